@@ -1,0 +1,68 @@
+#include "common/names.h"
+
+#include "common/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const char *name_from_axes(Arena *arena, const char *benchmark, const Axes *axes)
+{
+    Text name = text_new(arena);
+    text_add(&name, benchmark);
+    LIST_EACH (axis, axes)
+        text_printf(&name, "/%s=%s", axis->name, axis->text);
+    return name.bytes;
+}
+
+/* The first slash outside brackets. Where they never close, as in "operator</8", the first. */
+static const char *part_end(const char *part)
+{
+    int depth = 0;
+    const char *c = part;
+    for (; *c && (*c != '/' || depth); c++) {
+        if (*c == '<' || *c == '(' || *c == '[')
+            depth++;
+        else if (depth && (*c == '>' || *c == ')' || *c == ']'))
+            depth--;
+    }
+    return depth ? strchrnul(part, '/') : c;
+}
+
+/* The "=" or ":" after a leading word, or NULL. The "::" of a C++ name is neither. */
+static char *find_separator(char *part)
+{
+    char *c = part;
+    while (isalnum((unsigned char)*c) || (unsigned char)*c >= 0x80 || (*c && strchr("_-. ", *c)))
+        c++;
+    bool separates = *c == '=' || (*c == ':' && c[1] != ':');
+    return c > part && separates && !isdigit((unsigned char)*part) ? c : NULL;
+}
+
+const char *name_to_axes(Arena *arena, const char *name, Axes *axes)
+{
+    const char *end = *name ? part_end(name + (*name == '/')) : name;
+    const char *benchmark = arena_slice(arena, name, (size_t)(end - name));
+    for (size_t unnamed = 0; *end;) {
+        const char *start = end + 1;
+        end = part_end(start);
+        char *part = arena_slice(arena, start, (size_t)(end - start));
+        char *separator = find_separator(part);
+        const char *key = separator ? arena_slice(arena, part, (size_t)(separator - part)) : NULL;
+        if (key && !axes_find(axes, key))
+            axes_add(arena, axes, key, separator + 1);
+        else
+            axes_add(arena, axes, arena_format(arena, "arg%zu", ++unnamed), part);
+    }
+    return benchmark;
+}
+
+Case *run_case_by_name(Run *run, const char *name)
+{
+    Case *c = run_find_case(run, name);
+    if (!c) {
+        Axes axes = {0};
+        c = run_add_case(run, name, name_to_axes(run->arena, name, &axes));
+        c->axes = axes;
+    }
+    return c;
+}

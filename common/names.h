@@ -1,0 +1,16 @@
+/* Case names and the axes in them, both ways: "fill/type=int/elements=1024". */
+#ifndef COMMON_NAMES_H
+#define COMMON_NAMES_H
+
+#include "common/results.h"
+
+const char *name_from_axes(Arena *arena, const char *benchmark, const Axes *axes);
+
+/* Adds the axes that `name` holds, and gives its benchmark. Parts are cut at slashes outside
+ * brackets, and read as "size=4kB", "size:4096", or a bare value, whose axis is arg1, arg2... */
+const char *name_to_axes(Arena *arena, const char *name, Axes *axes);
+
+/* The case of this name. If it is new, it is added with the axes that the name holds. */
+Case *run_case_by_name(Run *run, const char *name);
+
+#endif

@@ -1,0 +1,32 @@
+/* Child processes. None is started through a shell, so no argument is ever a command. */
+#ifndef COMMON_PROCESS_H
+#define COMMON_PROCESS_H
+
+#include "common/error.h"
+#include "common/text.h"
+
+#include <sys/types.h>
+
+/* The child's descriptor `child` is a copy of our descriptor `parent`. */
+typedef struct {
+    int child, parent;
+} Redirect;
+
+/* Starts argv[0], found through PATH. Signals start at their defaults, and unblocked. */
+bool process_start(const char *const *argv, const Redirect *redirects, size_t redirect_count,
+                   pid_t *pid, Error *error);
+/* Waits for the child to end, and gives its status as waitpid does. */
+int process_wait(pid_t pid);
+/* "exited with code 3", "was killed by signal 11 (Segmentation fault)" */
+const char *process_ending(Arena *arena, int status);
+
+typedef struct {
+    Text output, errors; /* either may hold any bytes */
+    int status;          /* as from waitpid: 0 is success */
+} Captured;
+
+/* Runs a program to its end with `input` as its standard input. Fails only if it cannot start. */
+bool process_capture(Arena *arena, const char *const *argv, const char *input, Captured *captured,
+                     Error *error);
+
+#endif

@@ -1,0 +1,34 @@
+"""Gives each test the programs in a scratch folder, and runs the C unit tests beside them."""
+import subprocess
+
+import pytest
+
+from product import BUILD, Product
+
+
+@pytest.fixture
+def product(tmp_path):
+    return Product(tmp_path)
+
+
+class UnitProgram(pytest.Item):
+    """One cmocka program, built from the file of the same name."""
+
+    def runtest(self):
+        done = subprocess.run([BUILD / "tests/unit" / self.name], capture_output=True, text=True,
+                              errors="replace", timeout=600)
+        if done.returncode:
+            pytest.fail(done.stdout + done.stderr, pytrace=False)
+
+    def reportinfo(self):
+        return self.path, 0, self.name
+
+
+class UnitSource(pytest.File):
+    def collect(self):
+        yield UnitProgram.from_parent(self, name=self.path.stem)
+
+
+def pytest_collect_file(file_path, parent):
+    if file_path.name.endswith("_test.c"):
+        return UnitSource.from_parent(parent, path=file_path)

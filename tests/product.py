@@ -1,0 +1,59 @@
+"""Runs the built programs as a user would. It needs only Python's standard library."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("BENCH_BUILD", ROOT / "build"))
+CHANGED = ("improved", "regressed")
+
+
+def refuse_constant(word):
+    raise AssertionError(f"the JSON holds a bare {word}")
+
+
+class Product:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.environment = {key: value for key, value in os.environ.items()
+                            if key not in ("BENCH_DB", "NO_COLOR")}
+        # A sanitizer's finding must not pass for one of the programs' own exit codes.
+        self.environment["ASAN_OPTIONS"] = "exitcode=99:handle_segv=0"
+        self.environment["UBSAN_OPTIONS"] = "exitcode=99"
+
+    def start(self, program, *args, **options):
+        streams = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        return subprocess.Popen([BUILD / "bin" / program, *map(str, args)], cwd=self.folder,
+                                env=self.environment, encoding="utf-8", errors="replace",
+                                **{**streams, **options})
+
+    def call(self, program, *args, code=0, stdin="", timeout=120, **options):
+        with self.start(program, *args, **options) as child:
+            try:
+                out, err = child.communicate(stdin, timeout=timeout)
+            finally:
+                child.kill()
+        assert child.returncode == code, f"exit {child.returncode}, not {code}:\n{err}\n{out}"
+        return subprocess.CompletedProcess(child.args, code, out, err)
+
+    def refuses(self, program, *args):
+        """The message of a command that must exit 2."""
+        return self.call(program, *args, code=2).stderr
+
+    def comparisons(self, *args):
+        text = self.call("bench-compare", "--format", "json", *args).stdout
+        return json.loads(text, parse_constant=refuse_constant)["comparisons"]
+
+    def compare(self, *args):
+        (comparison,) = self.comparisons(*args)
+        return comparison
+
+    def rows(self, *args):
+        return {row["name"]: row for row in self.compare(*args)["rows"]}
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
