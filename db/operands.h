@@ -1,0 +1,16 @@
+/* From the words on a command line to the runs that they name. */
+#ifndef DB_OPERANDS_H
+#define DB_OPERANDS_H
+
+#include "db/store.h"
+
+/* Where, and how, operands are read. */
+typedef struct {
+    const char *database; /* NULL for the default */
+} Sources;
+
+/* Adds the operands' runs to `runs`, in order. The caller frees them, also after a failure. */
+bool operands_load(Arena *arena, const Sources *sources, const Words *operands, Runs *runs,
+                   Error *error);
+
+#endif

@@ -1,0 +1,103 @@
+-- Format 1. Each file in this folder takes a database from the version before it to its own, in
+-- one transaction. A file that has been released never changes.
+
+-- One side of a comparison. AUTOINCREMENT, so that the id of a deleted run is never reused.
+CREATE TABLE run (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid        TEXT NOT NULL UNIQUE,
+    job        TEXT,                    -- shared by the runs that were measured together
+    label      TEXT NOT NULL,
+    source     TEXT,
+    created    TEXT NOT NULL,           -- ISO 8601, UTC
+    git_commit TEXT,
+    dirty      INTEGER NOT NULL,
+    command    TEXT,
+    paired     INTEGER NOT NULL,
+    control    INTEGER NOT NULL,
+    complete   INTEGER NOT NULL
+);
+CREATE INDEX run_by_label ON run (label, id);
+
+-- One measuring process. Paired runs share theirs.
+CREATE TABLE launch (
+    id          INTEGER PRIMARY KEY,
+    uid         TEXT NOT NULL UNIQUE,
+    started     TEXT,
+    environment TEXT NOT NULL           -- a JSON object of strings
+);
+
+CREATE TABLE run_launch (
+    run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    launch INTEGER NOT NULL REFERENCES launch,
+    PRIMARY KEY (run, launch)
+) WITHOUT ROWID;
+
+CREATE TABLE bench_case (
+    id        INTEGER PRIMARY KEY,
+    name      TEXT NOT NULL,
+    benchmark TEXT NOT NULL,
+    axes      TEXT NOT NULL,            -- a JSON object
+    alias     TEXT NOT NULL,            -- what to match by when names differ, or ''
+    UNIQUE (name, benchmark, axes, alias)
+);
+
+-- What one launch found of one case, for one run.
+CREATE TABLE result (
+    id         INTEGER PRIMARY KEY,
+    run        INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    bench_case INTEGER NOT NULL REFERENCES bench_case,
+    launch     INTEGER NOT NULL REFERENCES launch,
+    variant    TEXT,
+    timer      TEXT,
+    on_gpu     INTEGER NOT NULL,
+    bytes      REAL,                    -- this and the next two are for one call
+    flops      REAL,
+    items      REAL,
+    item_name  TEXT,
+    status     TEXT NOT NULL CHECK (status IN ('ok', 'skipped', 'failed', 'wrong output')),
+    reason     TEXT,
+    attributes TEXT,                    -- a JSON object of strings
+    notes      TEXT,                    -- a JSON array of strings
+    UNIQUE (run, bench_case, launch)
+);
+
+-- One metric of a result. Its samples are one JSON array rather than a row each: that is many
+-- times smaller and faster, and unlike a blob any SQLite can open it (see the view `samples`).
+CREATE TABLE series (
+    id        INTEGER PRIMARY KEY,
+    result    INTEGER NOT NULL REFERENCES result ON DELETE CASCADE,
+    metric    TEXT NOT NULL,
+    unit      TEXT NOT NULL,
+    better    TEXT CHECK (better IN ('lower', 'higher')),
+    count     INTEGER,
+    median    REAL,
+    mean      REAL,                     -- this and the next only where there are no samples
+    deviation REAL,
+    samples   TEXT,                     -- null in the array stands for NaN or infinity
+    rounds    TEXT,                     -- the round of each sample, where they have one
+    UNIQUE (result, metric)
+);
+
+-- The views are the stable interface for users' own queries.
+
+CREATE VIEW runs AS
+SELECT id AS run, label, job, source, created, git_commit, dirty, command, complete FROM run;
+
+CREATE VIEW results AS
+SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
+       status, reason, timer, bytes, flops, attributes, metric, unit, count,
+       coalesce(median, mean) AS value
+FROM run
+JOIN result ON result.run = run.id
+JOIN bench_case ON bench_case.id = result.bench_case
+JOIN launch ON launch.id = result.launch
+LEFT JOIN series ON series.result = result.id;
+
+CREATE VIEW samples AS
+SELECT run.id AS run, label, name, benchmark, axes, variant, metric, unit, launch,
+       json_extract(rounds, '$[' || sample.key || ']') AS round, sample.value AS value
+FROM run
+JOIN result ON result.run = run.id
+JOIN bench_case ON bench_case.id = result.bench_case
+JOIN series ON series.result = result.id
+JOIN json_each(series.samples) AS sample;

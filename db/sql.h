@@ -1,0 +1,58 @@
+/* The store's insides: statements and their values. Only db/store*.c includes this.
+ *
+ * Errors are sticky. After the first, every call here does nothing and every query is empty, until
+ * sql_check collects it. Code can therefore read straight down, and check once at its end. */
+#ifndef DB_SQL_H
+#define DB_SQL_H
+
+#include "db/store.h"
+
+#include <sqlite3.h>
+
+struct Store {
+    Arena *arena;
+    const char *path;
+    sqlite3 *database;
+    Map statements; /* prepared once, by their text */
+    Error error;
+};
+
+typedef sqlite3_stmt Query;
+
+typedef struct {
+    enum { VALUE_END, VALUE_NULL, VALUE_INTEGER, VALUE_REAL, VALUE_TEXT } kind;
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    };
+} Value;
+
+Value sql_integer(int64_t integer);
+Value sql_real(double real);      /* NaN is NULL */
+Value sql_text(const char *text); /* NULL is NULL; the text must last until the query ends */
+
+/* Starts a query with a value for each "?". Its text must be a literal. */
+#define SQL_QUERY(store, text, ...) sql_query(store, text, (const Value[]){__VA_ARGS__, {0}})
+Query *sql_query(Store *store, const char *text, const Value *values);
+/* Moves to the next row. A query must be read until this is false. */
+bool sql_next(Store *store, Query *query);
+
+/* Runs a statement, and gives the first column of its last row, or 0. */
+#define SQL_RUN(store, text, ...) sql_finish(store, SQL_QUERY(store, text, __VA_ARGS__))
+int64_t sql_finish(Store *store, Query *query);
+/* Runs statements that take no values. */
+void sql_script(Store *store, const char *text);
+
+/* These give NULL and NAN for SQL's NULL. The text lasts until the next row. */
+const char *sql_column_text(Query *query, int column);
+double sql_column_real(Query *query, int column);
+
+/* Ends any transaction: commits it, or after an error undoes it and hands the error over. */
+bool sql_check(Store *store, Error *error);
+
+/* The words that stand for a Status and a Better in the tables. */
+extern const char *const status_names[STATUS_WRONG_OUTPUT + 1];
+extern const char *const better_names[BETTER_HIGHER + 1];
+
+#endif

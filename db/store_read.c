@@ -1,0 +1,246 @@
+/* Rows into results. */
+#include "db/sql.h"
+
+#include "common/text.h"
+#include "common/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *copy_column(Arena *arena, Query *query, int column)
+{
+    return arena_text(arena, sql_column_text(query, column));
+}
+
+static double column_or_zero(Query *query, int column)
+{
+    return sqlite3_column_double(query, column);
+}
+
+static int find_name(const char *const *names, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_equal(names[i], name))
+            return (int)i;
+    return 0;
+}
+
+/* The members of a JSON object, or the elements of an array, as text. */
+static Properties read_json(Store *store, Arena *arena, const char *json)
+{
+    Properties members = {0};
+    if (!json)
+        return members;
+    Query *query = SQL_QUERY(store, "SELECT key, value FROM json_each(?)", sql_text(json));
+    while (sql_next(store, query)) {
+        const char *value = sqlite3_column_type(query, 1) == SQLITE_FLOAT
+                                ? arena_text(arena, format_exact(sql_column_real(query, 1)).text)
+                                : copy_column(arena, query, 1);
+        LIST_PUSH(arena, &members, (Property){copy_column(arena, query, 0), value ? value : ""});
+    }
+    return members;
+}
+
+/* Reads the next element of a JSON array of numbers, and moves past it. Anything else is NAN. */
+static bool next_number(const char **json, double *number)
+{
+    *json += strspn(*json, "[, \n\t");
+    if (!**json || **json == ']')
+        return false;
+    char *end;
+    *number = strtod(*json, &end);
+    if (end == *json)
+        *number = NAN;
+    *json = end + strcspn(end, ",]");
+    return true;
+}
+
+static void read_series(Store *store, Run *run, Case *c, int64_t result, uint32_t launch)
+{
+    Query *query = SQL_QUERY(store,
+                             "SELECT metric, unit, better, samples, rounds, median, mean,"
+                             " deviation, count FROM series WHERE result = ? ORDER BY id",
+                             sql_integer(result));
+    while (sql_next(store, query)) {
+        Series *series = case_series(run, c, sql_column_text(query, 0), sql_column_text(query, 1));
+        series->better =
+            (Better)find_name(better_names, COUNT_OF(better_names), sql_column_text(query, 2));
+        const char *samples = sql_column_text(query, 3), *rounds = sql_column_text(query, 4);
+        if (!samples)
+            LIST_PUSH(run->arena, &series->summaries,
+                      (Summary){sql_column_real(query, 5), sql_column_real(query, 6),
+                                sql_column_real(query, 7), launch,
+                                (uint32_t)sqlite3_column_int64(query, 8)});
+        for (double value, round; samples && next_number(&samples, &value);) {
+            bool has_round = rounds && next_number(&rounds, &round) && fabs(round) <= INT32_MAX;
+            LIST_PUSH(run->arena, &series->samples,
+                      (Sample){value, launch, has_round ? (int32_t)round : NO_ROUND});
+        }
+    }
+}
+
+enum {
+    RESULT_ID,
+    RESULT_LAUNCH,
+    RESULT_NAME,
+    RESULT_BENCHMARK,
+    RESULT_AXES,
+    RESULT_ALIAS,
+    RESULT_VARIANT,
+    RESULT_TIMER,
+    RESULT_ON_GPU,
+    RESULT_BYTES,
+    RESULT_FLOPS,
+    RESULT_ITEMS,
+    RESULT_ITEM_NAME,
+    RESULT_STATUS,
+    RESULT_REASON,
+    RESULT_ATTRIBUTES,
+    RESULT_NOTES,
+};
+
+static Case *add_case(Store *store, Run *run, Query *row)
+{
+    Arena *arena = run->arena;
+    Case *c = run_add_case(run, sql_column_text(row, RESULT_NAME),
+                           sql_column_text(row, RESULT_BENCHMARK));
+    Properties axes = read_json(store, arena, sql_column_text(row, RESULT_AXES));
+    LIST_EACH (axis, &axes)
+        axes_add(arena, &c->axes, axis->key, axis->value);
+    c->alias = copy_column(arena, row, RESULT_ALIAS);
+    c->variant = copy_column(arena, row, RESULT_VARIANT);
+    c->timer = copy_column(arena, row, RESULT_TIMER);
+    c->on_gpu = sqlite3_column_int(row, RESULT_ON_GPU);
+    c->work = (Work){column_or_zero(row, RESULT_BYTES), column_or_zero(row, RESULT_FLOPS),
+                     column_or_zero(row, RESULT_ITEMS), copy_column(arena, row, RESULT_ITEM_NAME)};
+    c->attributes = read_json(store, arena, sql_column_text(row, RESULT_ATTRIBUTES));
+    return c;
+}
+
+/* Each launch has its own result for a case. In the run they become one. */
+static void read_results(Store *store, Run *run)
+{
+    Query *row = SQL_QUERY(store,
+                           "SELECT result.id, launch.uid, name, benchmark, axes, nullif(alias, ''),"
+                           " variant, timer, on_gpu, bytes, flops, items, item_name, status,"
+                           " reason, attributes, notes FROM result"
+                           " JOIN bench_case ON bench_case.id = result.bench_case"
+                           " JOIN launch ON launch.id = result.launch"
+                           " WHERE run = ? ORDER BY result.id",
+                           sql_integer(run->id));
+    while (sql_next(store, row)) {
+        Case *c = run_find_case(run, sql_column_text(row, RESULT_NAME));
+        if (!c)
+            c = add_case(store, run, row);
+        const char *timer = sql_column_text(row, RESULT_TIMER);
+        if (timer && c->timer && !text_equal(timer, c->timer))
+            words_add_once(run->arena, &c->notes, "its launches were not all timed in one way");
+        int status =
+            find_name(status_names, COUNT_OF(status_names), sql_column_text(row, RESULT_STATUS));
+        case_set_status(run, c, (Status)status, sql_column_text(row, RESULT_REASON));
+        Properties notes = read_json(store, run->arena, sql_column_text(row, RESULT_NOTES));
+        LIST_EACH (note, &notes)
+            words_add_once(run->arena, &c->notes, note->value);
+        read_series(store, run, c, sqlite3_column_int64(row, RESULT_ID),
+                    run_launch(run, sql_column_text(row, RESULT_LAUNCH)));
+    }
+}
+
+static void read_launches(Store *store, Run *run)
+{
+    Query *row =
+        SQL_QUERY(store,
+                  "SELECT uid, started, environment FROM run_launch"
+                  " JOIN launch ON launch.id = run_launch.launch WHERE run = ? ORDER BY id",
+                  sql_integer(run->id));
+    while (sql_next(store, row))
+        LIST_PUSH(run->arena, &run->launches,
+                  (Launch){copy_column(run->arena, row, 0), copy_column(run->arena, row, 1),
+                           read_json(store, run->arena, sql_column_text(row, 2))});
+}
+
+static void read_heading(Store *store, Run *run)
+{
+    Query *row = SQL_QUERY(store,
+                           "SELECT uid, job, label, source, created, git_commit, command, dirty,"
+                           " paired, control, NOT complete FROM run WHERE id = ?",
+                           sql_integer(run->id));
+    const char **texts[] = {&run->uid,     &run->job,    &run->label,  &run->source,
+                            &run->created, &run->commit, &run->command};
+    bool *flags[] = {&run->dirty, &run->paired, &run->control, &run->incomplete};
+    while (sql_next(store, row)) {
+        int column = 0;
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            *texts[i] = copy_column(run->arena, row, column++);
+        for (size_t i = 0; i < COUNT_OF(flags); i++)
+            *flags[i] = sqlite3_column_int(row, column++);
+    }
+    if (!run->uid)
+        error_input(&store->error, "%s has no run @%lld", store->path, (long long)run->id);
+}
+
+Run *store_load_run(Store *store, int64_t id, Error *error)
+{
+    Run *run = run_new();
+    run->id = id;
+    sql_script(store, "BEGIN"); /* one view of a run that is still being written */
+    read_heading(store, run);
+    read_launches(store, run);
+    read_results(store, run);
+    if (sql_check(store, error))
+        return run;
+    run_free(run);
+    return NULL;
+}
+
+static bool read_digits(const char *text, int64_t *number)
+{
+    size_t length = strspn(text, "0123456789");
+    *number = strtoll(text, NULL, 10);
+    return length > 0 && length < 19 && !text[length];
+}
+
+static void explain_missing(Store *store, Arena *scratch, const char *label, int64_t age)
+{
+    int64_t runs = SQL_RUN(store, "SELECT count(*) FROM run WHERE label = ?", sql_text(label));
+    if (runs) {
+        error_input(&store->error, "there is no %s~%lld: %s has %lld run%s with that label", label,
+                    (long long)age, store->path, (long long)runs, plural((size_t)runs));
+        return;
+    }
+    Words labels = {0};
+    Query *row =
+        sql_query(store, "SELECT label FROM run GROUP BY label ORDER BY max(id) DESC", NULL);
+    while (sql_next(store, row))
+        LIST_PUSH(scratch, &labels, copy_column(scratch, row, 0));
+    error_choice(&store->error, "label", label, &labels);
+}
+
+bool store_find_run(Store *store, const char *reference, int64_t *id, Error *error)
+{
+    if (*reference == '@' && read_digits(reference + 1, id))
+        return true;
+    Arena *scratch = arena_new();
+    const char *label = reference, *tilde = strrchr(reference, '~');
+    int64_t age = 0;
+    if (tilde && read_digits(tilde + 1, &age))
+        label = arena_slice(scratch, reference, (size_t)(tilde - reference));
+    else
+        age = 0;
+    *id = SQL_RUN(store, "SELECT id FROM run WHERE label = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
+                  sql_text(label), sql_integer(age));
+    if (!*id)
+        explain_missing(store, scratch, label, age);
+    arena_free(scratch);
+    return sql_check(store, error);
+}
+
+bool store_check_label(const char *label, Error *error)
+{
+    return (*label && !strchr("@-", *label) && !strpbrk(label, "~:=")) ||
+           error_input(error,
+                       "'%s' cannot be a label, since it could not be named later: a label is not "
+                       "empty, does not start with @ or -, and holds no ~, : or =",
+                       label);
+}
