@@ -1,0 +1,117 @@
+#include "compare/compare.h"
+
+#include "common/text.h"
+#include "compare/match.h"
+#include "compare/sweeps.h"
+#include "compare/verdict.h"
+#include "compare/warnings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The host's clock is rough, and a launch that costs a few percent more is not worth a footnote. */
+static const double ENQUEUE_THRESHOLD = 0.10;
+
+/* A gated timer hides what a call costs the host, so a time row says when that cost changed. */
+static void note_enqueue_changes(Arena *arena, const Comparison *comparison, double noise)
+{
+    Rows timed = {0}, enqueued = {0};
+    LIST_EACH (row, &comparison->rows) {
+        Row *sibling = text_equal((*row)->metric, METRIC_TIME)
+                           ? match_sibling(arena, *row, METRIC_ENQUEUE)
+                           : NULL;
+        if (sibling) {
+            sibling->threshold = fmax(sibling->threshold, ENQUEUE_THRESHOLD);
+            LIST_PUSH(arena, &timed, *row);
+            LIST_PUSH(arena, &enqueued, sibling);
+        }
+    }
+    verdict_judge(arena, &enqueued, comparison->before.run, comparison->after.run, noise);
+    for (size_t i = 0; i < timed.count; i++) {
+        Verdict verdict = enqueued.items[i]->verdict;
+        if (verdict == VERDICT_REGRESSED || verdict == VERDICT_IMPROVED)
+            LIST_PUSH(arena, &timed.items[i]->notes,
+                      verdict == VERDICT_REGRESSED
+                          ? "the host now takes longer to enqueue a call: see --metric enqueue"
+                          : "the host now takes less time to enqueue a call: see --metric enqueue");
+    }
+}
+
+/* Passes on what was noted while one side was measured, naming the side unless both share it. */
+static void add_case_notes(Arena *arena, Row *row, const Case *c, const Case *other,
+                           const char *side)
+{
+    for (size_t i = 0; c && i < c->notes.count; i++) {
+        const char *note = c->notes.items[i];
+        bool alone = other && !words_contain(&other->notes, note);
+        words_add_once(arena, &row->notes,
+                       alone ? arena_format(arena, "%s: %s", side, note) : note);
+    }
+}
+
+/* Ratios of different metrics do not average, so the mean is of time, or else of the first. */
+static void take_geomean(Comparison *comparison)
+{
+    const char *metric = NULL;
+    LIST_EACH (row, &comparison->rows)
+        if (!isnan((*row)->ratio) && (!metric || text_equal((*row)->metric, METRIC_TIME)))
+            metric = (*row)->metric;
+    double sum = 0;
+    LIST_EACH (row, &comparison->rows) {
+        if (!isnan((*row)->ratio) && text_equal((*row)->metric, metric)) {
+            sum += log((*row)->ratio);
+            comparison->geomean_rows++;
+        }
+    }
+    comparison->geomean_metric = metric;
+    comparison->geomean = metric ? exp(sum / (double)comparison->geomean_rows) : NAN;
+}
+
+/* Rows sort by falling weight. */
+static double sort_weight(const Row *row, Sort sort)
+{
+    if (sort == SORT_NAME)
+        return 0;
+    if (sort == SORT_TIME)
+        return fmax(-INFINITY, isnan(row->after.value) ? row->before.value : row->after.value);
+    if (row->verdict == VERDICT_FAILED || (row->verdict == VERDICT_REGRESSED && isnan(row->ratio)))
+        return INFINITY;
+    return isnan(row->ratio) ? -INFINITY : row_harm(row);
+}
+
+static int by_weight_then_name(const void *a, const void *b, void *sort)
+{
+    const Row *x = *(Row *const *)a, *y = *(Row *const *)b;
+    double first = sort_weight(x, *(Sort *)sort), second = sort_weight(y, *(Sort *)sort);
+    if (first != second)
+        return first > second ? -1 : 1;
+    int order = strverscmp(x->subject->name, y->subject->name);
+    return order ? order : strcmp(x->metric, y->metric);
+}
+
+Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *rules, Error *error)
+{
+    Comparison *comparison = ARENA_NEW(arena, Comparison);
+    *comparison = (Comparison){.before = before,
+                               .after = after,
+                               .threshold = rules->thresholds.fraction,
+                               .sorted = rules->sort != SORT_NONE};
+    Rows *rows = &comparison->rows;
+    if (!match_rows(arena, &before, &after, rules, rows, error))
+        return NULL;
+
+    verdict_judge(arena, rows, before.run, after.run, rules->noise);
+    note_enqueue_changes(arena, comparison, rules->noise);
+    LIST_EACH (each, rows) {
+        Row *row = *each;
+        add_case_notes(arena, row, row->before.source, row->after.source, "before");
+        add_case_notes(arena, row, row->after.source, row->before.source, "after");
+        comparison->tally[row->verdict]++;
+    }
+    take_geomean(comparison);
+    sweeps_find(arena, comparison);
+    warnings_collect(arena, comparison);
+    if (comparison->sorted)
+        qsort_r(rows->items, rows->count, sizeof(Row *), by_weight_then_name, (void *)&rules->sort);
+    return comparison;
+}

@@ -1,0 +1,12 @@
+/* Two runs in, one finished comparison out. */
+#ifndef COMPARE_COMPARE_H
+#define COMPARE_COMPARE_H
+
+#include "common/comparison.h"
+#include "common/error.h"
+#include "compare/rules.h"
+
+/* The comparison lives in `arena`, and points into the runs. */
+Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *rules, Error *error);
+
+#endif

@@ -1,0 +1,52 @@
+#include "compare/gate.h"
+
+#include "common/text.h"
+
+/* What to call the row if it stops the gate, else NULL. */
+static const char *offence(Gate gate, const Row *row)
+{
+    const Case *before = row->before.source;
+    switch (row->verdict) {
+    case VERDICT_REGRESSED:
+        return "regressed";
+    case VERDICT_FAILED:
+        return before && before->status >= STATUS_FAILED ? NULL : "newly failed";
+    case VERDICT_SKIPPED:
+        return before && before->status == STATUS_OK ? "newly skipped" : NULL;
+    case VERDICT_REMOVED:
+    case VERDICT_INCONCLUSIVE:
+        return gate == GATE_STRICT ? verdict_name(row->verdict) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+bool gate_pass(Gate gate, const Comparison *comparison, Error *error)
+{
+    if (gate == GATE_OFF)
+        return true;
+    struct {
+        const char *name;
+        size_t rows;
+    } found[VERDICT_COUNT] = {0};
+    LIST_EACH (row, &comparison->rows) {
+        const char *name = offence(gate, *row);
+        if (name) {
+            found[(*row)->verdict].name = name;
+            found[(*row)->verdict].rows++;
+        }
+    }
+
+    Arena *arena = arena_new();
+    Words reasons = {0};
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        if (found[i].rows)
+            LIST_PUSH(arena, &reasons, arena_format(arena, "%zu %s", found[i].rows, found[i].name));
+    if (comparison->before.run->incomplete || comparison->after.run->incomplete)
+        LIST_PUSH(arena, &reasons, "a run is incomplete");
+    if (reasons.count)
+        error_set(error, EXIT_FOUND, "%s does not pass the gate: %s", comparison->after.label,
+                  words_join(arena, &reasons, ", "));
+    arena_free(arena);
+    return !reasons.count;
+}

@@ -1,0 +1,205 @@
+#include "compare/match.h"
+
+#include "common/pattern.h"
+#include "common/text.h"
+
+typedef struct {
+    const Case *before, *after;
+} Couple;
+typedef LIST(Couple) Couples;
+
+static const char *alias_of(const Case *c)
+{
+    return c->alias ? c->alias : c->name;
+}
+
+/* The cases of `run` that have no namesake in `other`, by alias. An alias that two of them share
+ * could be matched either way, and so maps to nothing. */
+static Map index_leftovers(Arena *arena, const Run *run, const Run *other)
+{
+    Map leftovers = {0}, seen = {0};
+    LIST_EACH (c, &run->cases) {
+        if (run_find_case(other, (*c)->name))
+            continue;
+        const char *alias = alias_of(*c);
+        map_put(arena, &leftovers, alias, map_get(&seen, alias) ? NULL : *c);
+        map_put(arena, &seen, alias, *c);
+    }
+    return leftovers;
+}
+
+static const Case *find_partner(const Case *c, const Run *other, const Map *ours, const Map *theirs)
+{
+    const Case *namesake = run_find_case(other, c->name);
+    if (namesake)
+        return namesake;
+    return map_get(ours, alias_of(c)) ? map_get(theirs, alias_of(c)) : NULL;
+}
+
+static Couples couple_cases(Arena *arena, const Run *before, const Run *after)
+{
+    Map left = index_leftovers(arena, before, after), right = index_leftovers(arena, after, before);
+    Couples couples = {0};
+    LIST_EACH (c, &before->cases)
+        LIST_PUSH(arena, &couples, (Couple){*c, find_partner(*c, after, &left, &right)});
+    LIST_EACH (c, &after->cases)
+        if (!find_partner(*c, before, &right, &left))
+            LIST_PUSH(arena, &couples, (Couple){NULL, *c});
+    return couples;
+}
+
+static Measure find_measure(const Case *c, const char *metric)
+{
+    return (Measure){.source = c, .series = c ? case_find_series(c, metric) : NULL};
+}
+
+static Row *new_row(Arena *arena, Couple couple, const char *metric)
+{
+    Row *row = ARENA_NEW(arena, Row);
+    row->subject = couple.before ? couple.before : couple.after;
+    row->metric = metric;
+    row->before = find_measure(couple.before, metric);
+    row->after = find_measure(couple.after, metric);
+    const Series *series = row->before.series ? row->before.series : row->after.series;
+    row->unit = series                            ? series->unit
+                : text_equal(metric, METRIC_TIME) ? UNIT_SECONDS
+                                                  : UNIT_UNKNOWN;
+    row->better = series ? series->better : BETTER_UNKNOWN;
+    if (row->better == BETTER_UNKNOWN && row->after.series)
+        row->better = row->after.series->better;
+    return row;
+}
+
+Row *match_sibling(Arena *arena, const Row *model, const char *metric)
+{
+    if (!find_measure(model->before.source, metric).series &&
+        !find_measure(model->after.source, metric).series)
+        return NULL;
+    Row *row = new_row(arena, (Couple){model->before.source, model->after.source}, metric);
+    row->threshold = model->threshold;
+    return row;
+}
+
+static void list_metrics(Arena *arena, const Case *c, Words *metrics)
+{
+    for (size_t i = 0; c && i < c->series.count; i++)
+        if (!words_contain(metrics, c->series.items[i]->metric))
+            LIST_PUSH(arena, metrics, c->series.items[i]->metric);
+}
+
+static bool in_trouble(const Case *c)
+{
+    return c && c->status != STATUS_OK;
+}
+
+/* A case that was skipped or failed may have no metric at all, and still gets its row. */
+static Words choose_metrics(Arena *arena, Couple couple, const Rules *rules)
+{
+    Words offered = {0}, chosen = {0};
+    list_metrics(arena, couple.before, &offered);
+    list_metrics(arena, couple.after, &offered);
+    if (words_contain(&rules->metrics, METRIC_ALL) && offered.count)
+        return offered;
+    if (!rules->metrics.count || words_contain(&rules->metrics, METRIC_ALL)) {
+        bool timed = !offered.count || words_contain(&offered, METRIC_TIME);
+        LIST_PUSH(arena, &chosen, timed ? METRIC_TIME : offered.items[0]);
+        return chosen;
+    }
+    LIST_EACH (metric, &rules->metrics)
+        if (words_contain(&offered, *metric))
+            LIST_PUSH(arena, &chosen, *metric);
+    if (!chosen.count && (in_trouble(couple.before) || in_trouble(couple.after)))
+        LIST_PUSH(arena, &chosen, rules->metrics.items[0]);
+    return chosen;
+}
+
+static bool check_metrics(Arena *arena, const Couples *couples, const Rules *rules, Error *error)
+{
+    const Words *named[] = {&rules->metrics, &rules->higher, &rules->lower};
+    if (!rules->metrics.count && !rules->higher.count && !rules->lower.count)
+        return true;
+    Words known = {0};
+    LIST_PUSH(arena, &known, METRIC_ALL);
+    LIST_EACH (couple, couples) {
+        list_metrics(arena, couple->before, &known);
+        list_metrics(arena, couple->after, &known);
+    }
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        LIST_EACH (metric, named[i])
+            if (!words_contain(&known, *metric))
+                return error_choice(error, "metric", *metric, &known);
+    return true;
+}
+
+static bool check_overlap(const Couples *couples, const Side *before, const Side *after,
+                          Error *error)
+{
+    LIST_EACH (couple, couples)
+        if (couple->before && couple->after)
+            return true;
+    if (!before->run->cases.count || !after->run->cases.count)
+        return error_input(error, "'%s' holds no case",
+                           before->run->cases.count ? after->label : before->label);
+    return error_input(error,
+                       "the two sides have no case in common: '%s' has names such as '%s', and "
+                       "'%s' such as '%s'",
+                       before->label, before->run->cases.items[0]->name, after->label,
+                       after->run->cases.items[0]->name);
+}
+
+static bool filter_couples(Couples *couples, const char *expression, Error *error)
+{
+    if (!expression || !couples->count)
+        return true;
+    Pattern *filter = pattern_new(expression, error);
+    if (!filter)
+        return error_locate(error, "--filter");
+    const Couple first = couples->items[0];
+    size_t kept = 0;
+    LIST_EACH (couple, couples)
+        if ((couple->before && pattern_matches(filter, couple->before->name)) ||
+            (couple->after && pattern_matches(filter, couple->after->name)))
+            couples->items[kept++] = *couple;
+    couples->count = kept;
+    pattern_free(filter);
+    return kept || error_input(error, "--filter '%s' matches no case; names look like '%s'",
+                               expression, (first.before ? first.before : first.after)->name);
+}
+
+static bool apply_thresholds(const Rows *rows, const Thresholds *thresholds, Error *error)
+{
+    LIST_EACH (row, rows)
+        (*row)->threshold = thresholds->fraction;
+    LIST_EACH (exemption, &thresholds->exemptions) {
+        Pattern *pattern = pattern_new(exemption->pattern, error);
+        if (!pattern)
+            return error_locate(error, "--threshold");
+        LIST_EACH (row, rows)
+            if (pattern_matches(pattern, (*row)->subject->name))
+                (*row)->threshold = exemption->fraction;
+        pattern_free(pattern);
+    }
+    return true;
+}
+
+bool match_rows(Arena *arena, const Side *before, const Side *after, const Rules *rules, Rows *rows,
+                Error *error)
+{
+    Couples couples = couple_cases(arena, before->run, after->run);
+    if (!check_overlap(&couples, before, after, error) ||
+        !filter_couples(&couples, rules->filter, error) ||
+        !check_metrics(arena, &couples, rules, error))
+        return false;
+    LIST_EACH (couple, &couples) {
+        Words metrics = choose_metrics(arena, *couple, rules);
+        LIST_EACH (metric, &metrics) {
+            Row *row = new_row(arena, *couple, *metric);
+            if (words_contain(&rules->higher, *metric))
+                row->better = BETTER_HIGHER;
+            else if (words_contain(&rules->lower, *metric))
+                row->better = BETTER_LOWER;
+            LIST_PUSH(arena, rows, row);
+        }
+    }
+    return apply_thresholds(rows, &rules->thresholds, error);
+}

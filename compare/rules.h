@@ -1,0 +1,35 @@
+/* What the user may ask of a comparison. */
+#ifndef COMPARE_RULES_H
+#define COMPARE_RULES_H
+
+#include "common/list.h"
+
+#include <math.h>
+
+#define METRIC_ALL "all"
+
+/* The threshold of the cases whose names match a pattern. */
+typedef struct {
+    const char *pattern;
+    double fraction;
+} Exemption;
+
+typedef struct {
+    double fraction;
+    LIST(Exemption) exemptions; /* the last one that matches wins */
+} Thresholds;
+
+typedef enum { SORT_NONE, SORT_CHANGE, SORT_NAME, SORT_TIME } Sort;
+
+typedef struct {
+    Thresholds thresholds;
+    double noise;        /* replaces the allowance for process-to-process noise, unless NAN */
+    const char *filter;  /* may be NULL */
+    Words metrics;       /* or METRIC_ALL. If empty: each case's time, or else its first metric */
+    Words higher, lower; /* metrics whose better direction the user has given */
+    Sort sort;
+} Rules;
+
+#define RULES_DEFAULT ((Rules){.thresholds.fraction = 0.01, .noise = NAN})
+
+#endif

@@ -1,0 +1,80 @@
+#include "compare/split.h"
+
+#include "common/names.h"
+#include "common/text.h"
+
+static Run *find_part(Arena *arena, const Run *whole, const Axis *axis, Runs *parts)
+{
+    LIST_EACH (part, parts)
+        if (text_equal((*part)->label, axis->text))
+            return *part;
+    Run *part = run_new();
+    Arena *own = part->arena;
+    *part = *whole;
+    part->arena = own;
+    part->label = axis->text;
+    part->uid = NULL;
+    part->control = false;
+    part->cases.items = NULL;
+    part->cases.count = part->cases.capacity = 0;
+    part->cases_by_name = (Map){0};
+    LIST_PUSH(arena, parts, part);
+    return part;
+}
+
+/* The variants of one case are timed in the same rounds. Any other two cases are not, though their
+ * rounds have the same numbers, and so must not be taken for pairs. */
+static Series *without_rounds(Arena *arena, const Series *series)
+{
+    Series *copy = ARENA_NEW(arena, Series);
+    *copy = (Series){.metric = series->metric,
+                     .unit = series->unit,
+                     .better = series->better,
+                     .summaries = series->summaries};
+    LIST_EACH (sample, &series->samples)
+        LIST_PUSH(arena, &copy->samples, (Sample){sample->value, sample->launch, NO_ROUND});
+    return copy;
+}
+
+static void add_without_axis(Run *part, const Case *original, const Axis *dropped)
+{
+    Axes axes = {0};
+    LIST_EACH (axis, &original->axes)
+        if (axis != dropped)
+            LIST_PUSH(part->arena, &axes, *axis);
+    const char *name = name_from_axes(part->arena, original->benchmark, &axes);
+    for (size_t copy = 2; run_find_case(part, name); copy++)
+        name = arena_format(part->arena, "%s#%zu",
+                            name_from_axes(part->arena, original->benchmark, &axes), copy);
+
+    Case *c = run_add_case(part, name, original->benchmark);
+    *c = *original;
+    c->name = name;
+    c->alias = NULL;
+    c->axes = axes;
+    if (text_equal(dropped->name, AXIS_VARIANT))
+        return;
+    c->series.items = arena_array(part->arena, c->series.capacity, sizeof(Series *));
+    for (size_t i = 0; i < c->series.count; i++)
+        c->series.items[i] = without_rounds(part->arena, original->series.items[i]);
+}
+
+bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts, Error *error)
+{
+    LIST_EACH (c, &whole->cases) {
+        const Axis *found = axes_find(&(*c)->axes, axis);
+        if (found)
+            add_without_axis(find_part(arena, whole, found, parts), *c, found);
+    }
+    if (parts->count == 1)
+        return error_input(error, "--by %s: that axis has only one value, '%s'", axis,
+                           parts->items[0]->label);
+    if (parts->count)
+        return true;
+    Words names = {0};
+    LIST_EACH (c, &whole->cases)
+        LIST_EACH (each, &(*c)->axes)
+            words_add_once(arena, &names, each->name);
+    error_choice(error, "axis", axis, &names);
+    return error_locate(error, "--by");
+}

@@ -1,0 +1,12 @@
+/* --by: turns the values of one axis into the sides. */
+#ifndef COMPARE_SPLIT_H
+#define COMPARE_SPLIT_H
+
+#include "common/error.h"
+#include "common/results.h"
+
+/* Adds one run to `parts` for each value of the axis, in order of first appearance. Their cases
+ * lack that axis, and so match. The parts point into `whole`, which must outlive them. */
+bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts, Error *error);
+
+#endif

@@ -1,0 +1,140 @@
+#include "compare/sweeps.h"
+
+#include "common/numbers.h"
+#include "common/text.h"
+#include "compare/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Each part carries its terminator, so that no two different lists of parts give one key. */
+static void add_key_part(Text *key, const char *part)
+{
+    text_add(key, part);
+    text_add(key, "\x1f");
+}
+
+/* +1 for a name that says "size", -1 for one that says "not a size", else 0. */
+static int size_hint(const char *name)
+{
+    static const char *const sizes[] = {"size", "elem", "byte", "len", "side", "item", "count"};
+    static const char *const others[] = {"device", "gpu",   "repeats",    "iterations", "min_time",
+                                         "seed",   "value", "gomaxprocs", AXIS_VARIANT};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (strcasecmp(name, others[i]) == 0)
+            return -1;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        if (strcasestr(name, sizes[i]))
+            return 1;
+    return strcasecmp(name, "n") == 0;
+}
+
+/* How much an axis looks like the size; 0 if it cannot be. An axis needs three different numbers,
+ * or two if its name says "size". Then the one that spans the most, in the most steps, wins. */
+static double size_score(Arena *arena, const Rows *rows, const char *name)
+{
+    Numbers sizes = {0};
+    LIST_EACH (row, rows) {
+        const Axis *axis = axes_find(&(*row)->subject->axes, name);
+        if (axis && axis->number > 0)
+            LIST_PUSH(arena, &sizes, axis->number);
+    }
+    sort_numbers(sizes.items, sizes.count);
+    size_t steps = 0;
+    for (size_t i = 1; i < sizes.count; i++)
+        steps += sizes.items[i] != sizes.items[i - 1];
+    int hint = size_hint(name);
+    if (hint < 0 || steps < (hint ? 1 : 2))
+        return 0;
+    return (1 + hint) * (double)steps * log(sizes.items[sizes.count - 1] / sizes.items[0]);
+}
+
+static const char *find_size_axis(Arena *arena, const Rows *rows)
+{
+    enum { MOST_CANDIDATES = 32 };
+    const char *best = NULL;
+    double best_score = 0;
+    Words tried = {0};
+    LIST_EACH (row, rows) {
+        LIST_EACH (axis, &(*row)->subject->axes) {
+            if (isnan(axis->number) || tried.count == MOST_CANDIDATES ||
+                words_contain(&tried, axis->name))
+                continue;
+            LIST_PUSH(arena, &tried, axis->name);
+            double score = size_score(arena, rows, axis->name);
+            if (score > best_score) {
+                best = axis->name;
+                best_score = score;
+            }
+        }
+    }
+    return best;
+}
+
+static int by_size(const void *a, const void *b, void *axis)
+{
+    const Case *x = (*(Row *const *)a)->subject, *y = (*(Row *const *)b)->subject;
+    double first = axes_find(&x->axes, axis)->number, second = axes_find(&y->axes, axis)->number;
+    return first != second ? (first > second) - (first < second) : strcmp(x->name, y->name);
+}
+
+static Sweep *new_sweep(Arena *arena, const Rows *rows, const char *size_axis)
+{
+    qsort_r(rows->items, rows->count, sizeof(Row *), by_size, (void *)size_axis);
+    const Case *first = rows->items[0]->subject;
+    Sweep *sweep = ARENA_NEW(arena, Sweep);
+    *sweep = (Sweep){.benchmark = first->benchmark, .axis = size_axis, .rows = *rows};
+    LIST_EACH (axis, &first->axes)
+        if (!text_equal(axis->name, size_axis))
+            LIST_PUSH(arena, &sweep->fixed, *axis);
+    summary_write(arena, sweep);
+    return sweep;
+}
+
+/* `rows` are those of one benchmark and metric. */
+static void add_benchmark(Arena *arena, Comparison *comparison, const Rows *rows)
+{
+    const char *size_axis = find_size_axis(arena, rows);
+    Groups groups = {0};
+    Text key = text_new(arena);
+    LIST_EACH (row, rows) {
+        const Axes *axes = &(*row)->subject->axes;
+        const Axis *size = axes_find(axes, size_axis);
+        text_clear(&key);
+        if (!size || isnan(size->number))
+            text_add(&key, (*row)->subject->name); /* a group of its own */
+        else
+            LIST_EACH (axis, axes) {
+                add_key_part(&key, axis->name);
+                add_key_part(&key, axis == size ? "" : axis->text);
+            }
+        groups_add(arena, &groups, key.bytes, *row);
+    }
+    LIST_EACH (group, &groups.lists) {
+        if ((*group)->count > 1)
+            LIST_PUSH(arena, &comparison->sweeps, new_sweep(arena, *group, size_axis));
+        LIST_EACH (row, *group)
+            LIST_PUSH(arena, &comparison->rows, *row);
+    }
+}
+
+void sweeps_find(Arena *arena, Comparison *comparison)
+{
+    Groups metrics = {0}, benchmarks = {0};
+    LIST_EACH (row, &comparison->rows)
+        groups_add(arena, &metrics, (*row)->metric, *row);
+    Text key = text_new(arena);
+    LIST_EACH (metric, &metrics.lists) {
+        LIST_EACH (row, *metric) {
+            text_clear(&key);
+            add_key_part(&key, (*row)->metric);
+            add_key_part(&key, (*row)->subject->benchmark);
+            groups_add(arena, &benchmarks, key.bytes, *row);
+        }
+    }
+    comparison->rows = (Rows){0};
+    LIST_EACH (benchmark, &benchmarks.lists)
+        add_benchmark(arena, comparison, *benchmark);
+}

@@ -1,0 +1,13 @@
+/* The one rule: hold the interval of after over before against the threshold. */
+#ifndef COMPARE_VERDICT_H
+#define COMPARE_VERDICT_H
+
+#include "common/comparison.h"
+
+/* Gives each row its measures, ratio, interval, verdict and notes. The rows come with their cases,
+ * series and thresholds. They are judged together, because false discoveries are controlled across
+ * all of them. For `noise`, see evidence_weigh. */
+void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run *after,
+                   double noise);
+
+#endif

@@ -1,0 +1,35 @@
+/* A section as cells of text, the same in every report for people. The text is not escaped. */
+#ifndef REPORTS_GRID_H
+#define REPORTS_GRID_H
+
+#include "reports/sections.h"
+
+/* Numbers the notes of a report in order of first use, so that each is written once. */
+typedef struct {
+    Words notes; /* footnote 1 is notes.items[0] */
+    Map numbers;
+} Footnotes;
+
+size_t footnotes_number(Arena *arena, Footnotes *footnotes, const char *note);
+
+typedef enum {
+    COLUMN_LABEL, /* an axis or the name: users' text */
+    COLUMN_VALUE,
+    COLUMN_CHANGE,
+    COLUMN_INTERVAL,
+    COLUMN_VERDICT,
+    COLUMN_RATE, /* the after side's throughput: the first thing to drop when room is short */
+} ColumnKind;
+
+typedef struct {
+    ColumnKind kind;
+    const char *heading;
+    bool right_aligned;
+    const char **cells; /* one for each of the section's rows; never NULL, but may be empty */
+} Column;
+typedef LIST(Column) Grid;
+
+/* Columns that would be empty are left out. Notes are not included: see Footnotes. */
+Grid grid_build(Arena *arena, const Comparison *comparison, const Section *section);
+
+#endif
