@@ -12,7 +12,7 @@ JOBS     ?= $(shell nproc)
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2
 C_FLAGS   = -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 INCLUDES  = -I. -I$(BUILD)/generated
-LIBRARIES = -Wl,--as-needed -lsqlite3 -lpcre2-8 -lutf8proc -lm -ldl
+LIBRARIES = -Wl,--as-needed -lsqlite3 -ljson-c -lcsv -lpcre2-8 -lutf8proc -lm -ldl
 # The old kind of run path also covers the libraries' own dependencies, which `make dist` needs.
 LINK      = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/$(1)'
 

@@ -40,7 +40,8 @@ static bool choose_sides(Arena *arena, const Settings *settings, const Runs *loa
     if (settings->by)
         return split_by_axis(arena, loaded->items[0], settings->by, parts, error);
     return loaded->count > 1 ||
-           error_input(error, "one side is not enough: name another, or use --by AXIS");
+           error_input(error, "one side is not enough: name another, or compare within it by "
+                              "--by AXIS or a table's --columns BEFORE,AFTER");
 }
 
 static bool compare(Arena *arena, const Settings *settings, const Arguments *arguments,
@@ -66,6 +67,7 @@ int main(int argc, char **argv)
     const OptionGroup groups[] = {
         {"Choosing", selection_options, &settings},
         {NULL, store_options, &settings.sources.database},
+        {"Plain tables", hint_options, &settings.sources.hints},
         {"Judging", review_options, &settings.review},
         {"Output", output_options, &settings.review.output},
         {0},
@@ -78,6 +80,7 @@ int main(int argc, char **argv)
     if (options_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
         LIST_EACH (word, &arguments.passed_on) /* "--" lets an operand start with a dash */
             LIST_PUSH(arena, &arguments.operands, *word);
+        settings.sources.hints.wants_sides = arguments.operands.count == 1 && !settings.by;
         compare(arena, &settings, &arguments, &error);
     }
     arena_free(arena);

@@ -2,43 +2,137 @@
 
 #include "common/text.h"
 
+#include <pthread.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define RUN_PREFIX "run:"
 
-static Run *load_stored(const char *path, const char *reference, Error *error)
+enum { MOST_THREADS = 16 };
+
+/* One operand being read. It shares nothing that changes with the others. */
+typedef struct {
+    const Sources *sources;
+    const char *word;
+    Arena *arena;
+    Runs runs;
+    Error error;
+    pthread_t thread;
+    bool threaded;
+} Load;
+
+static bool exists(const char *path)
 {
-    Store *store = store_open(path, STORE_EXISTING, error);
-    int64_t id;
-    Run *run = store && store_find_run(store, reference, &id, error)
-                   ? store_load_run(store, id, error)
-                   : NULL;
-    store_close(store);
-    return run;
+    struct stat status;
+    return lstat(path, &status) == 0;
 }
 
-static Run *load_operand(Arena *arena, const Sources *sources, const char *operand, Error *error)
+static bool load_stored(Load *load, const char *path, const char *reference)
 {
-    if (text_starts_with(operand, RUN_PREFIX))
-        return load_stored(store_path(sources->database), operand + strlen(RUN_PREFIX), error);
-    const char *colon = strrchr(operand, ':');
+    Store *store = store_open(path, STORE_EXISTING, &load->error);
+    int64_t id;
+    Run *run = store && store_find_run(store, reference, &id, &load->error)
+                   ? store_load_run(store, id, &load->error)
+                   : NULL;
+    store_close(store);
+    if (run)
+        LIST_PUSH(load->arena, &load->runs, run);
+    return run || error_locate(&load->error, "%s", load->word);
+}
+
+static bool is_label(const char *database, const char *word)
+{
+    Error ignored = {0};
+    Store *store = *word == '@' ? NULL : store_open(database, STORE_EXISTING, &ignored);
+    int64_t id;
+    bool found = store && store_find_run(store, word, &id, &ignored);
+    store_close(store);
+    return found;
+}
+
+static bool load_path(Load *load, const char *database, const char *path)
+{
+    if (!text_starts_with(path, "./") && *path != '/' && is_label(database, path))
+        return error_input(&load->error,
+                           "'%s' is both a path and a label in %s: write ./%s or " RUN_PREFIX "%s",
+                           path, database, path, path);
+    return formats_read(load->arena, path, &load->sources->hints, &load->runs, &load->error);
+}
+
+static bool load_side(Load *load, const char *side)
+{
+    const char *database = store_path(load->sources->database), *colon = strrchr(side, ':');
+    if (text_starts_with(side, RUN_PREFIX))
+        return load_stored(load, database, side + strlen(RUN_PREFIX));
+    if (text_equal(side, "-") || exists(side))
+        return load_path(load, database, side);
     if (colon)
-        return load_stored(arena_slice(arena, operand, (size_t)(colon - operand)), colon + 1,
-                           error);
-    return load_stored(store_path(sources->database), operand, error);
+        return load_stored(load, arena_slice(load->arena, side, (size_t)(colon - side)), colon + 1);
+    if (!exists(database))
+        return error_input(&load->error,
+                           "%s: there is no such file, and no database at %s to hold it as a "
+                           "label: bench-run makes one, and --db names another",
+                           side, database);
+    if (!strpbrk(side, "./") || strchr(side, '~') || is_label(database, side))
+        return load_stored(load, database, side);
+    load_stored(load, database, side); /* for its list of labels */
+    return error_locate(&load->error, "there is no such file or label");
+}
+
+/* What follows "LABEL=", or the whole word, which may be a path such as "size=4/run.json". */
+static const char *side_of(const char *word)
+{
+    const char *equals = strchr(word, '=');
+    return equals && equals > word && !exists(word) ? equals + 1 : word;
+}
+
+static void *load_operand(void *context)
+{
+    Load *load = context;
+    const char *side = side_of(load->word);
+    if (!load_side(load, side) || side == load->word)
+        return NULL;
+    Run *run = load->runs.items[0];
+    if (load->runs.count > 1)
+        error_input(&load->error, "%s holds several sides: name them with --labels", side);
+    run->label = arena_slice(run->arena, load->word, (size_t)(side - 1 - load->word));
+    return NULL;
+}
+
+/* The first is read on this thread, and so is any for which there is no other. */
+static void load_together(Load *loads, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        loads[i].threaded = pthread_create(&loads[i].thread, NULL, load_operand, &loads[i]) == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (loads[i].threaded)
+            pthread_join(loads[i].thread, NULL);
+        else
+            load_operand(&loads[i]);
+    }
 }
 
 bool operands_load(Arena *arena, const Sources *sources, const Words *operands, Runs *runs,
                    Error *error)
 {
-    LIST_EACH (operand, operands) {
-        const char *equals = strchr(*operand, '=');
-        Run *run = load_operand(arena, sources, equals ? equals + 1 : *operand, error);
-        if (!run)
-            return error_locate(error, "%s", *operand);
-        if (equals)
-            run->label = arena_slice(run->arena, *operand, (size_t)(equals - *operand));
-        LIST_PUSH(arena, runs, run);
+    size_t count = operands->count, from_input = 0;
+    LIST_EACH (word, operands)
+        from_input += text_equal(side_of(*word), "-");
+    if (from_input > 1)
+        return error_input(error,
+                           "standard input can be only one side: give another as <(COMMAND)");
+
+    Load *loads = arena_array(arena, count, sizeof *loads);
+    for (size_t i = 0; i < count; i++)
+        loads[i] = (Load){.sources = sources, .word = operands->items[i], .arena = arena_new()};
+    for (size_t i = 0; i < count; i += MOST_THREADS)
+        load_together(loads + i, count - i < MOST_THREADS ? count - i : MOST_THREADS);
+    for (Load *load = loads; load < loads + count; load++) {
+        LIST_EACH (run, &load->runs)
+            LIST_PUSH(arena, runs, *run);
+        if (load->error.code)
+            error_set(error, load->error.code, "%s", load->error.message);
+        arena_free(load->arena);
     }
-    return true;
+    return !error->code;
 }

@@ -2,14 +2,17 @@
 #ifndef DB_OPERANDS_H
 #define DB_OPERANDS_H
 
+#include "db/formats/formats.h"
 #include "db/store.h"
 
 /* Where, and how, operands are read. */
 typedef struct {
     const char *database; /* NULL for the default */
+    Hints hints;
 } Sources;
 
-/* Adds the operands' runs to `runs`, in order. The caller frees them, also after a failure. */
+/* Adds the operands' runs to `runs`, in order: one each, unless the hints want a table's sides.
+ * They are read in parallel. The caller frees them, also after a failure. */
 bool operands_load(Arena *arena, const Sources *sources, const Words *operands, Runs *runs,
                    Error *error);
 

@@ -1,0 +1,167 @@
+#include "db/formats/cell.h"
+
+#include "common/text.h"
+#include "common/units.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+/* The length of the first of the `starts` that `text` has, or 0. */
+static size_t match_start(const char *text, const char *const *starts)
+{
+    for (; *starts; starts++)
+        if (text_starts_with(text, *starts))
+            return strlen(*starts);
+    return 0;
+}
+
+static size_t match_space(const char *text)
+{
+    return match_start(text, WORDS(" ", "\u00a0", "\u202f", "\u2009"));
+}
+
+static const char *skip_spaces(const char *text)
+{
+    for (size_t length; *text && (length = match_space(text));)
+        text += length;
+    return text;
+}
+
+/* Copies the digits, points and commas of a number, and gives the text after them. Spaces and
+ * apostrophes can only be between thousands, and are dropped. */
+static const char *copy_digits(const char *text, char *digits, size_t size)
+{
+    size_t length = 0;
+    while (*text && length + 1 < size) {
+        if (isdigit((unsigned char)*text) || *text == '.' || *text == ',') {
+            digits[length++] = *text++;
+            continue;
+        }
+        size_t gap = match_space(text) + match_start(text, WORDS("'", "’"));
+        if (!length || !gap || strspn(text + gap, DIGITS) != 3)
+            break;
+        text += gap;
+    }
+    digits[length] = '\0';
+    return text;
+}
+
+/* Whether `mark` stands only between thousands, as in "1,234,567" or India's "12,34,567". */
+static bool groups_thousands(const char *digits, char mark)
+{
+    size_t group = strspn(digits, DIGITS);
+    if (digits[group] != mark)
+        return !strchr(digits, mark);
+    if (group < 1 || group > 3 || *digits == '0')
+        return false;
+    while (digits[group] == mark) {
+        digits += group + 1;
+        group = strspn(digits, DIGITS);
+        if (group != 3 && !(group == 2 && mark == ',' && digits[group] == mark))
+            return false;
+    }
+    return !strchr(digits, mark);
+}
+
+static bool reads_with(const char *digits, char decimal_mark)
+{
+    return strchr(digits, decimal_mark) == strrchr(digits, decimal_mark) &&
+           groups_thousands(digits, decimal_mark == '.' ? ',' : '.');
+}
+
+static size_t match_exponent(const char *text)
+{
+    if (*text != 'e' && *text != 'E')
+        return 0;
+    size_t start = text[1] == '-' || text[1] == '+' ? 2 : 1, length = strspn(text + start, DIGITS);
+    return length && length <= 3 ? start + length : 0;
+}
+
+/* Fills in the cell from the number that starts `text`, and gives the text after it, or NULL. */
+static const char *read_number(const char *text, Decimal decimal, Cell *cell)
+{
+    char digits[48], *plain = cell->plain;
+    size_t minus = match_start(text, WORDS("-", "−"));
+    text = copy_digits(text + minus + (*text == '+'), digits, sizeof digits);
+    bool as_point = reads_with(digits, '.'), as_comma = reads_with(digits, ',');
+    size_t exponent = match_exponent(text);
+    if (!as_point && !as_comma)
+        return NULL;
+    cell->kind = CELL_NUMBER;
+    if (as_point != as_comma) {
+        decimal = cell->shows = as_point ? DECIMAL_POINT : DECIMAL_COMMA;
+    } else if (strpbrk(digits, ".,") && (exponent || decimal == DECIMAL_UNKNOWN)) {
+        decimal = cell->shows = strchr(digits, '.') ? DECIMAL_POINT : DECIMAL_COMMA;
+        cell->kind = exponent ? CELL_NUMBER : CELL_AMBIGUOUS;
+    }
+    if (minus)
+        *plain++ = '-';
+    for (const char *c = digits; *c; c++)
+        if (isdigit((unsigned char)*c))
+            *plain++ = *c;
+        else if (*c == (decimal == DECIMAL_COMMA ? ',' : '.'))
+            *plain++ = '.';
+    memcpy(plain, text, exponent);
+    return parse_number(cell->plain, &cell->number) ? text + exponent : NULL;
+}
+
+/* What may follow a number: its unit, and before or after that a spread, which is dropped. */
+static bool read_unit(const char *text, Unit *unit)
+{
+    char spelling[64] = "";
+    text = skip_spaces(text);
+    size_t length = 0, sign = 0;
+    while (text[length] && !(sign = match_start(text + length, WORDS("±", "+/-", "+-"))))
+        length++;
+    if (sign && !length) {
+        text = skip_spaces(text + sign);
+        text = skip_spaces(text + strspn(text, DIGITS ".,"));
+        text = skip_spaces(text + (*text == '%'));
+        length = strlen(text);
+    }
+    if (length >= sizeof spelling)
+        return false;
+    const char *trimmed = text_trim(memcpy(spelling, text, length));
+    return !*trimmed || unit_parse(text_equal(trimmed, "min") ? "minutes" : trimmed, unit);
+}
+
+static CellKind kind_of_word(const char *text)
+{
+    if (word_is_among(text, WORDS("", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan",
+                                  "-nan", "inf", "-inf", "infinity", "null", "none", "#div/0!",
+                                  "#value!", "#num!", "#ref!")))
+        return CELL_MISSING;
+    if (word_is_among(text, WORDS("skip", "skipped", "unsupported", "not supported")))
+        return CELL_SKIPPED;
+    if (word_is_among(text, WORDS("fail", "failed", "error", "oom", "out of memory", "timeout",
+                                  "crash", "crashed")))
+        return CELL_FAILED;
+    return CELL_TEXT;
+}
+
+Cell cell_parse(const char *text, Decimal decimal)
+{
+    Cell cell = {.unit = NO_UNIT};
+    const char *rest = read_number(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
+    if (rest && read_unit(rest, &cell.unit))
+        return cell;
+    return (Cell){.kind = kind_of_word(text), .number = NAN, .unit = NO_UNIT};
+}
+
+bool cell_is_numeric(const Cell *cell)
+{
+    return cell->kind == CELL_NUMBER || cell->kind == CELL_AMBIGUOUS;
+}
+
+bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number)
+{
+    Cell cell = cell_parse(text, reader->hints->decimal);
+    if (cell.kind == CELL_AMBIGUOUS && delimiter == ',')
+        cell = cell_parse(text, DECIMAL_POINT);
+    *number = cell.number; /* elsewhere a lone mark is the decimal one: no program groups digits */
+    return (cell_is_numeric(&cell) && !*cell.unit.base) || cell.kind == CELL_MISSING ||
+           reader_fail(reader, "'%s' is not a number", text);
+}

@@ -1,0 +1,32 @@
+/* What one cell of a table holds, as people and spreadsheets write numbers. */
+#ifndef DB_FORMATS_CELL_H
+#define DB_FORMATS_CELL_H
+
+#include "db/formats/reader.h"
+
+typedef enum {
+    CELL_TEXT,
+    CELL_NUMBER,
+    CELL_AMBIGUOUS, /* "1,234", where the decimal mark is unknown */
+    CELL_MISSING,   /* "", "-", "n/a", "NaN" */
+    CELL_SKIPPED,
+    CELL_FAILED, /* "OOM", "timeout" */
+} CellKind;
+
+typedef struct {
+    CellKind kind;
+    double number;
+    char plain[64]; /* the number as C writes it, with the digits that it was given */
+    Decimal shows;  /* the decimal mark that this cell proves, or if it is ambiguous, has */
+    Unit unit;
+} Cell;
+
+/* "1,234.5", "1 234,5", "0.4 ms", "1.2 ± 0.1 µs". `decimal` settles only what the cell does not. */
+Cell cell_parse(const char *text, Decimal decimal);
+bool cell_is_numeric(const Cell *cell);
+
+/* Reads a cell that a program wrote as a number, though a spreadsheet may have saved it since.
+ * A missing one is NAN, and text is an error. */
+bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number);
+
+#endif

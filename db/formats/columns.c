@@ -1,0 +1,373 @@
+#include "db/formats/columns.h"
+
+#include "common/text.h"
+#include "common/units.h"
+#include "db/formats/cell.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const role_titles[ROLE_COUNT][3] = {
+    [ROLE_NAME] = {"benchmark", "name"}, [ROLE_LAUNCH] = {"launch"}, [ROLE_ROUND] = {"round"},
+    [ROLE_COMMIT] = {"commit"},          [ROLE_DATE] = {"date"},     [ROLE_METRIC] = {"metric"},
+    [ROLE_UNIT] = {"unit", "units"},     [ROLE_STATUS] = {"status"}, [ROLE_REASON] = {"reason"},
+};
+
+static const char *const spread_words[] = {"min", "max", "std", "stddev", "stdev", "sd",
+                                           "err", "p5",  "p90", "p95",    "p99",   NULL};
+
+int side_of_word(const char *word)
+{
+    if (word_is_among(word, WORDS("before", "old")))
+        return 0;
+    return word_is_among(word, WORDS("after", "new")) ? 1 : NO_SIDE;
+}
+
+static void survey(const Sheet *sheet, Column *column)
+{
+    LIST_EACH (row, &sheet->rows) {
+        Cell cell = cell_parse(record_cell(&row->cells, column->index), DECIMAL_UNKNOWN);
+        column->texts += cell.kind == CELL_TEXT;
+        column->numbers += cell_is_numeric(&cell);
+        column->has_fractions |= cell.kind == CELL_AMBIGUOUS ? cell.shows == DECIMAL_POINT
+                                                             : fmod(fabs(cell.number), 1) > 0;
+        if (*cell.unit.base && !*column->heading.unit.base) {
+            column->heading.unit = cell.unit;
+            column->has_cell_units = true;
+        }
+    }
+}
+
+static bool holds_numbers(const Column *column)
+{
+    return column->numbers && column->numbers >= column->texts;
+}
+
+static bool names_both_sides(const Sheet *sheet, const Column *column)
+{
+    bool seen[2] = {false, false};
+    LIST_EACH (row, &sheet->rows) {
+        int side = side_of_word(record_cell(&row->cells, column->index));
+        if (side == NO_SIDE)
+            return false;
+        seen[side] = true;
+    }
+    return seen[0] && seen[1];
+}
+
+/* "thread(s)" and "pad_s" only look like seconds, and "sparsity (%)" is more often a setting. */
+static bool has_measured_unit(const Column *column)
+{
+    const Heading *heading = &column->heading;
+    if (text_equal(heading->unit.base, UNIT_SECONDS) && heading->unit.scale == 1 &&
+        !column->has_cell_units && !strcasestr(column->title, "sec") &&
+        !strstr(column->title, " (s)"))
+        return column->has_fractions || heading_names_time(heading);
+    return heading_is_measured(heading) && !text_equal(heading->unit.base, "%");
+}
+
+static Role role_of(const Reader *reader, const Sheet *sheet, const Columns *columns,
+                    const Column *column)
+{
+    for (Role role = ROLE_NAME; role < ROLE_COUNT; role++)
+        if (word_is_among(column->title, role_titles[role]) && !columns->in_role[role])
+            return role;
+    if (!*column->title) /* a data frame's index, or else a corner left empty above the names */
+        return column->texts && !column->index ? ROLE_NAME : ROLE_IGNORED;
+    if (reader->hints->wants_sides && !reader->hints->columns.count &&
+        !columns->in_role[ROLE_SIDE] && names_both_sides(sheet, column))
+        return ROLE_SIDE;
+    if (word_is_among(column->title, WORDS("rep", "repetition", "trial")) && !column->texts)
+        return ROLE_IGNORED;
+    return has_measured_unit(column) && (holds_numbers(column) || !column->texts) ? ROLE_VALUE
+                                                                                  : ROLE_AXIS;
+}
+
+static void list_columns(const Reader *reader, const Sheet *sheet, Columns *columns)
+{
+    const Words *titles = &sheet->header.headings;
+    for (size_t i = 0; i < titles->count; i++)
+        LIST_PUSH(reader->arena, &columns->all,
+                  (Column){i, titles->items[i], heading_parse(reader->arena, titles->items[i]),
+                           .side = NO_SIDE});
+    LIST_EACH (column, &columns->all) {
+        survey(sheet, column);
+        column->role = role_of(reader, sheet, columns, column);
+        columns->in_role[column->role] = column;
+    }
+}
+
+static Column *find_column(Arena *arena, Columns *columns, const char *title)
+{
+    LIST_EACH (column, &columns->all)
+        if (strcasecmp(column->title, title) == 0)
+            return column;
+    LIST_EACH (column, &columns->all) /* the title without its unit */
+        if (strcasecmp(words_join(arena, &column->heading.words, " "), title) == 0)
+            return column;
+    return NULL;
+}
+
+static bool take_named_columns(Reader *reader, const Sheet *sheet, Columns *columns)
+{
+    LIST_EACH (column, &columns->all)
+        if (column->role == ROLE_VALUE)
+            column->role = ROLE_IGNORED;
+    LIST_EACH (title, &reader->hints->columns) {
+        Column *column = find_column(reader->arena, columns, *title);
+        if (!column) {
+            error_choice(reader->error, "column", *title, &sheet->header.headings);
+            return error_locate(reader->error, "--columns");
+        }
+        column->role = ROLE_VALUE;
+        if (reader->hints->wants_sides) {
+            column->side = (int)columns->sides.count;
+            column->heading.words.count = 0;
+            LIST_PUSH(reader->arena, &columns->sides, column->title);
+        }
+    }
+    return true;
+}
+
+/* The index of the word by which a column of numbers names a side, or the count of its words. */
+static size_t find_side_word(const Column *column)
+{
+    const Words *words = &column->heading.words;
+    size_t i = 0;
+    while (i < words->count && side_of_word(words->items[i]) == NO_SIDE)
+        i++;
+    return column->role == ROLE_VALUE || (column->role == ROLE_AXIS && holds_numbers(column))
+               ? i
+               : words->count;
+}
+
+static void take_side_columns(Reader *reader, Columns *columns)
+{
+    const char *labels[2] = {NULL, NULL};
+    LIST_EACH (column, &columns->all) {
+        size_t i = find_side_word(column);
+        if (i < column->heading.words.count)
+            labels[side_of_word(column->heading.words.items[i])] = column->heading.words.items[i];
+    }
+    if (!labels[0] || !labels[1])
+        return;
+    LIST_EACH (column, &columns->all) {
+        Words *words = &column->heading.words;
+        size_t i = find_side_word(column);
+        if (i < words->count)
+            column->role = ROLE_VALUE;
+        if (!reader->hints->wants_sides || column->role != ROLE_VALUE)
+            continue;
+        if (i == words->count) {
+            column->role = ROLE_IGNORED;
+            continue;
+        }
+        column->side = side_of_word(words->items[i]);
+        memmove(words->items + i, words->items + i + 1, (--words->count - i) * sizeof(char *));
+    }
+    for (size_t i = 0; reader->hints->wants_sides && i < COUNT_OF(labels); i++)
+        LIST_PUSH(reader->arena, &columns->sides, labels[i]);
+}
+
+static bool names_values(const Column *column)
+{
+    return heading_names_time(&column->heading) || text_equal(column->heading.unit.base, "%") ||
+           heading_has(&column->heading, WORDS("value", "result", "score", "throughput",
+                                               "bandwidth", "mean", "median", "avg"));
+}
+
+static bool has_fractions(const Column *column)
+{
+    return column->has_fractions && column->index > 0;
+}
+
+static bool promote(Columns *columns, bool (*qualifies)(const Column *))
+{
+    bool found = false;
+    LIST_EACH (column, &columns->all) {
+        if (column->role == ROLE_AXIS && holds_numbers(column) && qualifies(column)) {
+            column->role = ROLE_VALUE;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static Words titles_of_values(Arena *arena, const Columns *columns)
+{
+    Words titles = {0};
+    LIST_EACH (column, &columns->all)
+        if (column->role == ROLE_VALUE)
+            LIST_PUSH(arena, &titles, column->title);
+    return titles;
+}
+
+/* With no unit anywhere: the columns whose headings say so, else those with fractions, else the
+ * last. The user is told of a guess. */
+static bool guess_values(Reader *reader, Columns *columns)
+{
+    if (promote(columns, names_values))
+        return true;
+    Column *last = &columns->all.items[columns->all.count - 1];
+    if (!promote(columns, has_fractions) && last->role == ROLE_AXIS && holds_numbers(last))
+        last->role = ROLE_VALUE;
+    Words titles = titles_of_values(reader->arena, columns);
+    if (!titles.count)
+        return error_input(reader->error, "no column of this table holds values: head one with its "
+                                          "unit, as in 'time (ms)', or name it with --columns");
+    reader_warn(reader,
+                "no heading has a unit, so the values were taken from '%s'; --columns names "
+                "others",
+                words_join(reader->arena, &titles, "', '"));
+    return true;
+}
+
+static size_t count_distinct_rows(Arena *arena, const Sheet *sheet, const Columns *columns)
+{
+    Map seen = {0};
+    Text key = text_new(arena);
+    LIST_EACH (row, &sheet->rows) {
+        text_clear(&key);
+        LIST_EACH (column, &columns->all)
+            if (column->role != ROLE_VALUE && column->role != ROLE_IGNORED)
+                text_printf(&key, "%s\n", record_cell(&row->cells, column->index));
+        map_put(arena, &seen, arena_text(arena, key.bytes), row);
+    }
+    return seen.count;
+}
+
+static bool is_derived(const Column *column)
+{
+    return heading_has(&column->heading,
+                       WORDS("speedup", "ratio", "change", "delta", "diff", "improvement", "noise",
+                             "stddev", "std", "stdev", "cv", "note", "notes", "comment", "comments",
+                             "iterations", "samples"));
+}
+
+/* As axes, remarks on the values and other unnamed measurements would keep rows from matching. */
+static void ignore_false_axes(Reader *reader, const Sheet *sheet, Columns *columns)
+{
+    bool after_values = false;
+    LIST_EACH (column, &columns->all) {
+        after_values |= column->role == ROLE_VALUE;
+        if (column->role == ROLE_AXIS && after_values && is_derived(column))
+            column->role = ROLE_IGNORED;
+    }
+    if (!reader->hints->columns.count)
+        return;
+    Arena *scratch = arena_new();
+    size_t distinct = count_distinct_rows(scratch, sheet, columns);
+    for (Column *column = columns->all.items + columns->all.count;
+         column-- > columns->all.items + 1;) {
+        if (column->role != ROLE_AXIS || !has_fractions(column))
+            continue;
+        column->role = ROLE_IGNORED;
+        if (count_distinct_rows(scratch, sheet, columns) < distinct)
+            column->role = ROLE_AXIS; /* it tells rows apart, and so is an axis after all */
+    }
+    arena_free(scratch);
+}
+
+/* How strong a claim a column has to be the time, rather than some other metric in seconds. */
+static int claim_to_time(const Column *column)
+{
+    const Heading *heading = &column->heading;
+    if (heading_has(heading, spread_words) || heading_has(heading, WORDS("total", "sum")))
+        return 0;
+    if (heading_has(heading, WORDS("median", "p50")))
+        return 4;
+    if (heading->words.count == (size_t)heading_names_time(heading) ||
+        heading_has(heading, WORDS("real", "wall")))
+        return 3;
+    return heading_has(heading, WORDS("mean", "avg", "average")) ? 2 : 1;
+}
+
+/* The best claim among one side's columns of this unit, and how many make it. */
+static int best_claim(const Columns *columns, const Column *model, size_t *rivals)
+{
+    int best = -1;
+    LIST_EACH (column, &columns->all) {
+        if (column->role != ROLE_VALUE || column->side != model->side ||
+            !text_equal(column->heading.unit.base, model->heading.unit.base))
+            continue;
+        int claim = claim_to_time(column);
+        *rivals = claim > best ? 1 : *rivals + (claim == best);
+        best = claim > best ? claim : best;
+    }
+    return best;
+}
+
+/* Columns with an equal claim, such as cublas_ms and triton_ms, are variants of one case. */
+static void name_metric(Arena *arena, const Columns *columns, Column *column)
+{
+    size_t rivals = 0;
+    bool leads = claim_to_time(column) == best_claim(columns, column, &rivals);
+    const char *base = column->heading.unit.base;
+    const char *stem = words_join(arena, &column->heading.words, "_");
+    bool is_time =
+        text_equal(base, UNIT_SECONDS) || (!*base && heading_names_time(&column->heading));
+    if (leads && rivals > 1)
+        column->variant = *stem ? stem : column->title;
+    if (leads && is_time)
+        column->metric = METRIC_TIME;
+    else if (!leads || (rivals == 1 && *stem && *base))
+        column->metric = *stem && !text_equal(stem, METRIC_TIME) ? stem : column->title;
+}
+
+/* Only values count as evidence: an axis may hold "3,3" or "1.10" in any locale. Where there is
+ * none, spreadsheets use semicolons because their decimal mark is a comma. */
+static Decimal settle_decimal(const Sheet *sheet, const Columns *columns)
+{
+    bool proved[3] = {false}, suggested[3] = {false};
+    LIST_EACH (row, &sheet->rows) {
+        LIST_EACH (column, &columns->all) {
+            if (column->role != ROLE_VALUE)
+                continue;
+            Cell cell = cell_parse(record_cell(&row->cells, column->index), DECIMAL_UNKNOWN);
+            (cell.kind == CELL_AMBIGUOUS ? suggested : proved)[cell.shows] = true;
+        }
+    }
+    if (proved[DECIMAL_POINT] && proved[DECIMAL_COMMA])
+        return DECIMAL_UNKNOWN;
+    if (proved[DECIMAL_POINT] || proved[DECIMAL_COMMA])
+        return proved[DECIMAL_POINT] ? DECIMAL_POINT : DECIMAL_COMMA;
+    if (sheet->header.delimiter == ';')
+        return suggested[DECIMAL_POINT] ? DECIMAL_UNKNOWN : DECIMAL_COMMA;
+    bool only_commas = suggested[DECIMAL_COMMA] && !suggested[DECIMAL_POINT];
+    return suggested[DECIMAL_COMMA] && (sheet->header.delimiter != ',' || !only_commas)
+               ? DECIMAL_UNKNOWN
+               : DECIMAL_POINT;
+}
+
+static bool check_titles(Reader *reader, const Sheet *sheet, const Columns *columns)
+{
+    const Words *titles = &sheet->header.headings;
+    LIST_EACH (column, &columns->all)
+        for (size_t i = 0; column->role <= ROLE_VALUE && i < column->index; i++)
+            if (text_equal(titles->items[i], column->title))
+                return error_input(reader->error,
+                                   "line %zu: two columns are headed '%s': rename one",
+                                   sheet->header.line + 1, column->title);
+    return true;
+}
+
+bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns)
+{
+    const Hints *hints = reader->hints;
+    *columns = (Columns){0};
+    list_columns(reader, sheet, columns);
+    if (columns->in_role[ROLE_SIDE])
+        columns->sides = words_split(reader->arena, "before,after", ',');
+    else if (!hints->columns.count)
+        take_side_columns(reader, columns);
+    else if (!take_named_columns(reader, sheet, columns))
+        return false;
+    if (!titles_of_values(reader->arena, columns).count && !guess_values(reader, columns))
+        return false;
+    ignore_false_axes(reader, sheet, columns);
+    LIST_EACH (column, &columns->all)
+        if (column->role == ROLE_VALUE)
+            name_metric(reader->arena, columns, column);
+    columns->decimal = hints->decimal ? hints->decimal : settle_decimal(sheet, columns);
+    return check_titles(reader, sheet, columns);
+}

@@ -1,0 +1,128 @@
+#include "db/formats/folder.h"
+
+#include "common/text.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool list_files(Arena *arena, const char *folder, Words *paths, Error *error)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0)
+        return error_system(error, "%s", folder);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        const char *path =
+            arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+        struct stat status; /* a link to nothing is listed, so that it is reported */
+        if (*name != '.' && (stat(path, &status) != 0 || S_ISREG(status.st_mode)))
+            LIST_PUSH(arena, paths, path);
+        free(entries[i]);
+    }
+    free(entries);
+    return paths->count || error_input(error, "%s: this folder holds no files", folder);
+}
+
+static void copy_properties(Arena *arena, Properties *to, const Properties *from)
+{
+    LIST_EACH (property, from)
+        properties_set(arena, to, property->key, property->value);
+}
+
+static Case *add_namesake(Run *whole, const Case *original)
+{
+    Case *c = run_add_case(whole, original->name, original->benchmark);
+    LIST_EACH (axis, &original->axes)
+        axes_add(whole->arena, &c->axes, axis->name, axis->text);
+    c->alias = arena_text(whole->arena, original->alias);
+    c->timer = arena_text(whole->arena, original->timer);
+    c->on_gpu = original->on_gpu;
+    c->work = (Work){original->work.bytes, original->work.flops, original->work.items,
+                     arena_text(whole->arena, original->work.item_name)};
+    copy_properties(whole->arena, &c->attributes, &original->attributes);
+    return c;
+}
+
+static void absorb_series(Arena *arena, Series *series, const Series *part, uint32_t first_launch)
+{
+    series->better = part->better;
+    LIST_EACH (sample, &part->samples)
+        LIST_PUSH(arena, &series->samples,
+                  (Sample){sample->value, first_launch + sample->launch, sample->round});
+    LIST_EACH (summary, &part->summaries) {
+        Summary moved = *summary;
+        moved.launch += first_launch;
+        LIST_PUSH(arena, &series->summaries, moved);
+    }
+}
+
+static bool absorb_case(Run *whole, const Case *part, uint32_t first_launch, Error *error)
+{
+    Case *c = run_find_case(whole, part->name);
+    if (!c)
+        c = add_namesake(whole, part);
+    case_set_status(whole, c, part->status, part->reason);
+    LIST_EACH (note, &part->notes)
+        words_add_once(whole->arena, &c->notes, *note);
+    LIST_EACH (each, &part->series) {
+        Series *series = case_series(whole, c, (*each)->metric, (*each)->unit);
+        if (!text_equal(series->unit, (*each)->unit))
+            return error_input(error, "%s has its %s in '%s' here, but in '%s' in an earlier file",
+                               c->name, series->metric, (*each)->unit, series->unit);
+        absorb_series(whole->arena, series, *each, first_launch);
+    }
+    return true;
+}
+
+static bool absorb(Run *whole, const Run *part, Error *error)
+{
+    Arena *arena = whole->arena;
+    uint32_t first_launch = (uint32_t)whole->launches.count;
+    LIST_EACH (launch, &part->launches) {
+        Launch copy = {arena_text(arena, launch->uid), arena_text(arena, launch->started), {0}};
+        copy_properties(arena, &copy.environment, &launch->environment);
+        LIST_PUSH(arena, &whole->launches, copy);
+    }
+    LIST_EACH (warning, &part->warnings)
+        words_add_once(arena, &whole->warnings, *warning);
+    if (!text_equal(whole->commit, part->commit))
+        whole->commit = NULL;
+    LIST_EACH (c, &part->cases)
+        if (!absorb_case(whole, *c, first_launch, error))
+            return false;
+    return true;
+}
+
+/* A file's launches join those of the first file, side by side. */
+static bool absorb_file(Arena *arena, const char *path, const Hints *hints, const Runs *sides,
+                        Error *error)
+{
+    Runs parts = {0};
+    bool ok = formats_read(arena, path, hints, &parts, error);
+    if (ok && parts.count != sides->count)
+        ok = error_input(error, "%s: it holds %zu side%s, but %s holds %zu", path, parts.count,
+                         plural(parts.count), sides->items[0]->source, sides->count);
+    for (size_t i = 0; ok && i < parts.count; i++)
+        ok = absorb(sides->items[i], parts.items[i], error) || error_locate(error, "%s", path);
+    runs_free(&parts);
+    return ok;
+}
+
+bool folder_read(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error)
+{
+    Words files = {0};
+    Runs sides = {0};
+    bool ok = list_files(arena, path, &files, error);
+    LIST_EACH (file, &files)
+        ok = ok && (file == files.items ? formats_read(arena, *file, hints, &sides, error)
+                                        : absorb_file(arena, *file, hints, &sides, error));
+    LIST_EACH (side, &sides) {
+        (*side)->source = arena_text((*side)->arena, path);
+        if (sides.count == 1)
+            (*side)->label = (*side)->source;
+        LIST_PUSH(arena, runs, *side);
+    }
+    return ok;
+}

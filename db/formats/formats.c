@@ -1,0 +1,129 @@
+#include "db/formats/formats.h"
+
+#include "common/text.h"
+#include "db/formats/folder.h"
+#include "db/formats/reader.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Most files show their format at once, but a log can say much before its results. */
+enum { SHORTEST_HEAD_BYTES = 4 * 1024, LONGEST_HEAD_BYTES = 4 << 20, HEAD_GROWTH = 32 };
+
+extern const InputFormat gbench_json_format, table_format;
+
+/* The first that recognises a file reads it, so the least particular come last. */
+static const InputFormat *const formats[] = {
+    &gbench_json_format,
+    &table_format,
+};
+
+static bool read_unit(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    Unit unit;
+    *(const char **)field = text;
+    return unit_parse(text, &unit) ||
+           error_input(error, "'%s' is not a unit, such as s, ms, us, ns, GB/s, TFLOPS or ops/s",
+                       text);
+}
+
+static bool read_decimal(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    int index = 0;
+    bool ok = option_choose(text, (const char *[]){"point", "comma", NULL}, &index, error);
+    *(Decimal *)field = index ? DECIMAL_COMMA : DECIMAL_POINT;
+    return ok;
+}
+
+const Option hint_options[] = {
+    {"--columns", "BEFORE,AFTER", option_commas, offsetof(Hints, columns),
+     .help = "the columns of one table that are the sides; of several tables,\n"
+             "the columns that hold values"},
+    {"--unit", "UNIT", read_unit, offsetof(Hints, unit),
+     .help = "the unit of values that have none: ms, us, GB/s, TFLOPS..."},
+    {"--decimal", "point|comma", read_decimal, offsetof(Hints, decimal),
+     .help = "the decimal mark, where 1,234 could be read either way"},
+    {0},
+};
+
+static Head read_head(Reader *reader, size_t wanted)
+{
+    size_t length;
+    const char *text = input_peek(reader->input, wanted + 1, &length);
+    bool whole = length <= wanted;
+    length = whole ? length : wanted;
+    Head head = {.text = arena_slice(reader->arena, text, length),
+                 .final = whole || wanted >= LONGEST_HEAD_BYTES};
+    char *rest = arena_slice(reader->arena, text, length);
+    while (rest && *rest) {
+        char *line = strsep(&rest, "\n");
+        if (rest || whole)
+            LIST_PUSH(reader->arena, &head.lines, strip_colour(line));
+    }
+    return head;
+}
+
+static void refuse(Reader *reader)
+{
+    const char *text = reader->head->text, *start = text + strspn(text, " \t\n");
+    Words names = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        LIST_PUSH(reader->arena, &names, formats[i]->name);
+    if (!*start)
+        error_input(reader->error, "it is empty. Did the benchmark run to its end?");
+    else if (strcspn(text, "\n") > LONGEST_LINE_BYTES)
+        input_line(reader->input); /* which names the limit */
+    error_input(reader->error,
+                "no results were found in it; it starts with '%.*s'.\nThe formats are: %s",
+                (int)text_fit(arena_slice(reader->arena, start, strcspn(start, "\n")), 40), start,
+                words_join(reader->arena, &names, "; "));
+}
+
+static const InputFormat *recognise(Reader *reader, Head *head)
+{
+    for (size_t bytes = SHORTEST_HEAD_BYTES; !head->final; bytes *= HEAD_GROWTH) {
+        *head = read_head(reader, bytes);
+        for (size_t i = 0; i < COUNT_OF(formats) && !reader->error->code; i++)
+            if (formats[i]->recognise(reader))
+                return formats[i];
+    }
+    refuse(reader);
+    return NULL;
+}
+
+bool formats_read_open(Arena *arena, int file, const char *name, const char *path,
+                       const Hints *hints, Runs *runs, Error *error)
+{
+    Head head = {0};
+    Run *run = run_new();
+    run->label = run->source = arena_text(run->arena, name);
+    run_launch(run, NULL);
+    Reader reader = {input_new(file, error), &head, path, hints, run, {0}, arena_new(), error};
+    LIST_PUSH(reader.arena, &reader.sides, run);
+
+    const InputFormat *format = recognise(&reader, &head);
+    if (format && format->read(&reader) && !run->cases.count)
+        error_input(error, "it looks like %s, but holds no results", format->name);
+    LIST_EACH (side, &reader.sides)
+        LIST_PUSH(arena, runs, *side);
+    input_free(reader.input);
+    arena_free(reader.arena);
+    return !error->code || error_locate(error, "%s", name);
+}
+
+bool formats_read(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error)
+{
+    if (text_equal(path, "-"))
+        return formats_read_open(arena, STDIN_FILENO, "standard input", NULL, hints, runs, error);
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return folder_read(arena, path, hints, runs, error);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return error_system(error, "%s", path);
+    bool ok = formats_read_open(arena, file, path, path, hints, runs, error);
+    close(file);
+    return ok;
+}

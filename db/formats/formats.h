@@ -1,0 +1,38 @@
+/* Other tools' result files, read into runs. A file's format is told from its content. */
+#ifndef DB_FORMATS_FORMATS_H
+#define DB_FORMATS_FORMATS_H
+
+#include "common/options.h"
+#include "common/results.h"
+
+/* A launch's commit, where a table has one for each row. Its date is the launch's `started`. */
+#define ENV_COMMIT "commit"
+/* Google Benchmark's second clock, and two attributes of its cases. */
+#define METRIC_CPU_TIME "cpu_time"
+#define ATTRIBUTE_LABEL "label"
+#define ATTRIBUTE_TIME_UNIT "time_unit"
+
+typedef enum { DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
+
+/* What the user has said of plain tables. Zeroed, it says nothing. */
+typedef struct {
+    const char *unit; /* of values that have none */
+    Words columns;    /* the headings of the columns to compare */
+    Decimal decimal;
+    bool wants_sides; /* a table that holds a before and an after side gives a run for each */
+} Hints;
+
+/* The options that fill in Hints. */
+extern const Option hint_options[];
+
+/* Adds the run that a file holds, or a folder whose files are its launches, or "-" for standard
+ * input. Only `wants_sides` can make it more than one. The list grows in `arena`; the caller frees
+ * the runs, also after a failure. An error names the file. */
+bool formats_read(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error);
+
+/* Likewise for an open file or pipe, which reports and errors call `name`. Side files are looked
+ * for beside `path`, which may be NULL. */
+bool formats_read_open(Arena *arena, int file, const char *name, const char *path,
+                       const Hints *hints, Runs *runs, Error *error);
+
+#endif

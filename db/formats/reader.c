@@ -1,0 +1,119 @@
+#include "db/formats/reader.h"
+
+#include "common/names.h"
+#include "common/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_WARNINGS = 5, MOST_PROPERTIES = 200 };
+
+bool reader_fail(Reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(reader->arena, format, arguments);
+    va_end(arguments);
+    return error_input(reader->error, "line %zu: %s", input_line_number(reader->input), message);
+}
+
+bool reader_fail_cut_off(Reader *reader)
+{
+    return reader_fail(reader, "the file is cut off here. If the benchmark crashed or is still "
+                               "running, run it to its end");
+}
+
+void reader_warn(Reader *reader, const char *format, ...)
+{
+    Run *run = reader->run;
+    if (run->warnings.count > MOST_WARNINGS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = run->warnings.count < MOST_WARNINGS
+                              ? arena_vformat(reader->arena, format, arguments)
+                              : "there are more warnings than these";
+    va_end(arguments);
+    words_add_once(run->arena, &run->warnings,
+                   arena_format(reader->arena, "%s: %s", run->source, message));
+}
+
+void reader_describe(Reader *reader, const char *key, const char *value)
+{
+    Properties *environment = &reader->run->launches.items[0].environment;
+    if (value && *value && environment->count < MOST_PROPERTIES)
+        properties_set(reader->run->arena, environment, key, value);
+}
+
+void reader_date(Reader *reader, const char *date)
+{
+    Run *run = reader->run;
+    if (date && *date && !run->created)
+        run->created = run->launches.items[0].started = arena_text(run->arena, date);
+}
+
+bool reader_has_room(Reader *reader, const Run *run, const char *name)
+{
+    if (run->cases.count >= MOST_CASES)
+        return reader_fail(reader, "there are more cases than the limit of %d", MOST_CASES);
+    return strlen(name) <= LONGEST_NAME_BYTES ||
+           reader_fail(reader, "the name '%.40s…' is longer than the limit of %d bytes", name,
+                       LONGEST_NAME_BYTES);
+}
+
+Case *reader_case(Reader *reader, const char *name, const char *alias)
+{
+    Run *run = reader->run;
+    Case *c = run_find_case(run, name);
+    if (c || !reader_has_room(reader, run, name))
+        return c;
+    Axes axes = {0};
+    c = run_add_case(run, name, name_to_axes(run->arena, alias ? alias : name, &axes));
+    c->axes = axes;
+    c->alias = text_equal(alias, name) ? NULL : arena_text(run->arena, alias);
+    return c;
+}
+
+Series *reader_series(Reader *reader, Run *run, Case *c, const char *metric, const char *unit)
+{
+    Series *series = case_series(run, c, metric, unit);
+    if (c->series.count > MOST_METRICS)
+        reader_fail(reader, "%s has more metrics than the limit of %d", c->name, MOST_METRICS);
+    else if (!text_equal(series->unit, unit))
+        reader_fail(reader, "%s has its %s both in '%s' and in '%s': give it one kind of unit",
+                    c->name, metric, series->unit, unit);
+    return reader->error->code ? NULL : series;
+}
+
+bool reader_sample(Reader *reader, Case *c, const char *metric, const char *unit, double value)
+{
+    Series *series = reader_series(reader, reader->run, c, metric, unit);
+    if (series)
+        LIST_PUSH(reader->run->arena, &series->samples, (Sample){value, 0, NO_ROUND});
+    return series;
+}
+
+bool reader_summary(Reader *reader, Case *c, const char *metric, const char *unit, Summary summary)
+{
+    Series *series = reader_series(reader, reader->run, c, metric, unit);
+    if (series)
+        LIST_PUSH(reader->run->arena, &series->summaries, summary);
+    return series;
+}
+
+uint32_t summary_count(double number)
+{
+    return number >= 1 && number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
+/* "2026-03-01T14:05:09.1234567Z " or "[14:05:09] " */
+const char *skip_log_prefix(const char *line)
+{
+    line += strspn(line, " \t");
+    if (!isdigit((unsigned char)line[*line == '[']))
+        return line;
+    size_t length = strspn(line, "[]0123456789-+:.TZ");
+    bool is_stamp =
+        length >= strlen("14:05:09") && memchr(line, ':', length) && line[length] == ' ';
+    return is_stamp ? line + length + strspn(line + length, " \t") : line;
+}

@@ -1,0 +1,64 @@
+/* What a format is, and what its reader works with. To add a format, define an InputFormat in a
+ * file of its own, and list it in formats.c. */
+#ifndef DB_FORMATS_READER_H
+#define DB_FORMATS_READER_H
+
+#include "db/formats/formats.h"
+#include "db/formats/input.h"
+#include "db/formats/quantity.h"
+
+enum { MOST_CASES = 1000000, MOST_METRICS = 1000, LONGEST_NAME_BYTES = 16 * 1024 };
+
+/* The start of a file, from which its format is told. */
+typedef struct {
+    const char *text;
+    Words lines; /* as input_line will give them */
+    bool final;  /* no longer head will be tried */
+} Head;
+
+/* One file being read. Unless it says otherwise, it is one side, and one launch: number 0. */
+typedef struct {
+    Input *input;
+    const Head *head;
+    const char *path; /* NULL for a stream */
+    const Hints *hints;
+    Run *run; /* the first of `sides` */
+    Runs sides;
+    Arena *arena; /* lasts while the file is read */
+    Error *error;
+} Reader;
+
+typedef struct {
+    const char *name;
+    bool (*recognise)(const Reader *reader);
+    bool (*read)(Reader *reader);
+} InputFormat;
+
+/* Sets an error at the current line, and gives false. */
+bool reader_fail(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+bool reader_fail_cut_off(Reader *reader);
+/* Tells the user, through the reports, of something that was left out or guessed. */
+void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds a part of the file's context to the environment, unless it is NULL or empty. */
+void reader_describe(Reader *reader, const char *key, const char *value);
+/* Likewise for the time at which the results were measured. */
+void reader_date(Reader *reader, const char *date);
+
+/* Whether the run can take a new case of this name. */
+bool reader_has_room(Reader *reader, const Run *run, const char *name);
+/* The case of this name. If it is new, it gets the alias, which may be NULL, and the axes that the
+ * alias or else the name holds. NULL beyond a limit. */
+Case *reader_case(Reader *reader, const char *name, const char *alias);
+/* Like case_series, but NULL beyond a limit, or if the series has some other unit. */
+Series *reader_series(Reader *reader, Run *run, Case *c, const char *metric, const char *unit);
+/* Each adds to one of the reader's own cases, in launch 0. */
+bool reader_sample(Reader *reader, Case *c, const char *metric, const char *unit, double value);
+bool reader_summary(Reader *reader, Case *c, const char *metric, const char *unit, Summary summary);
+
+/* A count as a Summary holds it: 0 for any number that is not one. */
+uint32_t summary_count(double number);
+/* `line` without the indentation and the time stamp that a CI log puts before it. */
+const char *skip_log_prefix(const char *line);
+
+#endif

@@ -1,0 +1,22 @@
+/* The headings and rows of a plain table, found among titles, comments and empty rows. What a
+ * column means can depend on any of its cells, so a table is held whole. */
+#ifndef DB_FORMATS_SHEET_H
+#define DB_FORMATS_SHEET_H
+
+#include "db/formats/records.h"
+
+typedef struct {
+    Words cells;
+    size_t line;
+} SheetRow;
+
+typedef struct {
+    Header header;
+    LIST(SheetRow) rows;
+} Sheet;
+
+/* Finds the line and the delimiter under which most of the head is a table of numbers. */
+bool sheet_find(const Reader *reader, Header *header);
+bool sheet_read(Reader *reader, Sheet *sheet);
+
+#endif

@@ -1,0 +1,291 @@
+/* Plain CSV, TSV and Markdown tables, long or wide. */
+#include "common/names.h"
+#include "common/random.h"
+#include "common/text.h"
+#include "common/units.h"
+#include "db/formats/cell.h"
+#include "db/formats/columns.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAMELESS_BENCHMARK "table"
+
+typedef struct {
+    Reader *reader;
+    Columns columns;
+    Unit given_unit; /* by --unit */
+    Map launches, rounds;
+    const SheetRow *row;
+    Text key; /* scratch */
+} Table;
+
+static PRINTF_LIKE(3, 4) bool fail(Table *table, const Column *column, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(table->reader->arena, format, arguments);
+    va_end(arguments);
+    return error_input(table->reader->error, "line %zu, column '%s': %s", table->row->line,
+                       column->title, message);
+}
+
+static const char *cell_in_role(const Table *table, Role role)
+{
+    const Column *column = table->columns.in_role[role];
+    return column ? record_cell(&table->row->cells, column->index) : "";
+}
+
+/* The number of `key` among those that the map has seen, in order of first appearance. */
+static uint32_t number_key(Arena *arena, Map *map, const char *key)
+{
+    uint32_t *number = map_get(map, key);
+    if (!number) {
+        number = ARENA_NEW(arena, uint32_t);
+        *number = (uint32_t)map->count;
+        map_put(arena, map, arena_text(arena, key), number);
+    }
+    return *number;
+}
+
+/* The sides share each launch's uid, which is what lets their rounds pair. */
+static void add_launch(const Table *table)
+{
+    const char *uid = random_uid(table->reader->arena);
+    const char *commit = cell_in_role(table, ROLE_COMMIT), *date = cell_in_role(table, ROLE_DATE);
+    LIST_EACH (side, &table->reader->sides) {
+        Run *run = *side;
+        Launch launch = {
+            arena_text(run->arena, uid), *date ? arena_text(run->arena, date) : NULL, {0}};
+        if (*commit)
+            properties_set(run->arena, &launch.environment, ENV_COMMIT, commit);
+        if (!run->launches.count) {
+            run->commit = properties_get(&launch.environment, ENV_COMMIT);
+            run->created = launch.started;
+        } else if (!text_equal(run->commit, commit)) {
+            run->commit = NULL;
+        }
+        LIST_PUSH(run->arena, &run->launches, launch);
+    }
+}
+
+/* A date alone marks no launch where it may be each row's time stamp. */
+static uint32_t find_launch(Table *table)
+{
+    const Column *const *in_role = table->columns.in_role;
+    const char *date =
+        in_role[ROLE_LAUNCH] || in_role[ROLE_COMMIT] ? "" : cell_in_role(table, ROLE_DATE);
+    text_clear(&table->key);
+    text_printf(&table->key, "%s\n%s\n%.*s", cell_in_role(table, ROLE_LAUNCH),
+                cell_in_role(table, ROLE_COMMIT), (int)strcspn(date, "T "), date);
+    uint32_t launch = number_key(table->reader->arena, &table->launches, table->key.bytes);
+    if (launch == table->reader->run->launches.count)
+        add_launch(table);
+    return launch;
+}
+
+static int32_t find_round(Table *table)
+{
+    const char *round = cell_in_role(table, ROLE_ROUND);
+    return *round ? (int32_t)number_key(table->reader->arena, &table->rounds, round) : NO_ROUND;
+}
+
+/* "1,024" and "1024.0" are the size 1024. Other digits stay, since "1.10" may be a version. */
+static const char *axis_text(const Table *table, const Column *column, Cell *cell)
+{
+    const char *text = record_cell(&table->row->cells, column->index);
+    Decimal decimal = table->columns.decimal ? table->columns.decimal : DECIMAL_POINT;
+    *cell = cell_parse(text, decimal);
+    if (column->texts || cell->kind != CELL_NUMBER || *cell->unit.base ||
+        (cell->shows == DECIMAL_COMMA && decimal != DECIMAL_COMMA))
+        return text;
+    char *point = strchr(cell->plain, '.');
+    if (point && point > cell->plain && !point[1 + strspn(point + 1, "0")])
+        *point = '\0';
+    return cell->plain;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Another table may have the same columns in another order or letter case. */
+static const char *make_alias(Arena *arena, const char *name, const Axes *axes)
+{
+    Words parts = {0};
+    LIST_PUSH(arena, &parts, name);
+    LIST_EACH (axis, axes) {
+        char *part = arena_format(arena, "%s=%s", axis->name, axis->text);
+        for (char *c = part; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+        LIST_PUSH(arena, &parts, part);
+    }
+    qsort(parts.items + 1, axes->count, sizeof *parts.items, by_text);
+    return words_join(arena, &parts, "/");
+}
+
+static void add_axis(Table *table, Run *run, Axes *axes, const char *name, const char *text)
+{
+    if (axes)
+        axes_add(run->arena, axes, name, text);
+    else
+        text_printf(&table->key, "/%s=%s", name, text);
+}
+
+/* Adds the row's axes to `axes`, or if that is NULL, to the name in the table's key. */
+static void add_axes(Table *table, Run *run, const Column *value, Axes *axes)
+{
+    LIST_EACH (column, &table->columns.all) {
+        Cell cell;
+        const char *text = column->role == ROLE_AXIS ? axis_text(table, column, &cell) : "";
+        if (*text)
+            add_axis(table, run, axes, column->title, text);
+    }
+    if (value->variant)
+        add_axis(table, run, axes, AXIS_VARIANT, value->variant);
+}
+
+static Case *find_case(Table *table, Run *run, const Column *value)
+{
+    const char *name =
+        table->columns.in_role[ROLE_NAME] ? cell_in_role(table, ROLE_NAME) : NAMELESS_BENCHMARK;
+    if (!*name) {
+        fail(table, table->columns.in_role[ROLE_NAME], "the name is empty: give one in every row");
+        return NULL;
+    }
+    text_clear(&table->key);
+    text_add(&table->key, name);
+    add_axes(table, run, value, NULL);
+    Case *c = run_find_case(run, table->key.bytes);
+    if (c || !reader_has_room(table->reader, run, table->key.bytes))
+        return c;
+    Axes axes = {0}, own = {0};
+    c = run_add_case(run, table->key.bytes, name_to_axes(run->arena, name, &axes));
+    add_axes(table, run, value, &own);
+    LIST_EACH (axis, &own)
+        if (!axes_find(&axes, axis->name))
+            LIST_PUSH(run->arena, &axes, *axis);
+    c->axes = axes;
+    c->alias =
+        own.count ? arena_text(run->arena, make_alias(table->reader->arena, name, &own)) : NULL;
+    return c;
+}
+
+/* The cell's own unit, else its row's, else its heading's, else the user's. */
+static bool choose_unit(Table *table, const Column *column, const Cell *cell, Unit *unit)
+{
+    const char *in_row = cell_in_role(table, ROLE_UNIT);
+    *unit = cell->unit;
+    if (*unit->base || (*in_row && unit_parse(in_row, unit)))
+        return true;
+    if (*in_row) {
+        strncat(unit->base, in_row, sizeof unit->base - 1);
+        return true;
+    }
+    bool in_heading = *column->heading.unit.base && !column->has_cell_units;
+    *unit = in_heading || !*table->given_unit.base ? column->heading.unit : table->given_unit;
+    return !column->has_cell_units || *table->given_unit.base || cell->number == 0 ||
+           fail(table, column, "%s has no unit, though other cells have: add it, or give --unit",
+                cell->plain);
+}
+
+static Status status_of(const char *word)
+{
+    CellKind kind = cell_parse(word, DECIMAL_POINT).kind;
+    return kind == CELL_FAILED                     ? STATUS_FAILED
+           : kind == CELL_SKIPPED                  ? STATUS_SKIPPED
+           : strcasecmp(word, "wrong output") == 0 ? STATUS_WRONG_OUTPUT
+                                                   : STATUS_OK;
+}
+
+static bool add_sample(Table *table, Run *run, Case *c, const Column *column, const Cell *cell)
+{
+    Unit unit;
+    if (!choose_unit(table, column, cell, &unit))
+        return false;
+    const char *metric = cell_in_role(table, ROLE_METRIC);
+    if (!*metric)
+        metric = column->metric ? column->metric : unit_metric(unit.base);
+    const Series *earlier = case_find_series(c, metric);
+    if (earlier && !text_equal(earlier->unit, unit.base))
+        return fail(table, column, "%s is in '%s' here, but in '%s' above: use one kind of unit",
+                    c->name, unit.base, earlier->unit);
+    Series *series = reader_series(table->reader, run, c, metric, unit.base);
+    if (!series)
+        return false;
+    if (!*unit.base)
+        words_add_once(run->arena, &c->notes,
+                       "the values have no unit, so neither side is called faster: give --unit");
+    Sample sample = {cell->number * unit.scale, find_launch(table), find_round(table)};
+    LIST_PUSH(run->arena, &series->samples, sample);
+    return true;
+}
+
+static bool read_value(Table *table, const Column *column)
+{
+    const char *text = record_cell(&table->row->cells, column->index);
+    Cell cell = cell_parse(text, table->columns.decimal);
+    if (cell.kind == CELL_TEXT)
+        return fail(table, column, "'%s' is not a number, or one with a known unit", text);
+    if (cell.kind == CELL_AMBIGUOUS)
+        return fail(table, column,
+                    "the mark in '%s' may be the decimal one, or stand between thousands: give "
+                    "--decimal point or --decimal comma",
+                    text);
+    const char *status = cell_in_role(table, ROLE_STATUS),
+               *reason = cell_in_role(table, ROLE_REASON);
+    if (cell.kind == CELL_FAILED || cell.kind == CELL_SKIPPED)
+        status = text;
+    else if (cell.kind == CELL_MISSING && !status_of(status))
+        return true;
+
+    int side =
+        column->side != NO_SIDE ? column->side : side_of_word(cell_in_role(table, ROLE_SIDE));
+    Run *run = table->reader->sides.items[side == NO_SIDE ? 0 : side];
+    Case *c = find_case(table, run, column);
+    if (c && *status)
+        case_set_status(run, c, status_of(status), *reason ? reason : status);
+    return c && (cell.kind != CELL_NUMBER || add_sample(table, run, c, column, &cell));
+}
+
+static void add_sides(Reader *reader, const Words *labels)
+{
+    LIST_EACH (label, labels) {
+        Run *run = label == labels->items ? reader->run : run_new();
+        run->label = arena_text(run->arena, *label);
+        run->source = arena_text(run->arena, reader->run->source);
+        if (run != reader->run)
+            LIST_PUSH(reader->arena, &reader->sides, run);
+    }
+}
+
+static bool recognise(const Reader *reader)
+{
+    Header header;
+    return reader->head->final && sheet_find(reader, &header);
+}
+
+static bool read_file(Reader *reader)
+{
+    Sheet sheet;
+    Table table = {.reader = reader, .given_unit = NO_UNIT, .key = text_new(reader->arena)};
+    if (!sheet_read(reader, &sheet) || !columns_interpret(reader, &sheet, &table.columns))
+        return false;
+    if (reader->hints->unit)
+        unit_parse(reader->hints->unit, &table.given_unit);
+    add_sides(reader, &table.columns.sides);
+    reader->run->launches.count = 0; /* the rows say what launches there are */
+    LIST_EACH (row, &sheet.rows) {
+        table.row = row;
+        find_launch(&table);
+        LIST_EACH (column, &table.columns.all)
+            if (column->role == ROLE_VALUE && !read_value(&table, column))
+                return false;
+    }
+    return true;
+}
+
+const InputFormat table_format = {"a CSV, TSV or Markdown table with headings", recognise,
+                                  read_file};
