@@ -89,7 +89,7 @@ bool option_choose(const char *text, const char *const *choices, int *index, Err
 
 static bool value_is_optional(const Option *option)
 {
-    return option->value && option->value[0] == '[';
+    return option->value && text_starts_with(option->value, "[=");
 }
 
 static void print_option(Arena *arena, const Option *option)
