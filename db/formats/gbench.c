@@ -160,7 +160,7 @@ static bool add_values(Gbench *gbench, Case *c, const GbenchRow *row, const char
     Reader *reader = gbench->reader;
     const char *time_unit = row->time_unit ? row->time_unit : "ns"; /* once the only one */
     double seconds = unit_seconds(time_unit);
-    if (!seconds)
+    if (seconds == 0)
         return reader_fail(reader, "%s has the time unit '%s', which is none of ns, us, ms and s",
                            row->name, time_unit);
     properties_set(reader->run->arena, &c->attributes, ATTRIBUTE_TIME_UNIT, time_unit);

@@ -107,14 +107,14 @@ static bool parse_rate(const char *amount, const char *text, Unit *unit)
 {
     bool in_bits = isupper((unsigned char)text[0]) && text[1] == 'b';
     double scale = bytes_in(amount) / (in_bits ? 8 : 1);
-    if (scale || (scale = multiple_of(amount, WORDS("bit", "bits")) / 8))
+    if (scale > 0 || (scale = multiple_of(amount, WORDS("bit", "bits")) / 8) > 0)
         return set_unit(unit, UNIT_BYTES_PER_SECOND, scale);
-    if ((scale = multiple_of(amount, WORDS("flop", "flops"))))
+    if ((scale = multiple_of(amount, WORDS("flop", "flops"))) > 0)
         return set_unit(unit, UNIT_FLOPS, scale);
     scale = multiple_of(amount, WORDS("", "1", "op", "ops", "it", "item", "items", "elem", "elems",
                                       "elements", "img", "images", "frames", "samples", "tok",
                                       "tokens", "pix", "pixels", "keys", "req", "requests"));
-    if (scale)
+    if (scale > 0)
         return set_unit(unit, UNIT_PER_SECOND, scale);
     /* An unknown word may hide a prefix, and so stays in the unit. "Time/s" is no rate at all. */
     if (amount[strspn(amount, "abcdefghijklmnopqrstuvwxyz")] || word_is_among(amount, time_words))
@@ -130,13 +130,13 @@ bool unit_parse(const char *text, Unit *unit)
         return false;
     drop_ending(spelling, WORDS("/op", "/iter", "/iteration", "/it", "/call"));
     double scale;
-    if ((scale = seconds_in(spelling)))
+    if ((scale = seconds_in(spelling)) > 0)
         return set_unit(unit, UNIT_SECONDS, scale);
-    if ((scale = bytes_in(spelling)))
+    if ((scale = bytes_in(spelling)) > 0)
         return set_unit(unit, UNIT_BYTES, scale);
-    if ((scale = multiple_of(spelling, WORDS("cycles"))))
+    if ((scale = multiple_of(spelling, WORDS("cycles"))) > 0)
         return set_unit(unit, UNIT_CYCLES, scale);
-    if ((scale = multiple_of(spelling, WORDS("flops"))))
+    if ((scale = multiple_of(spelling, WORDS("flops"))) > 0)
         return set_unit(unit, UNIT_FLOPS, scale);
     if (word_is_among(spelling, WORDS("/s", "fps", "qps", "rps", "iops")))
         return set_unit(unit, UNIT_PER_SECOND, 1);
@@ -184,7 +184,7 @@ static const char *word_end(const char *word)
 {
     const char *c = word + 1;
     while (is_word_part(*c) && !(islower((unsigned char)c[-1]) && isupper((unsigned char)*c)) &&
-           !(c - word >= 4 && strncasecmp(c - 4, "time", 4) == 0 && c[1] && unit_seconds(c)))
+           !(c - word >= 4 && strncasecmp(c - 4, "time", 4) == 0 && c[1] && unit_seconds(c) > 0))
         c++;
     return c;
 }
