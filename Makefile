@@ -31,20 +31,51 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all demo test run-tests sanitize lint lint-files format dist clean
 all:
 
+# ---- The CUDA toolkit: found, never installed. NVCC= builds without it ---------------------------
+
+NVCC       ?= $(firstword $(shell command -v nvcc) \
+                $(wildcard $(addsuffix /bin/nvcc,$(CUDA_HOME) $(CUDA_PATH) /usr/local/cuda)))
+CUDA_ARCHS ?= 75 80 90
+
+ifneq ($(NVCC),)
+CUDA_ROOT     := $(realpath $(dir $(realpath $(shell command -v $(NVCC))))..)
+CUDA_INCLUDES := -isystem $(CUDA_ROOT)/include -DWITH_CUDA
+CUDA_RUNTIME  := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -ldl -lrt
+# Machine code for each of CUDA_ARCHS, and PTX for any later GPU. The last two host flags let the
+# objects link without the C++ library.
+NVCC_FLAGS = -O3 -lineinfo $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+    -gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS)) \
+    -Xcompiler -Wall,-Wextra,-fPIC,-fvisibility=hidden,-fno-threadsafe-statics,-fno-exceptions
+endif
+
 # ---- Programs -----------------------------------------------------------------------------------
 
 CORE_SOURCES := $(filter-out %/main.c,$(wildcard common/*.c compare/*.c db/*.c db/*/*.c reports/*.c))
 CORE         := $(BUILD)/objects/core.a
-PROGRAMS     := $(BIN)/bench-compare
+PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run
+RUNNER       := $(BUILD)/objects/runner.a
+RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/timers/*.c))
+WORKER_OBJECTS := $(call objects,$(wildcard runner/worker/*.c))
+HEADER       := $(BUILD)/include/bench.h
 
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADER)
 
 $(BIN)/bench-compare: $(call objects,compare/main.c)
+$(BIN)/bench-run: $(call objects,runner/main.c) $(RUNNER)
 
 $(PROGRAMS): $(CORE)
-	$(call say,link,$@) $(call LINK,../lib/bench-compare) -o $@ $(filter %.o,$^) $(CORE) $(LIBRARIES)
+	$(call say,link,$@) $(call LINK,../lib/bench-compare) -o $@ $(filter-out $(CORE),$^) $(CORE) $(LIBRARIES)
+
+$(PRIVATE)/bench-worker: $(WORKER_OBJECTS) $(RUNNER) $(CORE) runner/worker/exports.list
+	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o %.a,$^) $(LIBRARIES) \
+	    -Wl,--dynamic-list=runner/worker/exports.list
+
+$(HEADER): kernels/bench.h
+	$(call say,copy,$@) cp $< $@
 
 $(CORE): $(call objects,$(CORE_SOURCES))
+$(RUNNER): $(call objects,$(RUNNER_SOURCES))
+$(CORE) $(RUNNER):
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/objects/%.c.o: %.c
@@ -59,18 +90,67 @@ $(BUILD)/generated/%.inc: %.sql
 	$(EMBED)
 $(call objects,db/store.c): $(SCHEMA)
 
+# ---- Modules: each is a folder of .c files and, where there is nvcc, .cu files ------------------
+
+folders_in   = $(notdir $(patsubst %/,%,$(wildcard $(1)/*/)))
+module_parts = $(call objects,$(wildcard $(1)/*.c $(if $(NVCC),$(1)/*.cu)))
+EXPERIMENTS  := $(patsubst %,$(PRIVATE)/experiments/%.so,$(call folders_in,kernels))
+TEST_MODULES := $(patsubst %,$(BUILD)/tests/modules/%.so,$(call folders_in,tests/modules))
+PLUGINS      := $(if $(NVCC),$(PRIVATE)/device-cuda.so)
+
+all: $(EXPERIMENTS) $(PLUGINS)
+
+# A module sees bench.h and nothing else of the project, exactly as a user's does.
+$(foreach tree,objects lint,$(BUILD)/$(tree)/kernels/% $(BUILD)/$(tree)/tests/modules/%): \
+    INCLUDES = -Ikernels $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
+$(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \
+    INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
+
+LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
+    $(CUDA_RUNTIME) -lm
+
+$(PRIVATE)/experiments/%.so: $$(call module_parts,kernels/$$*)
+	$(LINK_MODULE)
+$(BUILD)/tests/modules/%.so: $$(call module_parts,tests/modules/$$*)
+	$(LINK_MODULE)
+$(PRIVATE)/device-cuda.so: $(call module_parts,runner/cuda)
+	$(LINK_MODULE)
+
+$(BUILD)/objects/%.cu.o: %.cu
+	$(call say,nvcc,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) -MMD -MP -c -o $@ $<
+
+demo:
+	@.ci/packages build
+	@$(MAKE) -j$(JOBS) all
+	@$(BIN)/bench-run --db $(BUILD)/demo.db
+
+# ---- Distribution -------------------------------------------------------------------------------
+
+DIST := $(BUILD)/dist/bench-compare
+# Every Linux has these, and its own must be used.
+SYSTEM_LIBRARIES := linux-vdso|ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so|libcu|libnv
+
+dist: all $(TEST_MODULES)
+	@rm -rf $(DIST) && mkdir -p $(DIST)/tests
+	@cp -R $(BIN) $(BUILD)/lib $(BUILD)/include README.md docs $(DIST)
+	@cp -R $(BUILD)/tests/modules tests/gpu tests/product.py tests/device_cases.py $(DIST)/tests
+	@ldd $(PROGRAMS) $(PRIVATE)/bench-worker $(EXPERIMENTS) | grep -Ev '$(SYSTEM_LIBRARIES)' \
+	    | awk '$$2 == "=>" { print $$3 }' | sort -u | xargs cp -L -t $(DIST)/lib/bench-compare
+	@tar -C $(BUILD)/dist --exclude __pycache__ -czf $(DIST).tar.gz bench-compare
+	@echo "Wrote $(DIST).tar.gz"
+
 # ---- Tests --------------------------------------------------------------------------------------
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 
-$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(CORE)
+$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUNNER) $(CORE)
 	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBRARIES)
 
 test:
 	@.ci/packages build test
 	@$(MAKE) -j$(JOBS) run-tests
 
-run-tests: all $(UNIT_TESTS)
+run-tests: all $(UNIT_TESTS) $(TEST_MODULES)
 	@BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests $(TESTS)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -82,7 +162,8 @@ sanitize:
 # ---- Lint ---------------------------------------------------------------------------------------
 
 FOLDERS   := common compare db kernels reports runner tests
-ALL_C     := $(shell find $(FOLDERS) -name '*.c')
+ALL_C     := $(filter-out $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
+ALL_CU    := $(if $(NVCC),$(shell find $(FOLDERS) -name '*.cu'))
 FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 lint:
@@ -92,11 +173,16 @@ lint:
 	@shellcheck .ci/run .ci/packages
 	@$(MAKE) -j$(JOBS) lint-files
 
-lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_C))
+lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_C) $(ALL_CU))
 
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy | $(GENERATED)
 	$(call say,lint,$<) $(CC) $(C_FLAGS) -Werror -MMD -MP -MT $@ -c -o $(@:.ok=.o) $<
 	@clang-tidy --quiet $< -- $(C_FLAGS) 2> $(@:.ok=.log) || { cat $(@:.ok=.log); exit 1; }
+	@touch $@
+
+$(BUILD)/lint/%.cu.ok: %.cu
+	$(call say,lint,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) -Werror all-warnings \
+	    -Xcompiler -Wconversion,-Wshadow,-Werror -MMD -MP -MT $@ -c -o $(@:.ok=.o) $<
 	@touch $@
 
 format:

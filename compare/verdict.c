@@ -106,7 +106,8 @@ static void advise(Arena *arena, Row *row, const Effect *effect)
         return;
     }
     double band = log1p(row->threshold), wanted = fabs(fabs(effect->log_ratio.center) - band);
-    if (estimate_margin(effect->log_ratio) > band) /* too rough to say that it sits on the edge */
+    bool is_rough = estimate_margin(effect->log_ratio) > band; /* to say that it sits on the edge */
+    if (is_rough)
         wanted = fmax(wanted, band / 2);
     size_t more = units_to_settle(effect, wanted);
     if (more && row->evidence == EVIDENCE_PAIRED)
@@ -115,9 +116,9 @@ static void advise(Arena *arena, Row *row, const Effect *effect)
         add_note(arena, row, "about %zu more launches a side would settle it, or a paired run",
                  more);
     else if (row->evidence == EVIDENCE_PAIRED)
-        add_note(arena, row,
-                 "too near the threshold for this noise: another --threshold would "
-                 "settle it");
+        add_note(arena, row, "%s would settle it",
+                 is_rough ? "the rounds are very noisy: a quieter machine, or a larger --threshold,"
+                          : "the change is about as large as the threshold: another --threshold");
     else
         add_note(arena, row, "the launches differ too much: run the two sides paired");
 }

@@ -1,0 +1,13 @@
+/* Finds the files that were built with the running program, wherever they have been moved. */
+#ifndef RUNNER_HOME_H
+#define RUNNER_HOME_H
+
+#include "common/memory.h"
+
+/* Where the worker, the plug-ins and the experiments lie, seen from the programs. */
+#define PRIVATE_FOLDER "../lib/bench-compare"
+
+/* A path from the folder that holds the running program. */
+const char *home_path(Arena *arena, const char *relative);
+
+#endif

@@ -1,0 +1,150 @@
+#include "runner/settings.h"
+
+#include "db/store.h"
+#include "runner/timers/timer.h"
+
+#include <string.h>
+
+static bool read_assignment(Arena *arena, const char *text, void *field, Error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return error_input(error, "'%s' is not NAME=VALUE", text);
+    properties_set(arena, field, arena_slice(arena, text, (size_t)(equals - text)), equals + 1);
+    return true;
+}
+
+/* An axis that is named twice gets the values of both. */
+static bool read_axis(Arena *arena, const char *text, void *field, Error *error)
+{
+    const char *equals = strchrnul(text, '=');
+    const char *earlier = properties_get(field, arena_slice(arena, text, (size_t)(equals - text)));
+    if (earlier && *equals)
+        text = arena_format(arena, "%.*s=%s,%s", (int)(equals - text), text, earlier, equals + 1);
+    return read_assignment(arena, text, field, error);
+}
+
+static bool read_device(Arena *arena, const char *text, void *field, Error *error)
+{
+    DeviceChoice *choice = field;
+    uint64_t index = 0;
+    int kind = DEVICE_CUDA;
+    bool ok = text_starts_with(text, "cuda:")
+                  ? option_whole(arena, text + strlen("cuda:"), &index, error)
+                  : option_choose(text, (const char *[]){"auto", "host", "cuda", "cuda:N", NULL},
+                                  &kind, error);
+    *choice = (DeviceChoice){(DeviceKind)kind, index};
+    return ok;
+}
+
+static bool read_timer(Arena *arena, const char *text, void *field, Error *error)
+{
+    Words names = timer_names(arena);
+    *(const char **)field = text;
+    return words_contain(&names, text) || error_choice(error, "timer", text, &names);
+}
+
+static bool read_cache(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    int is_cold = 0;
+    bool ok = option_choose(text, (const char *[]){"hot", "cold", NULL}, &is_cold, error);
+    *(bool *)field = is_cold;
+    return ok;
+}
+
+static bool read_policies(Arena *arena, const char *text, void *field, Error *error)
+{
+    Policies *policies = field;
+    Words words;
+    if (!option_commas(arena, text, &words, error))
+        return false;
+    policies->count = 0;
+    LIST_EACH (word, &words) {
+        int is_each;
+        if (!option_choose(*word, (const char *[]){"once", "each", NULL}, &is_each, error))
+            return false;
+        LIST_PUSH(arena, policies, is_each ? POLICY_EACH : POLICY_ONCE);
+    }
+    return true;
+}
+
+#define FIELD(member) .offset = offsetof(Settings, member)
+
+static const Option case_options[] = {
+    {"--filter", "REGEX", option_text, FIELD(request.filter),
+     .help = "the cases whose names match, out of the whole sweeps"},
+    {"--axis", "NAME=VALUES", read_axis, FIELD(request.axes),
+     .help = "values for an axis: char,int or 1K:128M:x8 or 128:2048:+128"},
+    {"--full", NULL, option_flag, FIELD(request.full),
+     .help = "the whole sweeps, not the short ones"},
+    {"--option", "NAME=VALUE", read_assignment, FIELD(request.options),
+     .help = "set an option that a module declares"},
+    {"--list", NULL, option_flag, FIELD(list),
+     .help = "print the cases' names, and measure nothing"},
+    {0},
+};
+
+static const Option side_options[] = {
+    {"--variants", "A,B,...", option_commas, FIELD(request.variants),
+     .help = "one run for each of these variants, labelled by its name"},
+    {"--control", NULL, option_flag, FIELD(control),
+     .help = "the before variant against itself: the noise floor"},
+    {"--label", "NAME", option_text, FIELD(label),
+     .help = "one run of all variants, to compare or track later"},
+    {"--commit", "ID", option_text, FIELD(commit), .help = "the commit to record (git's HEAD)"},
+    {0},
+};
+
+static const Option measuring_options[] = {
+    {"--device", "auto|host|cuda[:N]", read_device, FIELD(request.device),
+     .help = "where to run (auto: the GPU, if there is one)"},
+    {"--timing", "TIMER", read_timer, FIELD(request.timer),
+     .help = "event or host-duration (event, unless a variant synchronises)"},
+    {"--cache", "hot|cold", read_cache, FIELD(request.cold),
+     .help = "cold flushes the cache before every call (hot)"},
+    {"--sync", "once|each", read_policies, FIELD(request.policies),
+     .help = "wait after the last call or after each, whatever the variants\n"
+             "declare; each,once makes the two policies the sides"},
+    {"--launches", "N", option_count, FIELD(launches),
+     .help = "measure in this many processes (1; with --label, 5)"},
+    {"--rounds", "N", option_count, FIELD(request.rounds),
+     .help = "exactly this many rounds (as many as the noise calls for)"},
+    {"--max-time", "SECONDS", option_seconds, FIELD(request.max_seconds),
+     .help = "stop adding rounds to a case after this long (0.5)"},
+    {"--timeout", "SECONDS", option_seconds, FIELD(timeout_seconds),
+     .help = "fail a variant that is stuck in one step for this long (60)"},
+    {"--seed", "N", option_whole, FIELD(request.seed),
+     .help = "for the inputs, and the order within rounds (1)"},
+    {"--profile", NULL, option_flag, FIELD(profile),
+     .help = "run and check each variant once, untimed and unstored, for\n"
+             "Nsight Compute and compute-sanitizer"},
+    {0},
+};
+
+static const char usage[] =
+    "Usage: bench-run [OPTION]... [MODULE.so... | LABEL=MODULE.so...]\n"
+    "Time the before and after variants of kernels in alternating rounds, store every sample, and\n"
+    "print the comparison. With no module, it runs the built-in experiments.\n";
+
+static const char examples[] =
+    "  bench-run\n"
+    "  bench-run --filter '^fill' --axis elements=1K:128M:x8 --axis type=char,int\n"
+    "  bench-run --filter '^fill' --variants loop,memset,vector\n"
+    "  bench-run before=old.so after=new.so --gate\n"
+    "  bench-run --label v1.2 kernels.so\n";
+
+bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Error *error)
+{
+    *settings = (Settings){.request = {.max_seconds = 0.5, .seed = 1}, .review = REVIEW_DEFAULT};
+    const OptionGroup groups[] = {
+        {"Cases", case_options, settings},
+        {"Sides", side_options, settings},
+        {NULL, store_options, &settings->database},
+        {"Measuring", measuring_options, settings},
+        {"Judging", review_options, &settings->review},
+        {"Output", output_options, &settings->review.output},
+        {0},
+    };
+    const Program program = {"bench-run", usage, examples, groups};
+    return options_parse(arena, &program, argc, argv, &settings->arguments, error);
+}

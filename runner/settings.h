@@ -1,0 +1,20 @@
+/* bench-run's command line. */
+#ifndef RUNNER_SETTINGS_H
+#define RUNNER_SETTINGS_H
+
+#include "compare/review.h"
+#include "runner/protocol.h"
+
+typedef struct {
+    Request request; /* the parts of it that one option each decides */
+    Review review;
+    Arguments arguments;
+    const char *database, *label, *commit;
+    bool list, profile, control;
+    size_t launches;        /* 0 if not given */
+    double timeout_seconds; /* likewise */
+} Settings;
+
+bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Error *error);
+
+#endif

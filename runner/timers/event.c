@@ -1,0 +1,30 @@
+/* The device's own clock, around a batch that is queued whole before any of it may start. The calls
+ * then run back to back, however slowly the host issued them. */
+#include "runner/timers/timer.h"
+
+#include "common/units.h"
+
+#include <math.h>
+
+/* Long enough that a busy host is not mistaken for a call that waits for the device. */
+static const double GATE_PATIENCE_SECONDS = 0.25;
+
+static Reading time_batch(const Batch *batch)
+{
+    Device *device = batch->device;
+    const DeviceOperations *operations = device->operations;
+    operations->close_gate(device, GATE_PATIENCE_SECONDS + 2 * batch->expected_seconds);
+    batch_call(batch, batch->is_primed);
+    operations->mark(device, MARK_START);
+    double start = clock_seconds();
+    batch_call(batch, batch->calls);
+    double enqueue_seconds = clock_seconds() - start;
+    operations->mark(device, MARK_STOP);
+    if (!operations->open_gate(device))
+        return (Reading){.stalled = true};
+    /* The host device queues the call itself, at a cost that is the same for every variant. */
+    return (Reading){operations->seconds_between_marks(device),
+                     device->kind == BENCH_HOST ? NAN : enqueue_seconds, false};
+}
+
+const Timer event_timer = {"event", UNIT_SECONDS, &host_duration_timer, time_batch};

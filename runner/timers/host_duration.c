@@ -1,0 +1,20 @@
+/* The host's clock, from the first call until the device has finished the last. */
+#include "runner/timers/timer.h"
+
+#include "common/units.h"
+
+#include <math.h>
+
+static Reading time_batch(const Batch *batch)
+{
+    Device *device = batch->device;
+    batch_call(batch, batch->is_primed);
+    device->operations->wait(device, BENCH_SYNC_DEVICE);
+    double start = clock_seconds();
+    batch_call(batch, batch->calls);
+    if (batch->sync == BENCH_SYNC_NONE || batch->sync == BENCH_SYNC_SELF)
+        device->operations->wait(device, BENCH_SYNC_STREAM);
+    return (Reading){clock_seconds() - start, NAN, false};
+}
+
+const Timer host_duration_timer = {"host-duration", UNIT_SECONDS, NULL, time_batch};

@@ -1,0 +1,42 @@
+/* The ways to time one batch of calls. How many batches to time is the stopping rule's business. */
+#ifndef RUNNER_TIMERS_TIMER_H
+#define RUNNER_TIMERS_TIMER_H
+
+#include "common/list.h"
+#include "runner/device.h"
+
+typedef struct {
+    Device *device;
+    BenchStep *run;
+    BenchCase *c;
+    BenchSync sync; /* after each call */
+    size_t calls;
+    bool is_primed; /* one untimed call comes first, to leave the caches as it likes them */
+    double expected_seconds; /* for all of it, roughly */
+} Batch;
+
+/* Makes `count` of the batch's calls, each followed by its sync. */
+void batch_call(const Batch *batch, size_t count);
+
+/* For the whole batch. */
+typedef struct {
+    double value;
+    double enqueue_seconds; /* the host's part, where `value` hides it; else NAN */
+    bool stalled;           /* the calls waited for the device behind its gate: there is no value */
+} Reading;
+
+typedef struct Timer {
+    const char *name, *unit;
+    /* For a timer that cannot time calls that synchronise: the one that takes over. */
+    const struct Timer *fallback;
+    /* Leaves the stream idle. */
+    Reading (*time)(const Batch *batch);
+} Timer;
+
+extern const Timer event_timer, host_duration_timer;
+
+/* The default for NULL, and NULL for a name that is not in timer_names. */
+const Timer *timer_find(const char *name);
+Words timer_names(Arena *arena);
+
+#endif

@@ -1,0 +1,167 @@
+#include "runner/worker/checking.h"
+
+#include "common/units.h"
+#include "runner/worker/buffers.h"
+#include "runner/worker/elements.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* A benchmark's own check is the last word, since outputs may rightly differ: in order, say. A
+ * reference is not, between builds: the change may have broken the reference too. */
+bool checking_compares(const BenchCase *earlier, const BenchCase *later)
+{
+    const Bench *bench = later->point->bench;
+    return !bench->check && (!bench->reference || earlier->common != later->common);
+}
+
+static void check_input(BenchCase *c, const Buffer *buffer)
+{
+    const void *piece;
+    size_t size = element_size(buffer->type);
+    for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
+         first += count) {
+        const char *initial = (const char *)buffer->initial + first * size;
+        size_t byte =
+            elements_find_mismatch(BENCH_U8, piece, initial, count * size, (Tolerance){0});
+        if (byte < count * size) {
+            buffer->storage->holds_inputs = false;
+            bench_fail(c, "it altered the input %s[%zu]", buffer->name, first + byte / size);
+            return;
+        }
+    }
+}
+
+static bool is_poison(const unsigned char *element, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (element[i] != BENCH_POISON)
+            return false;
+    return true;
+}
+
+static Figure spell(BenchType type, const void *elements, size_t index)
+{
+    double value = element_value(type, elements, index);
+    Figure figure;
+    snprintf(figure.text, sizeof figure.text, "%.*g",
+             type == BENCH_F64 || element_default_tolerance(type) == 0 ? 17 : 8,
+             isnan(value) ? NAN : value);
+    return figure;
+}
+
+/* `slack` multiplies the tolerance. `authority` names where `wanted` came from; NULL means that it
+ * is the output itself, which then can differ only by being NaN. */
+static void compare_output(BenchCase *c, const Buffer *buffer, const void *wanted,
+                           const char *authority, double slack)
+{
+    BenchType type = buffer->type;
+    size_t size = element_size(type);
+    Tolerance tolerance = {0};
+    if (element_default_tolerance(type) > 0 && authority)
+        tolerance = (Tolerance){
+            slack * (isnan(c->tolerance) ? element_default_tolerance(type) : c->tolerance),
+            elements_mean_magnitude(type, wanted, buffer->count)};
+    const void *piece;
+    for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
+         first += count) {
+        contender_enter(c, STEP_CHECK);
+        const void *right = authority ? (const char *)wanted + first * size : piece;
+        size_t i = elements_find_mismatch(type, piece, right, count, tolerance);
+        if (i == count)
+            continue;
+        if (buffer->role == BENCH_OUTPUT &&
+            is_poison((const unsigned char *)piece + i * size, size))
+            bench_fail(c, "%s[%zu] was never written", buffer->name, first + i);
+        else if (!authority)
+            bench_fail(c, "%s[%zu] is NaN", buffer->name, first + i);
+        else
+            bench_fail(c, "%s[%zu] is %s, but %s has %s", buffer->name, first + i,
+                       spell(type, piece, i).text, authority, spell(type, right, i).text);
+        return;
+    }
+}
+
+static bool has_same_inputs(const BenchCase *a, const BenchCase *b)
+{
+    LIST_EACH (ours, &a->buffers)
+        LIST_EACH (theirs, &b->buffers)
+            if (text_equal((*ours)->name, (*theirs)->name) && buffer_is_read(*ours) &&
+                (*ours)->storage != (*theirs)->storage)
+                return false;
+    return true;
+}
+
+static void check_output(BenchCase *c, const Buffer *buffer)
+{
+    const Storage *storage = buffer->storage;
+    BenchCase *author = storage->baseline_author;
+    bool has_baseline = author && checking_compares(author, c) && has_same_inputs(author, c);
+    if (buffer->expected) {
+        compare_output(c, buffer, buffer->expected, "the reference", 1);
+        c->is_checked = true;
+    }
+    if (has_baseline) {
+        /* Two outputs that are each within the tolerance may be twice that apart. */
+        compare_output(c, buffer, storage->baseline,
+                       author->common == c->common ? author->variant->name : "the first build",
+                       buffer->expected ? 2 : 1);
+        if (author->variant != c->variant)
+            author->is_checked = c->is_checked = true;
+    }
+    if (!buffer->expected && !has_baseline && !c->point->bench->check &&
+        element_default_tolerance(buffer->type) > 0)
+        compare_output(c, buffer, NULL, NULL, 0);
+}
+
+static void save_baselines(BenchCase *c)
+{
+    Device *device = c->worker->device;
+    LIST_EACH (buffer, &c->buffers) {
+        Storage *storage = (*buffer)->storage;
+        if (!buffer_is_written(*buffer) || storage->baseline)
+            continue;
+        storage->baseline = buffer_host_memory(c, *buffer);
+        storage->baseline_author = c;
+        device->operations->copy(device, storage->baseline, storage->memory, (*buffer)->bytes);
+    }
+    device->operations->wait(device, BENCH_SYNC_STREAM);
+}
+
+static void call_once(BenchCase *c)
+{
+    Device *device = c->worker->device;
+    contender_enter(c, STEP_RUN);
+    buffers_refresh(c, true);
+    if (c->variant->reset)
+        device->operations->submit(device, c->variant->reset, c);
+    device->operations->submit(device, c->variant->run, c);
+    device->operations->wait(device, BENCH_SYNC_DEVICE);
+    contender_settle(c);
+}
+
+void checking_run(BenchCase *c, bool keep_baseline)
+{
+    const Bench *bench = c->point->bench;
+    if (contender_ok(c))
+        call_once(c);
+    if (!contender_ok(c)) { /* it stopped halfway, and who knows what it left */
+        LIST_EACH (buffer, &c->buffers)
+            (*buffer)->storage->holds_inputs = false;
+        return;
+    }
+    contender_enter(c, STEP_CHECK);
+    LIST_EACH (buffer, &c->buffers)
+        if ((*buffer)->role == BENCH_INPUT)
+            check_input(c, *buffer);
+    LIST_EACH (buffer, &c->buffers)
+        if (buffer_is_written(*buffer) && contender_ok(c))
+            check_output(c, *buffer);
+    if (bench->check && contender_ok(c)) {
+        contender_call(c, STEP_CHECK, bench->check);
+        c->is_checked = true;
+    }
+    if (keep_baseline && contender_ok(c))
+        save_baselines(c);
+    contender_settle(c);
+}

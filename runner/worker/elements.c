@@ -1,0 +1,155 @@
+#include "runner/worker/elements.h"
+
+#include <math.h>
+#include <string.h>
+
+static const struct {
+    size_t size;
+    double tolerance;
+} types[] = {
+    [BENCH_U8] = {1, 0},      [BENCH_I8] = {1, 0},     [BENCH_U16] = {2, 0},
+    [BENCH_I16] = {2, 0},     [BENCH_U32] = {4, 0},    [BENCH_I32] = {4, 0},
+    [BENCH_U64] = {8, 0},     [BENCH_I64] = {8, 0},    [BENCH_F16] = {2, 5e-3},
+    [BENCH_BF16] = {2, 4e-2}, [BENCH_F32] = {4, 1e-4}, [BENCH_F64] = {8, 1e-10},
+};
+
+bool element_type_exists(BenchType type)
+{
+    return (size_t)type < COUNT_OF(types);
+}
+
+size_t element_size(BenchType type)
+{
+    return types[type].size;
+}
+
+double element_default_tolerance(BenchType type)
+{
+    return types[type].tolerance;
+}
+
+typedef union {
+    float real;
+    uint32_t bits;
+} Single;
+
+/* Moving a half's bits into a float's places gives its value over 2^112, subnormals included. */
+static double from_half(uint16_t bits)
+{
+    uint32_t magnitude = bits & 0x7fffU;
+    double value = magnitude > 0x7c00    ? NAN
+                   : magnitude == 0x7c00 ? INFINITY
+                                         : (Single){.bits = magnitude << 13}.real * 0x1p112;
+    return bits & 0x8000 ? -value : value;
+}
+
+/* Rounds towards zero. For values within a half's range. */
+static uint16_t to_half(float value)
+{
+    uint32_t bits = (Single){fabsf(value) * 0x1p-112F}.bits >> 13;
+    return (uint16_t)(value < 0 ? bits | 0x8000 : bits);
+}
+
+double element_value(BenchType type, const void *elements, size_t index)
+{
+    switch (type) {
+    case BENCH_U8:
+        return ((const uint8_t *)elements)[index];
+    case BENCH_I8:
+        return ((const int8_t *)elements)[index];
+    case BENCH_U16:
+        return ((const uint16_t *)elements)[index];
+    case BENCH_I16:
+        return ((const int16_t *)elements)[index];
+    case BENCH_U32:
+        return ((const uint32_t *)elements)[index];
+    case BENCH_I32:
+        return ((const int32_t *)elements)[index];
+    case BENCH_U64:
+        return (double)((const uint64_t *)elements)[index];
+    case BENCH_I64:
+        return (double)((const int64_t *)elements)[index];
+    case BENCH_F16:
+        return from_half(((const uint16_t *)elements)[index]);
+    case BENCH_BF16:
+        return (Single){.bits = (uint32_t)((const uint16_t *)elements)[index] << 16}.real;
+    case BENCH_F32:
+        return ((const float *)elements)[index];
+    case BENCH_F64:
+        return ((const double *)elements)[index];
+    }
+    return NAN;
+}
+
+static void randomise_bytes(unsigned char *bytes, size_t count, Random *random)
+{
+    uint64_t bits;
+    for (; count >= sizeof bits; count -= sizeof bits, bytes += sizeof bits) {
+        bits = random_next(random);
+        memcpy(bytes, &bits, sizeof bits);
+    }
+    bits = random_next(random);
+    memcpy(bytes, &bits, count);
+}
+
+/* With 24 bits, so that it is exact as a float and cannot round up to 1. */
+static float random_single(Random *random)
+{
+    return (float)(random_next(random) >> 40) * 0x1p-23F - 1;
+}
+
+#define SET_EACH(Type, value)          \
+    for (size_t i = 0; i < count; i++) \
+    ((Type *)elements)[i] = (Type)(value)
+
+void elements_randomise(BenchType type, void *elements, size_t count, Random *random)
+{
+    Random local = *random; /* which no store through `elements` can alias */
+    if (type == BENCH_F64)
+        SET_EACH(double, 2 * random_uniform(&local) - 1);
+    else if (type == BENCH_F32)
+        SET_EACH(float, random_single(&local));
+    else if (type == BENCH_BF16)
+        SET_EACH(uint16_t, (Single){random_single(&local)}.bits >> 16);
+    else if (type == BENCH_F16)
+        SET_EACH(uint16_t, to_half(random_single(&local)));
+    else if (types[type].size == 8)
+        SET_EACH(uint64_t, random_next(&local) >> 56);
+    else if (types[type].size == 4)
+        SET_EACH(uint32_t, random_next(&local) >> 56);
+    else if (types[type].size == 2)
+        SET_EACH(uint16_t, random_next(&local) >> 56);
+    else
+        randomise_bytes(elements, count, &local);
+    *random = local;
+}
+
+double elements_mean_magnitude(BenchType type, const void *elements, size_t count)
+{
+    double mean = 0, share = 1 / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        double magnitude = fabs(element_value(type, elements, i));
+        mean += isfinite(magnitude) ? magnitude * share : 0;
+    }
+    return mean;
+}
+
+size_t elements_find_mismatch(BenchType type, const void *actual, const void *wanted, size_t count,
+                              Tolerance tolerance)
+{
+    size_t size = types[type].size, i = 0;
+    if (types[type].tolerance == 0) {
+        if (memcmp(actual, wanted, count * size) == 0)
+            return count;
+        while (memcmp((const char *)actual + i * size, (const char *)wanted + i * size, size) == 0)
+            i++;
+        return i;
+    }
+    for (; i < count; i++) {
+        double got = element_value(type, actual, i), right = element_value(type, wanted, i);
+        double scale = fabs(right) > tolerance.floor ? fabs(right) : tolerance.floor;
+        if (got != right && !(isfinite(right) && fabs(got - right) <= tolerance.fraction * scale))
+            break;
+    }
+    return i;
+}

@@ -1,0 +1,232 @@
+#include "runner/worker/rounds.h"
+
+#include "common/random.h"
+#include "common/units.h"
+#include "runner/stopping.h"
+#include "runner/timers/timer.h"
+#include "runner/worker/buffers.h"
+
+#include <math.h>
+
+static const double WARM_UP_SECONDS = 0.005; /* for each contender */
+/* A batch should dwarf the timer's own cost of a few microseconds, yet leave rounds short. */
+static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
+/* Between policies, the last call's wait is common to both, and must not be most of the batch. */
+enum { FEWEST_CALLS_BETWEEN_POLICIES = 16 };
+
+typedef struct {
+    Arena *arena;
+    Worker *worker;
+    const Timer *timer;
+    Contenders field; /* those still in the running */
+    double *seconds_per_call;
+    Numbers *times;
+    size_t calls;
+    bool is_single; /* each call is timed alone, after a reset or a flush */
+    Words notes;
+} Contest;
+
+static Batch ready_batch(const Contest *contest, size_t index, size_t calls)
+{
+    BenchCase *c = contest->field.items[index];
+    Device *device = contest->worker->device;
+    contender_enter(c, STEP_RUN);
+    if (c->variant->reset)
+        device->operations->submit(device, c->variant->reset, c);
+    if (contest->worker->request->cold)
+        device->operations->flush_cache(device);
+    if (contest->is_single)
+        device->operations->wait(device, BENCH_SYNC_STREAM);
+    return (Batch){.device = device,
+                   .run = c->variant->run,
+                   .c = c,
+                   .sync = c->sync,
+                   .calls = calls,
+                   .is_primed = !contest->is_single,
+                   .expected_seconds = contest->seconds_per_call[index] * (double)(calls + 1)};
+}
+
+/* Never behind the gate: a kernel's first launch loads it, and that waits for the device. */
+static void warm_up(Contest *contest, size_t index)
+{
+    double end = clock_seconds() + WARM_UP_SECONDS, fastest = INFINITY;
+    size_t calls = 1;
+    do {
+        Batch batch = ready_batch(contest, index, calls);
+        batch.is_primed = false;
+        double seconds = host_duration_timer.time(&batch).value;
+        contender_settle(batch.c);
+        fastest = fmin(fastest, seconds / (double)calls);
+        if (!contest->is_single && seconds < WARM_UP_SECONDS / 4 &&
+            calls < batch.device->largest_batch)
+            calls *= 2;
+    } while (clock_seconds() < end && contender_ok(contest->field.items[index]));
+    contest->seconds_per_call[index] = fastest;
+}
+
+/* A power of two, so that separate runs of one case mostly agree on it. */
+static size_t choose_calls(const Contest *contest)
+{
+    if (contest->is_single)
+        return 1;
+    double fastest = INFINITY, slowest = 0;
+    size_t calls = 1;
+    for (size_t i = 0; i < contest->field.count; i++) {
+        fastest = fmin(fastest, contest->seconds_per_call[i]);
+        slowest = fmax(slowest, contest->seconds_per_call[i]);
+        if (contest->field.items[i]->sync != contest->field.items[0]->sync)
+            calls = FEWEST_CALLS_BETWEEN_POLICIES;
+    }
+    while (calls < contest->worker->device->largest_batch &&
+           (double)calls * fastest < SHORTEST_BATCH_SECONDS &&
+           2 * (double)calls * slowest <= LONGEST_BATCH_SECONDS)
+        calls *= 2;
+    return calls;
+}
+
+/* Seven digits are more than any timer resolves, and halve the size of the database. */
+static double per_call(double total, size_t calls)
+{
+    double value = total / (double)calls;
+    double scale = value > 0 ? pow(10, 6 - floor(log10(value))) : 1;
+    return round(value * scale) / scale;
+}
+
+static void add_sample(BenchCase *c, const char *metric, const char *unit, double value,
+                       int32_t round)
+{
+    Series *series = case_series(c->scratch, &c->result, metric, unit);
+    LIST_PUSH(c->scratch->arena, &series->samples, (Sample){value, 0, round});
+}
+
+static void add_metric_sample(BenchCase *c, const Metric *metric, int32_t round)
+{
+    add_sample(c, metric->name, metric->unit, metric->value, round);
+    case_find_series(&c->result, metric->name)->better = metric->better;
+}
+
+/* False if the rounds must start over: without this contender, or with another timer. */
+static bool take_turn(Contest *contest, size_t index, int32_t round)
+{
+    BenchCase *c = contest->field.items[index];
+    LIST_EACH (metric, &c->metrics)
+        metric->is_fresh = false;
+    Batch batch = ready_batch(contest, index, contest->calls);
+    Reading reading = contest->timer->time(&batch);
+    contender_settle(c);
+    if (reading.stalled) {
+        contest->timer = contest->timer->fallback;
+        LIST_PUSH(contest->arena, &contest->notes,
+                  arena_format(contest->arena,
+                               "timed by the host's clock, because %s stalled behind the gate: it "
+                               "synchronises (see BENCH_SYNC_SELF) or queues very much",
+                               c->variant->name));
+    }
+    if (reading.stalled || !contender_ok(c))
+        return false;
+
+    double value = per_call(reading.value, batch.calls);
+    LIST_PUSH(contest->arena, &contest->times[index], value);
+    add_sample(c, METRIC_TIME, contest->timer->unit, value, round);
+    if (!isnan(reading.enqueue_seconds))
+        add_sample(c, METRIC_ENQUEUE, UNIT_SECONDS, per_call(reading.enqueue_seconds, batch.calls),
+                   round);
+    LIST_EACH (metric, &c->metrics)
+        if (metric->is_fresh)
+            add_metric_sample(c, metric, round);
+    return true;
+}
+
+static void note_disturbances(Contest *contest)
+{
+    Device *device = contest->worker->device;
+    const char *found[DEVICE_MOST_DISTURBANCES];
+    if (device->operations->find_disturbances)
+        for (size_t i = device->operations->find_disturbances(device, found); i-- > 0;)
+            words_add_once(contest->arena, &contest->notes, found[i]);
+}
+
+static bool play_rounds(Contest *contest, Random *random)
+{
+    const Request *request = contest->worker->request;
+    size_t count = contest->field.count, order[MOST_ENTRIES];
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    double deadline = clock_seconds() + request->max_seconds;
+    size_t goal = request->rounds ? request->rounds : FIRST_LOOK;
+    for (size_t round = 0; round < goal;) {
+        random_shuffle(random, order, count);
+        for (size_t turn = 0; turn < count; turn++)
+            if (!take_turn(contest, order[turn], (int32_t)round))
+                return false;
+        round++;
+        if (!request->rounds && round >= FEWEST_ROUNDS && clock_seconds() > deadline)
+            goal = round;
+        else if (!request->rounds && round == goal)
+            goal = stopping_next_look(contest->times, count, request->threshold);
+        if (round == goal || round == FIRST_LOOK)
+            note_disturbances(contest);
+    }
+    return true;
+}
+
+/* Takes in those that are ok, with nothing recorded yet. */
+static void line_up(Contest *contest, const Contenders *contenders)
+{
+    contest->field = (Contenders){0};
+    contest->is_single = contest->worker->request->cold;
+    LIST_EACH (each, contenders) {
+        BenchCase *c = *each;
+        c->result.series.count = 0;
+        if (!contender_ok(c))
+            continue;
+        LIST_PUSH(contest->arena, &contest->field, c);
+        contest->is_single |= c->variant->reset != NULL;
+        if (c->sync != BENCH_SYNC_NONE && contest->timer->fallback) {
+            contest->timer = contest->timer->fallback;
+            if (contest->worker->request->timer)
+                LIST_PUSH(contest->arena, &contest->notes,
+                          "timed by the host's clock, because a variant synchronises");
+        }
+        contender_enter(c, STEP_RUN);
+        buffers_refresh(c, false);
+    }
+    contest->times = arena_array(contest->arena, contest->field.count, sizeof(Numbers));
+    contest->seconds_per_call = arena_array(contest->arena, contest->field.count, sizeof(double));
+}
+
+static bool warm_up_all(Contest *contest)
+{
+    for (size_t i = 0; i < contest->field.count; i++) {
+        warm_up(contest, i);
+        if (!contender_ok(contest->field.items[i]))
+            return false;
+    }
+    contest->calls = choose_calls(contest);
+    return true;
+}
+
+static void finish(const Contest *contest, BenchCase *c)
+{
+    c->result.timer = contest->timer->name;
+    bench_attribute(c, "batch", "%zu", contest->calls);
+    LIST_EACH (note, &contest->notes)
+        bench_note(c, "%s", *note);
+    LIST_EACH (metric, &c->metrics)
+        if (!case_find_series(&c->result, metric->name))
+            add_metric_sample(c, metric, NO_ROUND);
+}
+
+void rounds_run(const Contenders *contenders, uint64_t shuffle_seed)
+{
+    const BenchCase *first = contenders->items[0];
+    Contest contest = {.arena = first->scratch->arena,
+                       .worker = first->worker,
+                       .timer = timer_find(first->worker->request->timer)};
+    Random random = {shuffle_seed};
+    do
+        line_up(&contest, contenders);
+    while (contest.field.count && !(warm_up_all(&contest) && play_rounds(&contest, &random)));
+    LIST_EACH (c, &contest.field)
+        finish(&contest, *c);
+}

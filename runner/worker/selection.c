@@ -1,0 +1,148 @@
+#include "runner/worker/selection.h"
+
+const char *name_with_variant(Arena *arena, const Point *point, const char *variant)
+{
+    return arena_format(arena, "%s/" AXIS_VARIANT "=%s", point->name, variant);
+}
+
+typedef struct {
+    Arena *arena;
+    const Request *request;
+    Pattern *filter;
+} Chooser;
+
+static bool passes_filter(const Chooser *chooser, const Point *point)
+{
+    if (pattern_matches(chooser->filter, point->name))
+        return true;
+    LIST_EACH (variant, &point->bench->variant_names)
+        if (chooser->request->sides == SIDES_BUILDS &&
+            pattern_matches(chooser->filter, name_with_variant(chooser->arena, point, *variant)))
+            return true;
+    return false;
+}
+
+/* A filter searches the whole sweep, so that it can reach any case. */
+static bool find_points(const Chooser *chooser, const Bench *bench, const Properties *chosen,
+                        Points *points, Error *error)
+{
+    Points all = {0};
+    if (!points_expand(chooser->arena, bench, chooser->request->full || chooser->filter, chosen,
+                       &all, error))
+        return false;
+    LIST_EACH (point, &all)
+        if (passes_filter(chooser, *point))
+            LIST_PUSH(chooser->arena, points, *point);
+    return true;
+}
+
+/* The benchmarks that the filter is about, whatever --axis says. Mistakes are judged by these: a
+ * value is wrong for `--filter ^fill`, though some other benchmark would take it. */
+static Selection find_scope(const Chooser *chooser, const Selection *all)
+{
+    Selection scope = {0};
+    LIST_EACH (each, all) {
+        Points usual = {0};
+        if (chooser->filter && !each->points.count)
+            find_points(chooser, each->bench, &(Properties){0}, &usual, &(Error){0});
+        if (each->points.count || usual.count)
+            LIST_PUSH(chooser->arena, &scope, *each);
+    }
+    return chooser->filter && scope.count ? scope : *all;
+}
+
+static bool check_item(Arena *arena, const Selection *scope, const char *name, const char *item,
+                       Error *error)
+{
+    Error first = {0};
+    Words axes = {0};
+    LIST_EACH (each, scope) {
+        const DeclaredAxis *axis = benchmark_axis(each->bench, name);
+        if (axis && points_read_item(arena, each->bench, axis, item, &(Words){0}, &first))
+            return true;
+        LIST_EACH (other, &each->bench->axes)
+            words_add_once(arena, &axes, other->name);
+    }
+    if (!first.code)
+        return error_choice(error, "axis", name, &axes);
+    return error_input(error, "--axis %s: %s", name, first.message);
+}
+
+static bool check_axes(Arena *arena, const Request *request, const Selection *scope, Error *error)
+{
+    LIST_EACH (axis, &request->axes) {
+        Words items = words_split(arena, axis->value, ',');
+        LIST_EACH (item, &items)
+            if (!check_item(arena, scope, axis->key, *item, error))
+                return false;
+    }
+    return true;
+}
+
+static bool check_variants(Arena *arena, const Request *request, const Selection *scope,
+                           Error *error)
+{
+    Words known = {0};
+    LIST_EACH (each, scope)
+        LIST_EACH (name, &each->bench->variant_names)
+            words_add_once(arena, &known, *name);
+    LIST_EACH (name, &request->variants)
+        if (!words_contain(&known, *name))
+            return error_choice(error, "variant", *name, &known);
+    return true;
+}
+
+/* --axis and --variants also choose benchmarks: those that have what they name. */
+static bool is_addressed(const Request *request, const Bench *bench)
+{
+    size_t axes = 0, variants = 0;
+    LIST_EACH (axis, &request->axes)
+        axes += benchmark_axis(bench, axis->key) != NULL;
+    LIST_EACH (name, &request->variants)
+        variants += words_contain(&bench->variant_names, *name);
+    size_t needed =
+        request->sides == SIDES_BUILDS ? request->variants.count > 0 : request->variants.count;
+    return (axes || !request->axes.count || request->filter) && variants >= needed;
+}
+
+static bool explain_nothing(Arena *arena, const Request *request, const Selection *all,
+                            const Selection *scope, Error *error)
+{
+    Words names = {0};
+    LIST_EACH (each, all)
+        words_add_once(arena, &names, each->bench->name);
+    bool any_addressed = false;
+    LIST_EACH (each, scope)
+        any_addressed |= is_addressed(request, each->bench);
+    if (!names.count)
+        return error_input(error, "no benchmark is declared: see bench_add");
+    if (!any_addressed)
+        return error_input(error, "no chosen benchmark has all of the variants %s",
+                           words_join(arena, &request->variants, ", "));
+    if (request->filter)
+        return error_input(error,
+                           "--filter '%s' matches no case. The benchmarks are %s; --list --full "
+                           "names their cases",
+                           request->filter, words_join(arena, &names, ", "));
+    return error_input(error, "no case is left to measure: --list --full names all of them");
+}
+
+bool selection_narrow(Arena *arena, const Request *request, Pattern *filter, Selection *selection,
+                      Error *error)
+{
+    const Chooser chooser = {arena, request, filter};
+    LIST_EACH (each, selection)
+        if (!find_points(&chooser, each->bench, &request->axes, &each->points, error))
+            return false;
+    Selection scope = find_scope(&chooser, selection), chosen = {0};
+    if (!check_axes(arena, request, &scope, error) ||
+        !check_variants(arena, request, &scope, error))
+        return false;
+    LIST_EACH (each, selection)
+        if (each->points.count && is_addressed(request, each->bench))
+            LIST_PUSH(arena, &chosen, *each);
+    if (!chosen.count)
+        return explain_nothing(arena, request, selection, &scope, error);
+    *selection = chosen;
+    return true;
+}

@@ -1,0 +1,11 @@
+/* One trial from start to end: prepare, check, time, tear down. */
+#ifndef RUNNER_WORKER_TRIAL_H
+#define RUNNER_WORKER_TRIAL_H
+
+#include "runner/worker/contender.h"
+#include "runner/worker/plan.h"
+
+/* Gives a result, which lives in `scratch`, for each entry that the order names. */
+Entries trial_run(Worker *worker, Run *scratch, const Lineup *lineup, const Order *order);
+
+#endif
