@@ -5,7 +5,9 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = Path(os.environ.get("BENCH_BUILD", ROOT / "build"))
+# In the tarball of `make dist`, the tests lie inside the build.
+BUILD = Path(os.environ.get("BENCH_BUILD", ROOT if (ROOT / "bin").is_dir() else ROOT / "build"))
+MODULES = BUILD / "tests/modules"
 CHANGED = ("improved", "regressed")
 
 
