@@ -6,7 +6,7 @@ namespace
 {
 
 constexpr unsigned LOOP_THREADS = 256;
-constexpr unsigned VECTOR_THREADS = 256, WORDS_PER_THREAD = 2;
+constexpr unsigned VECTOR_THREADS = 512;
 /* A warp's 32 stores then cover whole cache lines. */
 constexpr size_t VECTOR_ALIGNMENT = 128;
 static_assert(VECTOR_ALIGNMENT <= VECTOR_THREADS, "one block stores the head, a byte a thread");
@@ -36,15 +36,15 @@ __device__ unsigned char byte_of(uint4 word, unsigned index)
     return static_cast<unsigned char>((index & 8 ? high : low) >> 8 * (index & 3));
 }
 
-/* The first block also stores the loose bytes on either side of the words. */
+/* One word a thread: blocks then sweep the memory in order, which beats both more words a thread
+ * and a grid-stride loop. The store is marked as streaming, since nothing here reads it back. The
+ * first block also stores the loose bytes on either side of the words. */
 __global__ void __launch_bounds__(VECTOR_THREADS)
     fill_vector(uint4 *words, size_t count, uint4 pattern, unsigned head_bytes, unsigned tail_bytes)
 {
-    size_t first = size_t{blockIdx.x} * (VECTOR_THREADS * WORDS_PER_THREAD) + threadIdx.x;
-#pragma unroll
-    for (unsigned step = 0; step < WORDS_PER_THREAD; step++)
-        if (first + step * VECTOR_THREADS < count)
-            words[first + step * VECTOR_THREADS] = pattern;
+    size_t i = size_t{blockIdx.x} * VECTOR_THREADS + threadIdx.x;
+    if (i < count)
+        __stcs(words + i, pattern);
 
     if (blockIdx.x == 0) {
         unsigned char *head = reinterpret_cast<unsigned char *>(words) - head_bytes;
@@ -89,7 +89,7 @@ void fill_vector_on_cuda(BenchCase *c)
     WideFill wide = fill_widen(c, VECTOR_ALIGNMENT);
     uint4 pattern;
     memcpy(&pattern, &wide.pattern, sizeof pattern);
-    unsigned blocks = blocks_for(wide.word_count, VECTOR_THREADS * WORDS_PER_THREAD);
+    unsigned blocks = blocks_for(wide.word_count, VECTOR_THREADS);
     fill_vector<<<blocks, VECTOR_THREADS, 0, bench_stream(c)>>>(
         reinterpret_cast<uint4 *>(wide.words), wide.word_count, pattern,
         static_cast<unsigned>(wide.head_bytes), static_cast<unsigned>(wide.tail_bytes));
