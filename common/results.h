@@ -120,7 +120,7 @@ typedef struct {
     bool paired;  /* measured in the same rounds as the other runs of its job */
     bool control; /* the same code as the other runs of its job */
     bool incomplete;
-    Words warnings; /* what its reader could not make sense of, for the comparison to pass on */
+    Words warnings; /* about the run as a whole, for the comparison to pass on */
     LIST(Launch) launches;
     LIST(Case *) cases;
     Map cases_by_name;

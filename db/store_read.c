@@ -42,6 +42,13 @@ static Properties read_json(Store *store, Arena *arena, const char *json)
     return members;
 }
 
+static void read_words(Store *store, Arena *arena, const char *json, Words *words)
+{
+    Properties elements = read_json(store, arena, json);
+    LIST_EACH (element, &elements)
+        words_add_once(arena, words, element->value);
+}
+
 /* Reads the next element of a JSON array of numbers, and moves past it. Anything else is NAN. */
 static bool next_number(const char **json, double *number)
 {
@@ -139,9 +146,7 @@ static void read_results(Store *store, Run *run)
         int status =
             find_name(status_names, COUNT_OF(status_names), sql_column_text(row, RESULT_STATUS));
         case_set_status(run, c, (Status)status, sql_column_text(row, RESULT_REASON));
-        Properties notes = read_json(store, run->arena, sql_column_text(row, RESULT_NOTES));
-        LIST_EACH (note, &notes)
-            words_add_once(run->arena, &c->notes, note->value);
+        read_words(store, run->arena, sql_column_text(row, RESULT_NOTES), &c->notes);
         read_series(store, run, c, sqlite3_column_int64(row, RESULT_ID),
                     run_launch(run, sql_column_text(row, RESULT_LAUNCH)));
     }
@@ -164,7 +169,7 @@ static void read_heading(Store *store, Run *run)
 {
     Query *row = SQL_QUERY(store,
                            "SELECT uid, job, label, source, created, git_commit, command, dirty,"
-                           " paired, control, NOT complete FROM run WHERE id = ?",
+                           " paired, control, NOT complete, warnings FROM run WHERE id = ?",
                            sql_integer(run->id));
     const char **texts[] = {&run->uid,     &run->job,    &run->label,  &run->source,
                             &run->created, &run->commit, &run->command};
@@ -175,6 +180,7 @@ static void read_heading(Store *store, Run *run)
             *texts[i] = copy_column(run->arena, row, column++);
         for (size_t i = 0; i < COUNT_OF(flags); i++)
             *flags[i] = sqlite3_column_int(row, column++);
+        read_words(store, run->arena, sql_column_text(row, column), &run->warnings);
     }
     if (!run->uid)
         error_input(&store->error, "%s has no run @%lld", store->path, (long long)run->id);

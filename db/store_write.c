@@ -180,11 +180,11 @@ void store_add_run(Store *store, Run *run)
         run->created = arena_text(run->arena, format_now().text);
     SQL_RUN(store,
             "INSERT INTO run (uid, job, label, source, created, git_commit, dirty, command, paired,"
-            " control, complete) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " control, complete, warnings) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             sql_text(run->uid), sql_text(run->job), sql_text(run->label), sql_text(run->source),
             sql_text(run->created), sql_text(run->commit), sql_integer(run->dirty),
             sql_text(run->command), sql_integer(run->paired), sql_integer(run->control),
-            sql_integer(!run->incomplete));
+            sql_integer(!run->incomplete), words_json(run->arena, &run->warnings));
     run->id = sqlite3_last_insert_rowid(store->database);
     for (uint32_t launch = 0; launch < run->launches.count; launch++)
         store_add_launch(store, run, launch);

@@ -14,7 +14,8 @@ CREATE TABLE run (
     command    TEXT,
     paired     INTEGER NOT NULL,
     control    INTEGER NOT NULL,
-    complete   INTEGER NOT NULL
+    complete   INTEGER NOT NULL,
+    warnings   TEXT                     -- a JSON array of strings
 );
 CREATE INDEX run_by_label ON run (label, id);
 
