@@ -146,6 +146,10 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 $(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUNNER) $(CORE)
 	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBRARIES)
 
+$(BUILD)/tests/unit/elements_test: $(call objects,runner/worker/elements.c)
+$(BUILD)/tests/unit/monitor_test: $(call objects,runner/cuda/monitor.c)
+$(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
+
 test:
 	@.ci/packages build test
 	@$(MAKE) -j$(JOBS) run-tests

@@ -200,12 +200,12 @@ void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, 
 
 /* In inputs, reference and check, this is a host copy. In a variant's steps it is the device's
  * memory. In prepare there is no memory yet. */
-void *bench_data(BenchCase *c, const char *buffer);
+void *bench_data(BenchCase *c, const char *name);
 
 /* In check: part of a buffer, without the cost of a host copy of all of it. Points `values` at the
  * elements from `first` on, and gives their count: at most `most`, and 0 at the end of the buffer.
  * They last until the next call. */
-size_t bench_read(BenchCase *c, const char *buffer, size_t first, size_t most, const void **values);
+size_t bench_read(BenchCase *c, const char *name, size_t first, size_t most, const void **values);
 
 /* A ready-made reset step: gives every BENCH_INOUT buffer its first contents again. */
 void bench_restore(BenchCase *c);

@@ -37,12 +37,12 @@ static void put_case(FILE *out, Arena *arena, const Case *c, Footnotes *footnote
     if (!series && c->series.count)
         series = c->series.items[0];
     double value = series && c->status == STATUS_OK ? median_of(arena, series) : NAN;
-    bool has_bandwidth = value > 0 && c->work.bytes > 0 && text_equal(series->unit, UNIT_SECONDS);
+    const char *unit = series ? series->unit : UNIT_UNKNOWN;
+    bool has_bandwidth = value > 0 && c->work.bytes > 0 && text_equal(unit, UNIT_SECONDS);
     if (c->status != STATUS_OK)
         put_cell(out, c->status == STATUS_SKIPPED ? "skipped" : "failed");
     else
-        put_cell(out,
-                 isnan(value) ? "-" : text_visible(arena, format_value(value, series->unit).text));
+        put_cell(out, isnan(value) ? "-" : text_visible(arena, format_value(value, unit).text));
     put_cell(out,
              has_bandwidth ? format_value(c->work.bytes / value, UNIT_BYTES_PER_SECOND).text : "");
     fputs(text_visible(arena, c->name), out);

@@ -90,8 +90,10 @@ static int lift(int descriptor)
 static bool spawn(Supervisor *supervisor, Arena *arena, Error *error)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return error_system(error, "cannot make a channel to the worker");
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_system(error, "cannot make a channel to the worker");
+        return false;
+    }
     supervisor->channel = ends[0];
     const Redirect redirects[] = {
         {CHANNEL_DESCRIPTOR, lift(ends[1])},
@@ -102,8 +104,10 @@ static bool spawn(Supervisor *supervisor, Arena *arena, Error *error)
                       ? mmap(NULL, sizeof(Pulse), PROT_READ, MAP_SHARED, redirects[1].parent, 0)
                       : MAP_FAILED;
     const char *argv[] = {home_path(arena, PRIVATE_FOLDER "/bench-worker"), NULL};
-    bool ok = pulse != MAP_FAILED || error_system(error, "cannot share memory with the worker");
-    if (ok) {
+    bool ok = false;
+    if (pulse == MAP_FAILED) {
+        error_system(error, "cannot share memory with the worker");
+    } else {
         supervisor->pulse = pulse;
         ok = process_start(argv, redirects, COUNT_OF(redirects), &supervisor->pid, error);
     }

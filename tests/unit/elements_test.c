@@ -1,0 +1,64 @@
+#include "tests/unit/support.h"
+
+#include "runner/worker/elements.h"
+
+TEST(halves_decode_as_ieee_754_says)
+{
+    const uint16_t halves[] = {0x3c00, 0xc100, 0x7bff, 0x0001, 0xfc00, 0xffff};
+    const double values[] = {1, -2.5, 65504, 0x1p-24, -INFINITY};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        assert_true(element_value(BENCH_F16, halves, i) == values[i]);
+    assert_true(isnan(element_value(BENCH_F16, halves, 5)));
+    assert_true(element_value(BENCH_BF16, (uint16_t[]){0xc049}, 0) == -3.140625);
+}
+
+TEST(random_reals_are_uniform_between_minus_one_and_one)
+{
+    enum { COUNT = 10000 };
+    void *elements = arena_array(arena, COUNT, sizeof(double));
+    for (BenchType type = BENCH_F16; type <= BENCH_F64; type++) {
+        elements_randomise(type, elements, COUNT, &(Random){1});
+        size_t negative = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_true(fabs(element_value(type, elements, i)) <= 1);
+            negative += element_value(type, elements, i) < 0;
+        }
+        assert_near((double)negative, COUNT / 2.0, 0.04);
+        assert_near(elements_mean_magnitude(type, elements, COUNT), 0.5, 0.03);
+    }
+}
+
+static bool passes(double actual, double wanted)
+{
+    return elements_find_mismatch(BENCH_F64, &actual, &wanted, 1, (Tolerance){0.01, 1}) == 1;
+}
+
+TEST(a_tolerance_is_relative_above_its_floor)
+{
+    assert_true(passes(1009, 1000) && !passes(1011, 1000));
+    assert_true(passes(0.009, 0) && !passes(0.011, 0));
+}
+
+TEST(nan_never_passes_and_infinity_only_for_itself)
+{
+    assert_true(!passes(NAN, NAN) && !passes(NAN, 1) && !passes(1, NAN));
+    assert_true(passes(INFINITY, INFINITY) && !passes(1e300, INFINITY) && !passes(INFINITY, 1));
+}
+
+TEST(integers_must_be_exact_beyond_a_doubles_precision)
+{
+    const int64_t actual[] = {5, (1LL << 60) + 1}, wanted[] = {5, 1LL << 60};
+    assert_int_equal(elements_find_mismatch(BENCH_I64, actual, wanted, 2, (Tolerance){1, 1}), 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(halves_decode_as_ieee_754_says),
+        CASE(random_reals_are_uniform_between_minus_one_and_one),
+        CASE(a_tolerance_is_relative_above_its_floor),
+        CASE(nan_never_passes_and_infinity_only_for_itself),
+        CASE(integers_must_be_exact_beyond_a_doubles_precision),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,84 @@
+/* This program stands in for NVML: it exports the functions, and the monitor loads it. The values
+ * of the bits are those in NVML's reference. */
+#include "tests/unit/support.h"
+
+#include "runner/cuda/monitor.h"
+
+static unsigned long long clock_reasons;
+static unsigned process_count;
+
+int nvmlInit_v2(void)
+{
+    return 0;
+}
+
+int nvmlShutdown(void)
+{
+    return 0;
+}
+
+int nvmlDeviceGetHandleByUUID(const char *uuid, void **gpu)
+{
+    *gpu = &clock_reasons;
+    return strcmp(uuid, "GPU-ours") == 0 ? 0 : 6;
+}
+
+int nvmlDeviceGetCurrentClocksEventReasons(UNUSED void *gpu, unsigned long long *reasons)
+{
+    *reasons = clock_reasons;
+    return 0;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(UNUSED void *gpu, unsigned *count, UNUSED void *list)
+{
+    *count = process_count;
+    return process_count ? 7 : 0;
+}
+
+static const char *disturbances(Arena *arena, unsigned long long reasons, unsigned processes)
+{
+    clock_reasons = reasons;
+    process_count = processes;
+    Monitor *monitor = monitor_new(NULL, "GPU-ours");
+    assert_non_null(monitor);
+    const char *found[DEVICE_MOST_DISTURBANCES];
+    size_t count = monitor_find_disturbances(monitor, found);
+    monitor_free(monitor);
+    return words_join(arena, &(Words){found, count, count}, "; ");
+}
+
+TEST(idling_and_fixed_clocks_are_not_throttling)
+{
+    assert_string_equal(disturbances(arena, 0x1 | 0x2, 1), "");
+}
+
+TEST(throttling_is_named_by_its_cause)
+{
+    assert_string_equal(disturbances(arena, 0x4, 1), "the GPU was throttled by its power limit");
+    assert_string_equal(disturbances(arena, 0x48, 1), "the GPU was throttled by its temperature");
+    assert_string_equal(disturbances(arena, 0x8, 1), "the GPU was throttled by its hardware");
+}
+
+TEST(a_second_process_is_company)
+{
+    assert_string_equal(disturbances(arena, 0, 2), "another process was using the GPU");
+}
+
+TEST(without_nvml_or_the_gpu_nothing_is_seen)
+{
+    assert_null(monitor_new("libabsent.so", "GPU-ours"));
+    assert_null(monitor_new(NULL, "GPU-other"));
+    assert_int_equal(monitor_find_disturbances(NULL, (const char *[DEVICE_MOST_DISTURBANCES]){0}),
+                     0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(idling_and_fixed_clocks_are_not_throttling),
+        CASE(throttling_is_named_by_its_cause),
+        CASE(a_second_process_is_company),
+        CASE(without_nvml_or_the_gpu_nothing_is_seen),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
