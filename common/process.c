@@ -9,13 +9,38 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool process_start(const char *const *argv, const Redirect *redirects, size_t redirect_count,
-                   pid_t *pid, Error *error)
+static bool is_changed(const char *variable, const char *const *changes, size_t count)
+{
+    size_t length = strcspn(variable, "=");
+    for (size_t i = 0; i < count; i++)
+        if (strcspn(changes[i], "=") == length && strncmp(changes[i], variable, length) == 0)
+            return true;
+    return false;
+}
+
+static char *const *changed_environment(Arena *arena, const Words *changes)
+{
+    Words variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!is_changed(*variable, changes->items, changes->count))
+            LIST_PUSH(arena, &variables, *variable);
+    for (size_t i = 0; i < changes->count; i++) /* the last change to a name wins */
+        if (strchr(changes->items[i], '=') &&
+            !is_changed(changes->items[i], changes->items + i + 1, changes->count - i - 1))
+            LIST_PUSH(arena, &variables, changes->items[i]);
+    LIST_PUSH(arena, &variables, NULL);
+    return (char *const *)variables.items;
+}
+
+bool process_start(Command command, const Redirect *redirects, size_t redirect_count, pid_t *pid,
+                   Error *error)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (size_t i = 0; i < redirect_count; i++)
         posix_spawn_file_actions_adddup2(&actions, redirects[i].parent, redirects[i].child);
+    if (command.folder)
+        posix_spawn_file_actions_addchdir_np(&actions, command.folder);
 
     sigset_t all, none;
     sigfillset(&all);
@@ -26,11 +51,15 @@ bool process_start(const char *const *argv, const Redirect *redirects, size_t re
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
-    int fault = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
+    Arena *scratch = arena_new();
+    int fault =
+        posix_spawnp(pid, command.argv[0], &actions, &attributes, (char *const *)command.argv,
+                     changed_environment(scratch, &command.environment));
+    arena_free(scratch);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = fault;
-    return !fault || error_system(error, "cannot run %s", argv[0]);
+    return !fault || error_system(error, "cannot run %s", command.argv[0]);
 }
 
 int process_wait(pid_t pid)
@@ -59,7 +88,7 @@ static Text read_back(Arena *arena, int file)
 }
 
 /* The streams are files in memory rather than pipes, so that no order of reads can deadlock. */
-bool process_capture(Arena *arena, const char *const *argv, const char *input, Captured *captured,
+bool process_capture(Arena *arena, Command command, const char *input, Captured *captured,
                      Error *error)
 {
     Redirect streams[3];
@@ -70,10 +99,10 @@ bool process_capture(Arena *arena, const char *const *argv, const char *input, C
     }
     if (!ok || dprintf(streams[0].parent, "%s", input) < 0 ||
         lseek(streams[0].parent, 0, SEEK_SET) != 0)
-        ok = error_system(error, "cannot make the streams for %s", argv[0]);
+        ok = error_system(error, "cannot make the streams for %s", command.argv[0]);
 
     pid_t pid;
-    ok = ok && process_start(argv, streams, COUNT_OF(streams), &pid, error);
+    ok = ok && process_start(command, streams, COUNT_OF(streams), &pid, error);
     if (ok) {
         captured->status = process_wait(pid);
         captured->output = read_back(arena, streams[1].parent);

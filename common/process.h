@@ -7,14 +7,20 @@
 
 #include <sys/types.h>
 
+typedef struct {
+    const char *const *argv; /* ends with NULL; argv[0] is found through PATH */
+    const char *folder;      /* to run in, or NULL for ours */
+    Words environment;       /* changes to ours: NAME=VALUE sets, and a bare NAME unsets */
+} Command;
+
 /* The child's descriptor `child` is a copy of our descriptor `parent`. */
 typedef struct {
     int child, parent;
 } Redirect;
 
-/* Starts argv[0], found through PATH. Signals start at their defaults, and unblocked. */
-bool process_start(const char *const *argv, const Redirect *redirects, size_t redirect_count,
-                   pid_t *pid, Error *error);
+/* Signals start at their defaults, and unblocked. */
+bool process_start(Command command, const Redirect *redirects, size_t redirect_count, pid_t *pid,
+                   Error *error);
 /* Waits for the child to end, and gives its status as waitpid does. */
 int process_wait(pid_t pid);
 /* "exited with code 3", "was killed by signal 11 (Segmentation fault)" */
@@ -26,7 +32,7 @@ typedef struct {
 } Captured;
 
 /* Runs a program to its end with `input` as its standard input. Fails only if it cannot start. */
-bool process_capture(Arena *arena, const char *const *argv, const char *input, Captured *captured,
+bool process_capture(Arena *arena, Command command, const char *input, Captured *captured,
                      Error *error);
 
 #endif

@@ -14,7 +14,7 @@ Revision git_revision(Arena *arena, const char *folder)
                           NULL};
     Captured git;
     Revision revision = {0};
-    if (!process_capture(arena, argv, "", &git, &(Error){0}) || git.status != 0)
+    if (!process_capture(arena, (Command){.argv = argv}, "", &git, &(Error){0}) || git.status != 0)
         return revision;
     Words lines = words_split(arena, git.output.bytes, '\n');
     LIST_EACH (line, &lines) {

@@ -109,7 +109,8 @@ static bool spawn(Supervisor *supervisor, Arena *arena, Error *error)
         error_system(error, "cannot share memory with the worker");
     } else {
         supervisor->pulse = pulse;
-        ok = process_start(argv, redirects, COUNT_OF(redirects), &supervisor->pid, error);
+        ok = process_start((Command){.argv = argv}, redirects, COUNT_OF(redirects),
+                           &supervisor->pid, error);
     }
     if (!ok)
         error->code = EXIT_ENVIRONMENT;

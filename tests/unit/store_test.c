@@ -34,7 +34,7 @@ TEST(samples_come_back_exactly_with_their_launch_and_round)
     assert_int_equal(series->samples.count, 3);
     const Sample *samples = series->samples.items;
     assert_true(samples[0].value == 0.1 + 0.2 && samples[1].value == 5e-324);
-    assert_false(isfinite(samples[2].value));
+    assert_true(isnan(samples[2].value));
     assert_true(samples[1].round == 1 && samples[2].round == NO_ROUND);
     assert_string_equal(loaded->launches.items[samples[2].launch].uid, "second");
     assert_true(series->better == BETTER_LOWER);
