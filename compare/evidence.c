@@ -1,20 +1,23 @@
 #include "compare/evidence.h"
 
 #include "common/text.h"
+#include "compare/pairs.h"
 #include "compare/rank_test.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* How far identical code moves between two processes. docs/method.md has the measurements. */
 static const double PROCESS_NOISE = 0.05, SINGLE_VALUE_NOISE = 0.10, GPU_NOISE_SECONDS = 1e-6;
+/* A wider gap between repeated values is an outlier or a second mode, not a clock's tick. */
+static const double COARSEST_TICK = 0.10;
 
 /* What one side shows by itself. */
 typedef struct {
     Evidence kind;
     Numbers units;          /* sorted: the launches' medians if there are several, else samples */
     const Summary *summary; /* of the only launch, if that has no samples */
+    double tick;            /* the step between its samples, over its value; 0 if none shows */
 } Testimony;
 
 static int by_launch_then_value(const void *a, const void *b)
@@ -55,6 +58,20 @@ static bool has_spread(const Summary *summary)
     return summary->count >= 2 && isfinite(summary->deviation) && summary->deviation >= 0;
 }
 
+/* A coarse clock, or a file with few digits, gives itself away by repeating values. */
+static double find_tick(const Numbers *sorted, double value)
+{
+    double gap = INFINITY;
+    bool repeats = false;
+    for (size_t i = 1; i < sorted->count; i++) {
+        if (sorted->items[i] == sorted->items[i - 1])
+            repeats = true;
+        else
+            gap = fmin(gap, sorted->items[i] - sorted->items[i - 1]);
+    }
+    return repeats && gap <= COARSEST_TICK * value ? gap / value : 0;
+}
+
 static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
 {
     measure->value = measure->low = measure->high = NAN;
@@ -88,100 +105,10 @@ static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
     measure->value = quantile(side.units.items, side.units.count, 0.5);
     measure->low = quantile(side.units.items, side.units.count, 0.25);
     measure->high = quantile(side.units.items, side.units.count, 0.75);
+    if (medians.count > 1)
+        sort_numbers(values.items, values.count);
+    side.tick = unit_is_tally(series->unit) ? 0 : find_tick(&values, measure->value);
     return side;
-}
-
-/* A sample that may have a partner on the other side. */
-typedef struct {
-    const char *launch;
-    const Sample *sample;
-} Turn;
-typedef LIST(Turn) Turns;
-
-static int by_launch_then_round(const Turn *x, const Turn *y)
-{
-    int order = x->launch == y->launch ? 0 : strcmp(x->launch, y->launch);
-    return order ? order
-                 : (x->sample->round > y->sample->round) - (x->sample->round < y->sample->round);
-}
-
-static int by_turn_then_position(const void *a, const void *b)
-{
-    const Turn *x = a, *y = b;
-    int order = by_launch_then_round(x, y);
-    return order ? order : (x->sample > y->sample) - (x->sample < y->sample);
-}
-
-static Turns list_turns(Arena *scratch, const Run *run, const Series *series)
-{
-    Turns turns = {0};
-    LIST_EACH (sample, &series->samples)
-        if (sample->round != NO_ROUND && isfinite(sample->value))
-            LIST_PUSH(scratch, &turns, (Turn){run->launches.items[sample->launch].uid, sample});
-    if (turns.count)
-        qsort(turns.items, turns.count, sizeof(Turn), by_turn_then_position);
-    return turns;
-}
-
-/* The log ratio of every shared round, and the index at which each launch's begin. */
-typedef struct {
-    Numbers logs;
-    LIST(size_t) starts;
-} Pairs;
-
-static Pairs pair_rounds(Arena *scratch, const Turns *before, const Turns *after)
-{
-    Pairs pairs = {0};
-    const char *launch = NULL;
-    for (size_t i = 0, j = 0; i < before->count && j < after->count;) {
-        const Turn *x = &before->items[i], *y = &after->items[j];
-        int order = by_launch_then_round(x, y);
-        i += order <= 0;
-        j += order >= 0;
-        if (order != 0 || x->sample->value <= 0 || y->sample->value <= 0)
-            continue;
-        if (x->launch != launch)
-            LIST_PUSH(scratch, &pairs.starts, pairs.logs.count);
-        launch = x->launch;
-        LIST_PUSH(scratch, &pairs.logs, log(y->sample->value) - log(x->sample->value));
-    }
-    return pairs;
-}
-
-/* Pairing cancels a process's offset, but not a bias between the sides that differs from process
- * to process. Three launches are enough to see one, and then the wider interval stands. */
-static Estimate paired_estimate(Arena *scratch, Pairs *pairs)
-{
-    Numbers centers = {0};
-    for (size_t i = 0; i < pairs->starts.count; i++) {
-        size_t start = pairs->starts.items[i];
-        size_t end = i + 1 < pairs->starts.count ? pairs->starts.items[i + 1] : pairs->logs.count;
-        double *logs = pairs->logs.items + start;
-        sort_numbers(logs, end - start);
-        if (end - start >= 2)
-            LIST_PUSH(scratch, &centers, estimate_trimmed_mean(logs, end - start).center);
-    }
-    sort_numbers(pairs->logs.items, pairs->logs.count);
-    Estimate pooled = estimate_trimmed_mean(pairs->logs.items, pairs->logs.count);
-    if (centers.count < 3)
-        return pooled;
-    Estimate between = estimate_mean(centers.items, centers.count);
-    between.center = pooled.center;
-    return estimate_margin(between) > estimate_margin(pooled) ? between : pooled;
-}
-
-/* Pairs count when they are most of the evidence. */
-static bool weigh_paired(Arena *scratch, const Row *row, const Run *before, const Run *after,
-                         Effect *effect)
-{
-    Turns x = list_turns(scratch, before, row->before.series);
-    Turns y = list_turns(scratch, after, row->after.series);
-    Pairs pairs = pair_rounds(scratch, &x, &y);
-    size_t count = pairs.logs.count;
-    if (count < 2 || (2 * count <= row->before.samples && 2 * count <= row->after.samples))
-        return false;
-    *effect = (Effect){.log_ratio = paired_estimate(scratch, &pairs), .units = count};
-    return true;
 }
 
 /* The log of the side's value, which is above zero, with its error. */
@@ -196,14 +123,28 @@ static Estimate log_estimate(Arena *scratch, const Testimony *side, double value
         return (Estimate){log(value), inefficiency * side->summary->deviation / (value * sqrt(n)),
                           n - 1};
     }
-    if (side->kind == EVIDENCE_LAUNCHES && units->items[0] > 0) {
-        double *logs = arena_array(scratch, units->count, sizeof *logs);
-        for (size_t i = 0; i < units->count; i++)
-            logs[i] = log(units->items[i]);
-        return estimate_mean(logs, units->count);
+    if (units->items[0] <= 0) { /* counts, some of which have no log */
+        Estimate median = estimate_median(units->items, units->count);
+        return (Estimate){log(value), median.error / value, median.freedom};
     }
-    Estimate median = estimate_median(units->items, units->count);
-    return (Estimate){log(value), median.error / value, median.freedom};
+    double *logs = arena_array(scratch, units->count, sizeof *logs);
+    for (size_t i = 0; i < units->count; i++)
+        logs[i] = log(units->items[i]);
+    if (side->kind == EVIDENCE_LAUNCHES)
+        return estimate_mean(logs, units->count);
+    Estimate median = estimate_median(logs, units->count);
+    return (Estimate){log(value), median.error, median.freedom};
+}
+
+/* A median that is one of several equal values may be off by half a tick, however many they are. */
+static double median_rounding(const Testimony *side, double tick)
+{
+    const double *units = side->units.items;
+    size_t count = side->units.count, low = (count - 1) / 2, high = count / 2;
+    bool is_tied = (low > 0 && units[low - 1] == units[low]) ||
+                   (low < high && units[low] == units[high]) ||
+                   (high + 1 < count && units[high] == units[high + 1]);
+    return is_tied ? tick / 2 : 0;
 }
 
 static bool is_constant(const Testimony *side)
@@ -227,6 +168,38 @@ static double allowance(const Row *row, const Testimony *x, const Testimony *y, 
     return log1p(noise);
 }
 
+static size_t count_units(const Testimony *side)
+{
+    return side->kind == EVIDENCE_SUMMARY ? side->summary->count : side->units.count;
+}
+
+static Effect weigh_unpaired(Arena *scratch, const Row *row, const Testimony *x, const Testimony *y,
+                             double noise)
+{
+    Estimate before = log_estimate(scratch, x, row->before.value);
+    Estimate after = log_estimate(scratch, y, row->after.value);
+    double tick = fmax(x->tick, y->tick); /* one clock, though it may show on only one side */
+    Effect effect = {.log_ratio = estimate_difference(before, after),
+                     .allowance = allowance(row, x, y, noise),
+                     .rounding = median_rounding(x, tick) + median_rounding(y, tick),
+                     .units = count_units(x) < count_units(y) ? count_units(x) : count_units(y)};
+    if (row->evidence == EVIDENCE_LAUNCHES) {
+        /* When two or three launches agree by luck, Welch's rule borrows the other side's many
+         * degrees of freedom, and is too sure. Equal sides never reach this limit. */
+        effect.log_ratio.freedom =
+            fmin(effect.log_ratio.freedom, 2 * fmin(before.freedom, after.freedom));
+        effect.more = MORE_LAUNCHES;
+    } else if (row->evidence != EVIDENCE_SINGLE && row->before.launches == row->after.launches) {
+        effect.more = MORE_SAMPLES;
+    }
+    return effect;
+}
+
+static bool lies_below(const Testimony *x, const Testimony *y)
+{
+    return x->units.items[x->units.count - 1] < y->units.items[0];
+}
+
 static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *after, double noise)
 {
     Effect effect = {.log_ratio.center = NAN};
@@ -234,26 +207,22 @@ static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *afte
     Testimony y = hear_side(scratch, after, &row->after);
     row->evidence = x.kind > y.kind ? x.kind : y.kind;
     row->p = NAN;
-    if (row->evidence == EVIDENCE_NONE)
+    if (x.kind == EVIDENCE_NONE || y.kind == EVIDENCE_NONE ||
+        !text_equal(row->before.series->unit, row->after.series->unit))
         return effect;
 
     bool has_ratio = row->before.value > 0 && row->after.value > 0 &&
-                     text_equal(row->before.series->unit, row->after.series->unit) &&
                      isnormal(row->after.value / row->before.value);
-    if (has_ratio && weigh_paired(scratch, row, before, after, &effect)) {
+    if (has_ratio && pairs_weigh(scratch, row, before, after, fmax(x.tick, y.tick), &effect)) {
         row->evidence = EVIDENCE_PAIRED;
         return effect;
     }
     if (x.kind == y.kind && row->evidence <= EVIDENCE_SAMPLES)
         row->p = rank_test(scratch, &x.units, &y.units);
-    if (!has_ratio)
-        return effect;
-    return (Effect){
-        .log_ratio = estimate_difference(log_estimate(scratch, &x, row->before.value),
-                                         log_estimate(scratch, &y, row->after.value)),
-        .allowance = allowance(row, &x, &y, noise),
-        .units = x.units.count < y.units.count ? x.units.count : y.units.count,
-    };
+    if (has_ratio)
+        return weigh_unpaired(scratch, row, &x, &y, noise);
+    effect.apart = lies_below(&x, &y) || lies_below(&y, &x);
+    return effect;
 }
 
 Effect evidence_weigh(Row *row, const Run *before, const Run *after, double noise)

@@ -46,7 +46,7 @@ double normal_tail(double z)
 }
 
 /* Newton's method from below: a tail is convex there, so the steps never overshoot. */
-static double normal_quantile(double tail)
+double normal_quantile(double tail)
 {
     double z = 0, step;
     do {

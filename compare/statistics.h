@@ -24,7 +24,9 @@ Estimate estimate_difference(Estimate a, Estimate b);
 /* Half the width of the estimate's 95% interval. */
 double estimate_margin(Estimate estimate);
 
+/* P(Z > z), and the z that leaves `tail` above it, for a tail of at most a half. */
 double normal_tail(double z);
+double normal_quantile(double tail);
 /* P(T > t) for Student's t. */
 double student_tail(double t, double freedom);
 /* The t that leaves `tail` above it, for a tail of at most a half. */

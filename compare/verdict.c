@@ -2,6 +2,7 @@
 
 #include "common/numbers.h"
 #include "common/text.h"
+#include "compare/advice.h"
 #include "compare/evidence.h"
 
 #include <math.h>
@@ -49,131 +50,138 @@ static Verdict judge_lone(Arena *arena, Row *row)
     return !isnan(row->before.value) || !after ? VERDICT_REMOVED : VERDICT_INCONCLUSIVE;
 }
 
-static Verdict change_verdict(const Row *row, bool rose)
+static Verdict judge_change(Arena *arena, Row *row, bool rose)
 {
-    if (row->better == BETTER_UNKNOWN)
-        return VERDICT_CHANGED;
-    return rose == (row->better == BETTER_HIGHER) ? VERDICT_IMPROVED : VERDICT_REGRESSED;
+    if (row->better != BETTER_UNKNOWN)
+        return rose == (row->better == BETTER_HIGHER) ? VERDICT_IMPROVED : VERDICT_REGRESSED;
+    add_note(arena, row,
+             "which way is better is not known: give --lower-is-better or --higher-is-better");
+    return VERDICT_CHANGED;
+}
+
+static bool has_ratio(const Effect *effect)
+{
+    return !isnan(effect->log_ratio.center);
+}
+
+static bool units_differ(const Row *row)
+{
+    return !text_equal(row->before.series->unit, row->after.series->unit);
+}
+
+static bool leaves_zero(const Row *row)
+{
+    return row->evidence != EVIDENCE_NONE && !units_differ(row) &&
+           (row->before.value == 0) != (row->after.value == 0);
 }
 
 /* Both sides have a value, but the two have no ratio. */
-static Verdict judge_without_ratio(Arena *arena, Row *row)
+static Verdict judge_without_ratio(Arena *arena, Row *row, bool is_discovery)
 {
     const Measure *before = &row->before, *after = &row->after;
-    if (!text_equal(before->series->unit, after->series->unit)) {
+    if (units_differ(row)) {
         add_note(arena, row, "the sides' units differ ('%s' and '%s'): measure both in one way",
                  before->series->unit, after->series->unit);
         return VERDICT_INCONCLUSIVE;
     }
     if (before->value == after->value)
         return VERDICT_SAME;
-    if (before->value != 0 && after->value != 0) {
+    if (!leaves_zero(row)) {
         add_note(arena, row, "these values have no ratio to judge: compare them by eye");
         return VERDICT_INCONCLUSIVE;
     }
-    if (before->low <= after->high && after->low <= before->high) {
+    if (!is_discovery) {
         add_note(arena, row, "one side's median is zero, but the samples overlap: take more");
         return VERDICT_INCONCLUSIVE;
     }
     add_note(arena, row, "a change from or to zero has no ratio");
-    return change_verdict(row, after->value > before->value);
+    return judge_change(arena, row, after->value > before->value);
 }
 
-/* How many more rounds or launches would bring the margin down to `wanted`, or 0 if no reasonable
- * number would. The answers are few and round, so that rows can share a footnote. */
-static size_t units_to_settle(const Effect *effect, double wanted)
-{
-    static const size_t steps[] = {2, 5, 12, 30, 100, 300, 1000, 3000, 10000};
-    double have = (double)effect->units;
-    for (size_t i = 0; i < COUNT_OF(steps) && steps[i] <= 100 * effect->units; i++) {
-        double growth = (have + (double)steps[i]) / have;
-        Estimate later = effect->log_ratio;
-        later.error /= sqrt(growth);
-        later.freedom = (later.freedom + 1) * growth - 1;
-        if (estimate_margin(later) <= wanted)
-            return steps[i];
-    }
-    return 0;
-}
-
-static void advise(Arena *arena, Row *row, const Effect *effect)
-{
-    if (row->evidence > EVIDENCE_LAUNCHES) {
-        add_note(arena, row,
-                 "%s cannot show how far processes differ: run the two sides paired, or "
-                 "give several launches a side",
-                 row->evidence == EVIDENCE_SINGLE ? "one value" : "one process");
-        return;
-    }
-    double band = log1p(row->threshold), wanted = fabs(fabs(effect->log_ratio.center) - band);
-    bool is_rough = estimate_margin(effect->log_ratio) > band; /* to say that it sits on the edge */
-    if (is_rough)
-        wanted = fmax(wanted, band / 2);
-    size_t more = units_to_settle(effect, wanted);
-    if (more && row->evidence == EVIDENCE_PAIRED)
-        add_note(arena, row, "about %zu more rounds would settle it", more);
-    else if (more)
-        add_note(arena, row, "about %zu more launches a side would settle it, or a paired run",
-                 more);
-    else if (row->evidence == EVIDENCE_PAIRED)
-        add_note(arena, row, "%s would settle it",
-                 is_rough ? "the rounds are very noisy: a quieter machine, or a larger --threshold,"
-                          : "the change is about as large as the threshold: another --threshold");
-    else
-        add_note(arena, row, "the launches differ too much: run the two sides paired");
-}
-
-/* The two-sided p of the claim that the true change is no larger than the threshold. It is under
- * 5% exactly when the interval lies wholly beyond the threshold. */
+/* The chance of an estimate this far out, either way, if the true change were just the threshold
+ * (McCarthy and Smyth's test). It is 1 unless the interval lies wholly beyond the threshold. */
 static double threshold_p(const Row *row, const Effect *effect)
 {
     const Estimate *estimate = &effect->log_ratio;
-    double excess = fabs(estimate->center) - log1p(row->threshold) - effect->allowance - ROUNDING;
-    if (excess <= 0)
+    double edge = log1p(row->threshold) + effect->allowance + effect->rounding + ROUNDING;
+    double size = fabs(estimate->center);
+    if (size <= edge)
         return 1;
-    return estimate->error == 0 ? 0 : 2 * student_tail(excess / estimate->error, estimate->freedom);
+    if (estimate->error == 0)
+        return 0;
+    double near = student_tail((size - edge) / estimate->error, estimate->freedom);
+    if (near > ERROR_RATE / 2)
+        return 1;
+    return near + student_tail((size + edge) / estimate->error, estimate->freedom);
 }
 
-static Verdict judge_ratio(Arena *arena, Row *row, const Effect *effect, double cutoff)
+/* The p of the claim that the row did not change, or NAN where no change could be claimed. */
+static double change_p(const Row *row, const Effect *effect)
 {
-    double center = effect->log_ratio.center, p = threshold_p(row, effect);
-    double margin = estimate_margin(effect->log_ratio) + effect->allowance;
+    if (has_ratio(effect))
+        return threshold_p(row, effect);
+    if (!leaves_zero(row))
+        return NAN;
+    return effect->apart ? 0 : fmin(row->p, 1);
+}
+
+static Verdict judge_ratio(Arena *arena, Row *row, const Effect *effect, bool is_discovery)
+{
+    double center = effect->log_ratio.center;
+    double margin = estimate_margin(effect->log_ratio) + effect->allowance + effect->rounding;
     row->ratio = exp(center);
     row->low = exp(fmax(center - margin, -WIDEST_LOG));
     row->high = exp(fmin(center + margin, WIDEST_LOG));
-    if (p <= cutoff)
-        return change_verdict(row, center > 0);
-    if (fabs(center) + margin <= log1p(row->threshold) + ROUNDING)
-        return VERDICT_SAME;
-    if (p <= ERROR_RATE)
-        add_note(arena, row,
-                 "beyond the threshold, but among so many rows that can be chance: measure it "
-                 "again, and judge it alone with --filter");
-    else
-        advise(arena, row, effect);
-    return VERDICT_INCONCLUSIVE;
+    if (is_discovery)
+        return judge_change(arena, row, center > 0);
+    bool is_within = fabs(center) + margin <= log1p(row->threshold) + ROUNDING;
+    return is_within ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+}
+
+/* Where the control of false discoveries draws its line. */
+typedef struct {
+    double cutoff; /* the largest p that is a discovery */
+    double next;   /* the p that one more row would need */
+} Bar;
+
+static Bar set_bar(Arena *arena, const double *p, size_t count)
+{
+    Numbers tested = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(p[i]))
+            LIST_PUSH(arena, &tested, p[i]);
+    double cutoff = discovery_cutoff(tested.items, tested.count);
+    size_t discoveries = 0;
+    LIST_EACH (each, &tested)
+        discoveries += *each <= cutoff;
+    return (Bar){cutoff, ERROR_RATE * (double)(discoveries + 1) / fmax(1, (double)tested.count)};
 }
 
 void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run *after,
                    double noise)
 {
     Effect *effects = arena_array(arena, rows->count, sizeof *effects);
-    Numbers p = {0};
+    double *p = arena_array(arena, rows->count, sizeof *p);
     for (size_t i = 0; i < rows->count; i++) {
         effects[i] = evidence_weigh(rows->items[i], before, after, noise);
-        if (!isnan(effects[i].log_ratio.center))
-            LIST_PUSH(arena, &p, threshold_p(rows->items[i], &effects[i]));
+        p[i] = change_p(rows->items[i], &effects[i]);
     }
-    double cutoff = discovery_cutoff(p.items, p.count);
+    Bar bar = set_bar(arena, p, rows->count);
+    double needed_z = normal_quantile(fmin(bar.next, ERROR_RATE / 2));
 
     for (size_t i = 0; i < rows->count; i++) {
         Row *row = rows->items[i];
         row->ratio = row->low = row->high = NAN;
         if (row->evidence == EVIDENCE_NONE)
             row->verdict = judge_lone(arena, row);
-        else if (isnan(effects[i].log_ratio.center))
-            row->verdict = judge_without_ratio(arena, row);
+        else if (!has_ratio(&effects[i]))
+            row->verdict = judge_without_ratio(arena, row, p[i] <= bar.cutoff);
         else
-            row->verdict = judge_ratio(arena, row, &effects[i], cutoff);
+            row->verdict = judge_ratio(arena, row, &effects[i], p[i] <= bar.cutoff);
+        if (row->verdict != VERDICT_INCONCLUSIVE || !has_ratio(&effects[i]))
+            continue;
+        if (p[i] < 1)
+            add_note(arena, row, "beyond the threshold, but among so many rows that can be chance");
+        LIST_PUSH(arena, &row->notes, advice_for(arena, row, &effects[i], needed_z));
     }
 }
