@@ -1,8 +1,11 @@
 #include "compare/summary.h"
 
 #include "common/text.h"
+#include "compare/crossovers.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 /* With more clauses than this, the sentence counts sizes rather than walk along them. */
 enum { MOST_CLAUSES = 4 };
@@ -24,16 +27,6 @@ static const Row *row_at(const Sweep *sweep, size_t index)
     return sweep->rows.items[index];
 }
 
-/* +1 or -1 for a row that surely rose or fell, else 0. */
-static int direction(const Row *row)
-{
-    bool moved = row->verdict == VERDICT_IMPROVED || row->verdict == VERDICT_REGRESSED ||
-                 row->verdict == VERDICT_CHANGED;
-    if (!moved)
-        return 0;
-    return (isnan(row->ratio) ? row->after.value > row->before.value : row->ratio > 1) ? 1 : -1;
-}
-
 static bool is_level(const Row *row)
 {
     return row->verdict == VERDICT_SAME || row->verdict == VERDICT_INCONCLUSIVE;
@@ -41,18 +34,8 @@ static bool is_level(const Row *row)
 
 static bool alike(const Row *a, const Row *b)
 {
-    return (a->verdict == b->verdict && direction(a) == direction(b)) ||
+    return (a->verdict == b->verdict && row_direction(a) == row_direction(b)) ||
            (is_level(a) && is_level(b));
-}
-
-static void extend(Arena *arena, Stretches *stretches, Stretch *stretch, size_t index)
-{
-    if (stretch) {
-        stretch->last = index;
-        stretch->count++;
-    } else {
-        LIST_PUSH(arena, stretches, (Stretch){index, index, 1});
-    }
 }
 
 /* Neighbouring rows that are alike; or, unless `adjacent`, all rows that are. */
@@ -64,41 +47,86 @@ static Stretches find_stretches(Arena *arena, const Sweep *sweep, bool adjacent)
         for (size_t j = adjacent && i ? stretches.count - 1 : 0; j < stretches.count; j++)
             if (alike(row_at(sweep, stretches.items[j].first), row_at(sweep, i)))
                 found = &stretches.items[j];
-        extend(arena, &stretches, found, i);
+        if (found)
+            *found = (Stretch){found->first, i, found->count + 1};
+        else
+            LIST_PUSH(arena, &stretches, (Stretch){i, i, 1});
     }
     return stretches;
 }
 
-/* The first size names the axis: "32 Ki elements", "batch 8". Later ones stand alone. */
+/* "arg1", "arg2"...: the name of a value that came without one. */
+static bool is_unnamed(const char *axis)
+{
+    return text_starts_with(axis, "arg") && isdigit((unsigned char)axis[3]);
+}
+
+static const char *axis_word(const Sweep *sweep)
+{
+    LIST_EACH (other, &sweep->fixed)
+        if (is_unnamed(other->name))
+            return sweep->axis;
+    return is_unnamed(sweep->axis) || text_equal(sweep->axis, "Size") ? "size" : sweep->axis;
+}
+
+/* Whether the name follows the size, as in "4 threads". */
+static bool counts_things(const char *axis, const char *size)
+{
+    return strlen(axis) >= 3 && text_ends_with(axis, "s") && !text_ends_with(size, "B");
+}
+
+/* The first size names the axis: "32 Ki elements", "batch 8", "n=64". Later ones stand alone, but
+ * for a bare number, which could be taken for a percentage or a count. */
 static void add_size(Sentence *sentence, size_t index)
 {
-    const char *axis = sentence->sweep->axis;
+    const char *axis = axis_word(sentence->sweep);
     const char *size = axis_display(sentence->text.arena, sweep_size(sentence->sweep, index));
-    if (sentence->named_axis || text_starts_with(axis, "arg"))
+    size_t length = strlen(axis);
+    double number;
+    if (sentence->named_axis && !parse_number(size, &number))
         text_add(&sentence->text, size);
-    else if (text_ends_with(axis, "s"))
-        text_printf(&sentence->text, "%s %s", size, axis);
+    else if (counts_things(axis, size))
+        text_printf(&sentence->text, "%s %.*s", size, (int)length - text_equal(size, "1"), axis);
+    else if (length < 3 || isdigit((unsigned char)axis[length - 1]))
+        text_printf(&sentence->text, "%s=%s", axis, size);
     else
         text_printf(&sentence->text, "%s %s", axis, size);
     sentence->named_axis = true;
+}
+
+/* "4 to 64 threads" names the axis once; where the name comes first, so does "batch 4 to 64". */
+static void add_span(Sentence *sentence, const char *joint, size_t from, size_t to)
+{
+    const Sweep *sweep = sentence->sweep;
+    const char *last = axis_display(sentence->text.arena, sweep_size(sweep, to));
+    if (counts_things(axis_word(sweep), last)) {
+        text_printf(&sentence->text, "%s %s ",
+                    axis_display(sentence->text.arena, sweep_size(sweep, from)), joint);
+        add_size(sentence, to);
+    } else {
+        add_size(sentence, from);
+        text_printf(&sentence->text, " %s %s", joint, last);
+    }
 }
 
 static const char *stretch_word(const Sweep *sweep, Stretch stretch)
 {
     const Row *first = row_at(sweep, stretch.first);
     if (first->verdict == VERDICT_CHANGED)
-        return direction(first) > 0 ? "higher" : "lower";
-    for (size_t i = stretch.first; i <= stretch.last; i++)
-        if (alike(first, row_at(sweep, i)) && row_at(sweep, i)->verdict != first->verdict)
+        return row_direction(first) > 0 ? "higher" : "lower";
+    for (size_t i = stretch.first; is_level(first) && i <= stretch.last; i++)
+        if (row_at(sweep, i)->verdict == VERDICT_INCONCLUSIVE)
             return "no clear change";
     return verdict_word(first->verdict, first->unit);
 }
 
-static void add_extent(Sentence *sentence, Stretch stretch)
+static void add_extent(Sentence *sentence, Stretch stretch, const char *word)
 {
     Text *text = &sentence->text;
     size_t total = sentence->sweep->rows.count;
-    if (stretch.count == total) {
+    if (stretch.count == total && text_starts_with(word, "no ")) {
+        text_add(text, total == 2 ? " at either size" : " at any size");
+    } else if (stretch.count == total) {
         text_add(text, total == 2 ? " at both sizes" : " at every size");
     } else if (stretch.count != stretch.last - stretch.first + 1) {
         text_printf(text, " at %zu of %zu sizes", stretch.count, total);
@@ -107,93 +135,120 @@ static void add_extent(Sentence *sentence, Stretch stretch)
         add_size(sentence, stretch.last);
     } else {
         text_add(text, " from ");
-        add_size(sentence, stretch.first);
-        if (stretch.last + 1 < total) {
-            text_add(text, " to ");
-            add_size(sentence, stretch.last);
-        }
+        if (stretch.last + 1 < total)
+            add_span(sentence, "to", stretch.first, stretch.last);
+        else
+            add_size(sentence, stretch.first);
     }
+}
+
+/* The rows of a stretch that moved least and most. Both are NO_ROW if none moved by a ratio. */
+typedef struct {
+    size_t least, most;
+    bool is_uniform; /* all moved by one figure */
+} Extremes;
+static const size_t NO_ROW = SIZE_MAX;
+
+static Extremes find_extremes(const Sweep *sweep, Stretch stretch)
+{
+    Extremes found = {NO_ROW, NO_ROW, false};
+    size_t ratios = 0;
+    for (size_t i = stretch.first; i <= stretch.last; i++) {
+        const Row *row = row_at(sweep, i);
+        if (!alike(row_at(sweep, stretch.first), row) || !row_direction(row) || isnan(row->ratio))
+            continue;
+        if (!ratios || fabs(row_harm(row)) < fabs(row_harm(row_at(sweep, found.least))))
+            found.least = i;
+        if (!ratios || fabs(row_harm(row)) > fabs(row_harm(row_at(sweep, found.most))))
+            found.most = i;
+        ratios++;
+    }
+    found.is_uniform =
+        ratios == stretch.count && text_equal(row_magnitude(row_at(sweep, found.least)).text,
+                                              row_magnitude(row_at(sweep, found.most)).text);
+    return found;
+}
+
+static void add_point(Sentence *sentence, const char *lead, size_t index)
+{
+    text_printf(&sentence->text, "%s %s at ", lead,
+                row_magnitude(row_at(sentence->sweep, index)).text);
+    add_size(sentence, index);
 }
 
 static void add_clause(Sentence *sentence, Stretch stretch)
 {
     const Sweep *sweep = sentence->sweep;
-    const Row *first = row_at(sweep, stretch.first);
-    size_t peak = stretch.first;
-    for (size_t i = stretch.first; i <= stretch.last; i++)
-        if (alike(first, row_at(sweep, i)) &&
-            fabs(row_harm(row_at(sweep, i))) > fabs(row_harm(row_at(sweep, peak))))
-            peak = i;
-    bool has_peak = direction(first) && !isnan(row_at(sweep, peak)->ratio);
-
+    const char *word = stretch_word(sweep, stretch);
+    Extremes extremes = find_extremes(sweep, stretch);
     text_separate(&sentence->text, "; ");
-    if (has_peak && stretch.count == 1)
-        text_printf(&sentence->text, "%s ", row_magnitude(first).text);
-    text_add(&sentence->text, stretch_word(sweep, stretch));
-    add_extent(sentence, stretch);
-    if (has_peak && stretch.count > 1) {
-        text_printf(&sentence->text, ", %s %s at ",
-                    stretch.first == 0 && stretch.count < sweep->rows.count ? "at most" : "up to",
-                    row_magnitude(row_at(sweep, peak)).text);
-        add_size(sentence, peak);
+    if (extremes.is_uniform)
+        text_printf(&sentence->text, "%s ", row_magnitude(row_at(sweep, extremes.most)).text);
+    text_add(&sentence->text, word);
+    add_extent(sentence, stretch, word);
+    if (extremes.is_uniform || extremes.most == NO_ROW)
+        return;
+    bool is_leading = stretch.last + 1 == stretch.count; /* and so has said "up to" already */
+    if (stretch.count == sweep->rows.count && extremes.least != extremes.most) {
+        bool grows = extremes.least < extremes.most; /* both, as the least is the worst case */
+        add_point(sentence, ", from", grows ? extremes.least : extremes.most);
+        add_point(sentence, " to", grows ? extremes.most : extremes.least);
+    } else {
+        add_point(sentence, is_leading ? ", by as much as" : ", up to", extremes.most);
     }
 }
 
-/* One point on the far side is a crossover only at an end of the sweep, and only if the ratios were
- * already heading there: its neighbour has come a tenth of the way from the other side's far end.
- */
-static bool is_trend(const Sweep *sweep, Stretch lone, Stretch other)
+/* The row as if its ratio were the worse end of its interval. */
+static Row at_its_worst(const Row *row)
 {
-    bool at_start = lone.first == 0;
-    if (!at_start && lone.first + 1 < sweep->rows.count)
-        return false;
-    size_t neighbour = at_start ? 1 : lone.first - 1, far = at_start ? other.last : other.first;
-    if (neighbour == far)
-        return true;
-    double origin = row_harm(row_at(sweep, far));
-    double way = row_harm(row_at(sweep, lone.first)) - origin;
-    return (row_harm(row_at(sweep, neighbour)) - origin) / way >= 0.1;
+    Row low = *row, high = *row;
+    low.ratio = row->low;
+    high.ratio = row->high;
+    if (row->better == BETTER_UNKNOWN)
+        return row->ratio < 1 ? low : high;
+    return row->better == BETTER_HIGHER ? low : high;
 }
 
-/* The runs of rows that surely moved in one direction. Rows that did not move end no run. */
-static Stretches find_runs(Arena *arena, const Sweep *sweep)
+static double worst_harm(const Row *row)
 {
-    Stretches runs = {0};
-    for (size_t i = 0; i < sweep->rows.count; i++) {
-        int heading = direction(row_at(sweep, i));
-        Stretch *last = runs.count ? &runs.items[runs.count - 1] : NULL;
-        if (heading)
-            extend(arena, &runs,
-                   last && direction(row_at(sweep, last->first)) == heading ? last : NULL, i);
+    Row worst = at_its_worst(row);
+    return row->better == BETTER_UNKNOWN ? fabs(row_harm(&worst)) : row_harm(&worst);
+}
+
+/* Where no size surely got worse, the worst case is what the undecided ones still allow. */
+static void add_doubt(Sentence *sentence)
+{
+    const Row *worst = NULL;
+    LIST_EACH (each, &sentence->sweep->rows) {
+        const Row *row = *each;
+        if (row->verdict == VERDICT_REGRESSED || row->verdict == VERDICT_CHANGED)
+            return;
+        if (row->verdict == VERDICT_INCONCLUSIVE && worst_harm(row) > log1p(row->threshold) &&
+            (!worst || worst_harm(row) > worst_harm(worst)))
+            worst = row;
     }
-    return runs;
+    if (!worst)
+        return;
+    Row bound = at_its_worst(worst);
+    if (worst->better == BETTER_UNKNOWN)
+        text_printf(&sentence->text, "; a change of up to %s is not ruled out",
+                    row_magnitude(&bound).text);
+    else
+        text_printf(&sentence->text, "; up to %s %s is not ruled out", row_magnitude(&bound).text,
+                    verdict_word(VERDICT_REGRESSED, worst->unit));
 }
 
-/* A lone point is noise when it interrupts the other direction, or hangs off it with no trend. */
-static bool is_noise(const Sweep *sweep, const Stretches *runs, size_t index)
+static void add_crossovers(Sentence *sentence, Sweep *sweep)
 {
-    Stretch run = runs->items[index];
-    if (run.count > 1)
-        return false;
-    if (index > 0 && index + 1 < runs->count)
-        return true;
-    return !is_trend(sweep, run, runs->items[index ? index - 1 : 1]);
-}
-
-static void find_crossovers(Arena *arena, Sweep *sweep)
-{
-    Stretches runs = find_runs(arena, sweep);
-    const Stretch *previous = NULL;
-    for (size_t i = 0; runs.count > 1 && i < runs.count; i++) {
-        const Stretch *run = &runs.items[i];
-        if (is_noise(sweep, &runs, i))
-            continue;
-        if (previous &&
-            direction(row_at(sweep, previous->last)) != direction(row_at(sweep, run->first)))
-            LIST_PUSH(arena, &sweep->crossovers,
-                      (Crossover){sweep_size(sweep, previous->last)->number,
-                                  sweep_size(sweep, run->first)->number});
-        previous = run;
+    Arena *arena = sentence->text.arena;
+    Crossings crossings = crossovers_find(arena, &sweep->rows);
+    LIST_EACH (crossing, &crossings) {
+        text_add(&sentence->text,
+                 crossing == crossings.items ? "; crosses over between " : ", and between ");
+        add_span(sentence, "and", crossing->from, crossing->to);
+        LIST_PUSH(arena, &sweep->crossovers,
+                  (Crossover){sweep_size(sweep, crossing->from)->number,
+                              sweep_size(sweep, crossing->to)->number});
     }
 }
 
@@ -205,11 +260,7 @@ void summary_write(Arena *arena, Sweep *sweep)
     Sentence sentence = {.sweep = sweep, .text = text_new(arena)};
     LIST_EACH (stretch, &stretches)
         add_clause(&sentence, *stretch);
-
-    find_crossovers(arena, sweep);
-    LIST_EACH (crossover, &sweep->crossovers)
-        text_printf(&sentence.text, "%s between %s and %s",
-                    crossover == sweep->crossovers.items ? "; crosses over" : ", and",
-                    format_size(crossover->from).text, format_size(crossover->to).text);
+    add_crossovers(&sentence, sweep);
+    add_doubt(&sentence);
     sweep->summary = sentence.text.bytes;
 }

@@ -19,7 +19,8 @@ static void add_key_part(Text *key, const char *part)
 /* +1 for a name that says "size", -1 for one that says "not a size", else 0. */
 static int size_hint(const char *name)
 {
-    static const char *const sizes[] = {"size", "elem", "byte", "len", "side", "item", "count"};
+    static const char *const sizes[] = {"size", "elem", "byte",  "len",
+                                        "side", "item", "count", "batch"};
     static const char *const others[] = {"device", "gpu",   "repeats",    "iterations", "min_time",
                                          "seed",   "value", "gomaxprocs", AXIS_VARIANT};
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -80,14 +81,54 @@ static int by_size(const void *a, const void *b, void *axis)
     return first != second ? (first > second) - (first < second) : strcmp(x->name, y->name);
 }
 
-static Sweep *new_sweep(Arena *arena, const Rows *rows, const char *size_axis)
+static bool has_number(const Row *row, const char *name)
+{
+    const Axis *axis = axes_find(&row->subject->axes, name);
+    return axis && !isnan(axis->number);
+}
+
+static double number_of(const Row *row, const char *name)
+{
+    return has_number(row, name) ? axes_find(&row->subject->axes, name)->number : NAN;
+}
+
+static bool rises_in_step(const Rows *by_rising_size, const char *size_axis, const char *name)
+{
+    for (size_t i = 1; i < by_rising_size->count; i++) {
+        const Row *previous = by_rising_size->items[i - 1], *row = by_rising_size->items[i];
+        double step = number_of(row, name) - number_of(previous, name);
+        if (!(number_of(row, size_axis) > number_of(previous, size_axis) ? step > 0 : step == 0))
+            return false;
+    }
+    return true;
+}
+
+/* The size axis, and those that only say the size again, as in gemm/64/64/64 or a column of its
+ * logarithm. Holding these fixed would leave every row in a sweep of its own. */
+static Words find_moving_axes(Arena *arena, const Rows *rows, const char *size_axis)
+{
+    Words moving = {0};
+    Rows sized = {0};
+    LIST_EACH (row, rows)
+        if (has_number(*row, size_axis))
+            LIST_PUSH(arena, &sized, *row);
+    if (!sized.count)
+        return moving;
+    qsort_r(sized.items, sized.count, sizeof(Row *), by_size, (void *)size_axis);
+    LIST_EACH (axis, &sized.items[0]->subject->axes)
+        if (rises_in_step(&sized, size_axis, axis->name))
+            LIST_PUSH(arena, &moving, axis->name);
+    return moving;
+}
+
+static Sweep *new_sweep(Arena *arena, const Rows *rows, const char *size_axis, const Words *moving)
 {
     qsort_r(rows->items, rows->count, sizeof(Row *), by_size, (void *)size_axis);
     const Case *first = rows->items[0]->subject;
     Sweep *sweep = ARENA_NEW(arena, Sweep);
     *sweep = (Sweep){.benchmark = first->benchmark, .axis = size_axis, .rows = *rows};
     LIST_EACH (axis, &first->axes)
-        if (!text_equal(axis->name, size_axis))
+        if (!words_contain(moving, axis->name))
             LIST_PUSH(arena, &sweep->fixed, *axis);
     summary_write(arena, sweep);
     return sweep;
@@ -97,24 +138,23 @@ static Sweep *new_sweep(Arena *arena, const Rows *rows, const char *size_axis)
 static void add_benchmark(Arena *arena, Comparison *comparison, const Rows *rows)
 {
     const char *size_axis = find_size_axis(arena, rows);
+    Words moving = find_moving_axes(arena, rows, size_axis);
     Groups groups = {0};
     Text key = text_new(arena);
     LIST_EACH (row, rows) {
-        const Axes *axes = &(*row)->subject->axes;
-        const Axis *size = axes_find(axes, size_axis);
         text_clear(&key);
-        if (!size || isnan(size->number))
+        if (!has_number(*row, size_axis))
             text_add(&key, (*row)->subject->name); /* a group of its own */
         else
-            LIST_EACH (axis, axes) {
+            LIST_EACH (axis, &(*row)->subject->axes) {
                 add_key_part(&key, axis->name);
-                add_key_part(&key, axis == size ? "" : axis->text);
+                add_key_part(&key, words_contain(&moving, axis->name) ? "" : axis->text);
             }
         groups_add(arena, &groups, key.bytes, *row);
     }
     LIST_EACH (group, &groups.lists) {
         if ((*group)->count > 1)
-            LIST_PUSH(arena, &comparison->sweeps, new_sweep(arena, *group, size_axis));
+            LIST_PUSH(arena, &comparison->sweeps, new_sweep(arena, *group, size_axis, &moving));
         LIST_EACH (row, *group)
             LIST_PUSH(arena, &comparison->rows, *row);
     }
