@@ -97,7 +97,7 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
                                .threshold = rules->thresholds.fraction,
                                .sorted = rules->sort != SORT_NONE};
     Rows *rows = &comparison->rows;
-    if (!match_rows(arena, &before, &after, rules, rows, error))
+    if (!match_rows(arena, comparison, rules, error))
         return NULL;
 
     verdict_judge(arena, rows, before.run, after.run, rules->noise);

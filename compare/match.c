@@ -131,12 +131,19 @@ static bool check_metrics(Arena *arena, const Couples *couples, const Rules *rul
     return true;
 }
 
-static bool check_overlap(const Couples *couples, const Side *before, const Side *after,
-                          Error *error)
+static bool has_overlap(const Couples *couples)
 {
     LIST_EACH (couple, couples)
         if (couple->before && couple->after)
             return true;
+    return false;
+}
+
+static bool check_overlap(const Couples *couples, const Side *before, const Side *after,
+                          Error *error)
+{
+    if (has_overlap(couples))
+        return true;
     if (!before->run->cases.count || !after->run->cases.count)
         return error_input(error, "'%s' holds no case",
                            before->run->cases.count ? after->label : before->label);
@@ -166,27 +173,56 @@ static bool filter_couples(Couples *couples, const char *expression, Error *erro
                                expression, (first.before ? first.before : first.after)->name);
 }
 
-static bool apply_thresholds(const Rows *rows, const Thresholds *thresholds, Error *error)
+bool match_any(Arena *arena, const Run *before, const Run *after, const char *filter)
 {
-    LIST_EACH (row, rows)
-        (*row)->threshold = thresholds->fraction;
-    LIST_EACH (exemption, &thresholds->exemptions) {
+    Couples couples = couple_cases(arena, before, after);
+    Error ignored = {0}; /* match_rows reports a bad filter */
+    return filter_couples(&couples, filter, &ignored) && has_overlap(&couples);
+}
+
+static bool apply_thresholds(Arena *arena, Comparison *comparison, const Rules *rules, Error *error)
+{
+    LIST_EACH (row, &comparison->rows)
+        (*row)->threshold = rules->thresholds.fraction;
+    LIST_EACH (exemption, &rules->thresholds.exemptions) {
         Pattern *pattern = pattern_new(exemption->pattern, error);
         if (!pattern)
             return error_locate(error, "--threshold");
-        LIST_EACH (row, rows)
-            if (pattern_matches(pattern, (*row)->subject->name))
+        bool is_used = false;
+        LIST_EACH (row, &comparison->rows) {
+            if (pattern_matches(pattern, (*row)->subject->name)) {
                 (*row)->threshold = exemption->fraction;
+                is_used = true;
+            }
+        }
         pattern_free(pattern);
+        if (!is_used && !rules->filter) /* a typing error must not go unseen in a gate */
+            LIST_PUSH(arena, &comparison->warnings,
+                      arena_format(arena, "the --threshold for '%s' matches no case",
+                                   exemption->pattern));
     }
     return true;
 }
 
-bool match_rows(Arena *arena, const Side *before, const Side *after, const Rules *rules, Rows *rows,
-                Error *error)
+/* A metric's name overrules its unit; "all" only fills in the directions that are not known. */
+static Better choose_better(const Row *row, const Rules *rules)
 {
-    Couples couples = couple_cases(arena, before->run, after->run);
-    if (!check_overlap(&couples, before, after, error) ||
+    const char *names[] = {row->metric, METRIC_ALL};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (words_contain(&rules->higher, names[i]))
+            return BETTER_HIGHER;
+        if (words_contain(&rules->lower, names[i]))
+            return BETTER_LOWER;
+        if (row->better != BETTER_UNKNOWN)
+            break;
+    }
+    return row->better;
+}
+
+bool match_rows(Arena *arena, Comparison *comparison, const Rules *rules, Error *error)
+{
+    Couples couples = couple_cases(arena, comparison->before.run, comparison->after.run);
+    if (!check_overlap(&couples, &comparison->before, &comparison->after, error) ||
         !filter_couples(&couples, rules->filter, error) ||
         !check_metrics(arena, &couples, rules, error))
         return false;
@@ -194,12 +230,9 @@ bool match_rows(Arena *arena, const Side *before, const Side *after, const Rules
         Words metrics = choose_metrics(arena, *couple, rules);
         LIST_EACH (metric, &metrics) {
             Row *row = new_row(arena, *couple, *metric);
-            if (words_contain(&rules->higher, *metric))
-                row->better = BETTER_HIGHER;
-            else if (words_contain(&rules->lower, *metric))
-                row->better = BETTER_LOWER;
-            LIST_PUSH(arena, rows, row);
+            row->better = choose_better(row, rules);
+            LIST_PUSH(arena, &comparison->rows, row);
         }
     }
-    return apply_thresholds(rows, &rules->thresholds, error);
+    return apply_thresholds(arena, comparison, rules, error);
 }

@@ -6,10 +6,12 @@
 #include "common/error.h"
 #include "compare/rules.h"
 
-/* Makes a row, not yet judged, for each chosen metric of each case that passes the filter. Fails
- * if that leaves nothing to compare. */
-bool match_rows(Arena *arena, const Side *before, const Side *after, const Rules *rules, Rows *rows,
-                Error *error);
+/* Gives a comparison, whose sides are set, a row for each chosen metric of each case that passes
+ * the filter. The rows are not yet judged. Fails if that leaves nothing to compare. */
+bool match_rows(Arena *arena, Comparison *comparison, const Rules *rules, Error *error);
+
+/* Whether some case that passes the filter, which may be NULL, is in both runs. */
+bool match_any(Arena *arena, const Run *before, const Run *after, const char *filter);
 
 /* A row for one metric of the same two cases as `model`, or NULL if neither has that metric. */
 Row *match_sibling(Arena *arena, const Row *model, const char *metric);

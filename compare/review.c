@@ -3,6 +3,8 @@
 #include "common/pattern.h"
 #include "common/text.h"
 #include "compare/compare.h"
+#include "compare/match.h"
+#include "compare/split.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -48,9 +50,9 @@ const Option review_options[] = {
              "run; strict adds removed and inconclusive rows"},
     {"--metric", "NAME,...|all", option_commas, FIELD(rules.metrics),
      .help = "the metrics to compare (time, or else each case's first)"},
-    {"--higher-is-better", "NAME,...", option_commas, FIELD(rules.higher),
+    {"--higher-is-better", "NAME,...|all", option_commas, FIELD(rules.higher),
      .help = "give the better direction of metrics whose unit does not"},
-    {"--lower-is-better", "NAME,...", option_commas, FIELD(rules.lower), .help = "likewise"},
+    {"--lower-is-better", "NAME,...|all", option_commas, FIELD(rules.lower), .help = "likewise"},
     {"--noise", "PERCENT", option_percent, FIELD(rules.noise),
      .help = "how far one process may differ from the next, for sides with only\n"
              "one (5%, plus 1 µs on a GPU; 10% for one value). 0 trusts the samples"},
@@ -72,6 +74,39 @@ static Side name_side(Arena *arena, const Review *review, const Runs *runs, size
     return (Side){run->label, run};
 }
 
+/* The indices of two runs to compare. */
+typedef struct {
+    size_t before, after;
+} Meeting;
+typedef LIST(Meeting) Meetings;
+
+/* Each benchmark has its own values of an axis, such as its variants. So a value is held against
+ * the first one that shares a case with it, which need not be the first of all. */
+static Meetings meet_within(Arena *arena, const Runs *parts, const char *filter)
+{
+    Meetings meetings = {0};
+    for (size_t after = 1; after < parts->count; after++) {
+        size_t before = 0;
+        while (before < after &&
+               !match_any(arena, parts->items[before], parts->items[after], filter))
+            before++;
+        if (before < after)
+            LIST_PUSH(arena, &meetings, (Meeting){before, after});
+    }
+    return meetings;
+}
+
+static Meetings plan_meetings(Arena *arena, const Runs *runs, const char *filter)
+{
+    Meetings meetings = {0};
+    if (runs->count > 2 && split_from_one(runs->items[0], runs->items[1]))
+        meetings = meet_within(arena, runs, filter);
+    if (!meetings.count)
+        for (size_t after = 1; after < runs->count; after++)
+            LIST_PUSH(arena, &meetings, (Meeting){0, after});
+    return meetings;
+}
+
 bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
                  Error *error)
 {
@@ -79,10 +114,11 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
         return error_input(error, "--labels gives %zu name%s for %zu sides", review->labels.count,
                            plural(review->labels.count), runs->count);
     Findings findings = {.command = command};
-    for (size_t i = 1; i < runs->count; i++) {
+    Meetings meetings = plan_meetings(arena, runs, review->rules.filter);
+    LIST_EACH (meeting, &meetings) {
         Comparison *comparison =
-            compare_sides(arena, name_side(arena, review, runs, 0),
-                          name_side(arena, review, runs, i), &review->rules, error);
+            compare_sides(arena, name_side(arena, review, runs, meeting->before),
+                          name_side(arena, review, runs, meeting->after), &review->rules, error);
         if (!comparison)
             return false;
         LIST_PUSH(arena, &findings.comparisons, comparison);

@@ -54,9 +54,15 @@ static void add_without_axis(Run *part, const Case *original, const Axis *droppe
     c->axes = axes;
     if (text_equal(dropped->name, AXIS_VARIANT))
         return;
-    c->series.items = arena_array(part->arena, c->series.capacity, sizeof(Series *));
+    c->series.items = arena_array(part->arena, c->series.count, sizeof(Series *));
+    c->series.capacity = c->series.count;
     for (size_t i = 0; i < c->series.count; i++)
         c->series.items[i] = without_rounds(part->arena, original->series.items[i]);
+}
+
+bool split_from_one(const Run *a, const Run *b)
+{
+    return a != b && a->launches.count && a->launches.items == b->launches.items;
 }
 
 bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts, Error *error)

@@ -9,4 +9,7 @@
  * lack that axis, and so match. The parts point into `whole`, which must outlive them. */
 bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts, Error *error);
 
+/* Whether two runs were cut from one. */
+bool split_from_one(const Run *a, const Run *b);
+
 #endif

@@ -19,7 +19,9 @@ static const char *influence_name(Arena *arena, const Run *run, const char *key)
         return "GPU";
     if (text_equal(key, ENV_CPU))
         return run_environment(run, ENV_GPU) ? NULL : "CPU";
-    if (text_equal(key, ENV_DEVICE) || text_equal(key, ENV_DRIVER) || text_equal(key, ENV_CACHE))
+    if (text_equal(key, ENV_CACHE))
+        return "cache state";
+    if (text_equal(key, ENV_DEVICE) || text_equal(key, ENV_DRIVER))
         return key;
     if (text_ends_with(key, ENV_VERSION_SUFFIX))
         return arena_format(arena, "%.*s version", (int)(strlen(key) - strlen(ENV_VERSION_SUFFIX)),
@@ -38,6 +40,14 @@ static Words values_of(Arena *arena, const Run *run, const char *key)
     return values;
 }
 
+static bool same_words(const Words *x, const Words *y)
+{
+    LIST_EACH (word, x)
+        if (!words_contain(y, *word))
+            return false;
+    return x->count == y->count;
+}
+
 static void check_environment(Arena *arena, Comparison *comparison)
 {
     const Side *before = &comparison->before, *after = &comparison->after;
@@ -48,8 +58,12 @@ static void check_environment(Arena *arena, Comparison *comparison)
     LIST_EACH (key, &keys) {
         const char *name = influence_name(arena, before->run, *key);
         Words x = values_of(arena, before->run, *key), y = values_of(arena, after->run, *key);
-        if (name && x.count && y.count &&
-            (x.count > 1 || y.count > 1 || !text_equal(*x.items, *y.items)))
+        if (!name || !y.count)
+            continue;
+        if (same_words(&x, &y) && x.count > 1)
+            warn(arena, comparison, "the %s differs from launch to launch: both sides have %s",
+                 name, words_join(arena, &x, " and "));
+        else if (!same_words(&x, &y))
             warn(arena, comparison, "the %s differs: %s has %s, and %s has %s", name, before->label,
                  words_join(arena, &x, " and "), after->label, words_join(arena, &y, " and "));
     }
