@@ -3,6 +3,7 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *name_from_axes(Arena *arena, const char *benchmark, const Axes *axes)
@@ -12,6 +13,25 @@ const char *name_from_axes(Arena *arena, const char *benchmark, const Axes *axes
     LIST_EACH (axis, axes)
         text_printf(&name, "/%s=%s", axis->name, axis->text);
     return name.bytes;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *name_in_any_order(Arena *arena, const char *benchmark, const Axes *axes)
+{
+    Words parts = {0};
+    LIST_PUSH(arena, &parts, benchmark);
+    LIST_EACH (axis, axes) {
+        char *part = arena_format(arena, "%s=%s", axis->name, axis->text);
+        for (char *c = part; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+        LIST_PUSH(arena, &parts, part);
+    }
+    qsort(parts.items + 1, axes->count, sizeof *parts.items, by_text);
+    return words_join(arena, &parts, "/");
 }
 
 /* The first slash outside brackets. Where they never close, as in "operator</8", the first. */

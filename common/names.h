@@ -6,6 +6,9 @@
 
 const char *name_from_axes(Arena *arena, const char *benchmark, const Axes *axes);
 
+/* An alias: the same for axes in any order and any letter case. */
+const char *name_in_any_order(Arena *arena, const char *benchmark, const Axes *axes);
+
 /* Adds the axes that `name` holds, and gives its benchmark. Parts are cut at slashes outside
  * brackets, and read as "size=4kB", "size:4096", or a bare value, whose axis is arg1, arg2... */
 const char *name_to_axes(Arena *arena, const char *name, Axes *axes);

@@ -131,8 +131,8 @@ static bool read_unit(const char *text, Unit *unit)
 static CellKind kind_of_word(const char *text)
 {
     if (word_is_among(text, WORDS("", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan",
-                                  "-nan", "inf", "-inf", "infinity", "null", "none", "#div/0!",
-                                  "#value!", "#num!", "#ref!")))
+                                  "-nan", "inf", "+inf", "-inf", "infinity", "null", "none",
+                                  "#div/0!", "#value!", "#num!", "#ref!")))
         return CELL_MISSING;
     if (word_is_among(text, WORDS("skip", "skipped", "unsupported", "not supported")))
         return CELL_SKIPPED;
@@ -156,12 +156,19 @@ bool cell_is_numeric(const Cell *cell)
     return cell->kind == CELL_NUMBER || cell->kind == CELL_AMBIGUOUS;
 }
 
-bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number)
+double cell_number(const Reader *reader, const char *text, char delimiter)
 {
+    /* These programs do not group digits, so a lone mark is the decimal one, unless it is a comma
+     * that had to be quoted. */
     Cell cell = cell_parse(text, reader->hints->decimal);
     if (cell.kind == CELL_AMBIGUOUS && delimiter == ',')
         cell = cell_parse(text, DECIMAL_POINT);
-    *number = cell.number; /* elsewhere a lone mark is the decimal one: no program groups digits */
-    return (cell_is_numeric(&cell) && !*cell.unit.base) || cell.kind == CELL_MISSING ||
+    return *cell.unit.base ? NAN : cell.number;
+}
+
+bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number)
+{
+    *number = cell_number(reader, text, delimiter);
+    return !isnan(*number) || kind_of_word(text) == CELL_MISSING ||
            reader_fail(reader, "'%s' is not a number", text);
 }

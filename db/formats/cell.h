@@ -25,8 +25,9 @@ typedef struct {
 Cell cell_parse(const char *text, Decimal decimal);
 bool cell_is_numeric(const Cell *cell);
 
-/* Reads a cell that a program wrote as a number, though a spreadsheet may have saved it since.
- * A missing one is NAN, and text is an error. */
+/* A cell that a program wrote as a number, though a spreadsheet may have saved it since; or NAN. */
+double cell_number(const Reader *reader, const char *text, char delimiter);
+/* Likewise, but only a missing number is NAN: text is an error. */
 bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number);
 
 #endif

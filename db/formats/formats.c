@@ -12,13 +12,22 @@
 /* Most files show their format at once, but a log can say much before its results. */
 enum { SHORTEST_HEAD_BYTES = 4 * 1024, LONGEST_HEAD_BYTES = 4 << 20, HEAD_GROWTH = 32 };
 
-extern const InputFormat gbench_json_format, table_format;
-
 /* The first that recognises a file reads it, so the least particular come last. */
-static const InputFormat *const formats[] = {
-    &gbench_json_format,
-    &table_format,
-};
+#define EACH_FORMAT(DO)       \
+    DO(nvbench_json_format)   \
+    DO(pytest_format)         \
+    DO(hyperfine_format)      \
+    DO(gbench_json_format)    \
+    DO(gbench_csv_format)     \
+    DO(nvbench_csv_format)    \
+    DO(go_format)             \
+    DO(gbench_console_format) \
+    DO(table_format)
+
+#define DECLARE(format) extern const InputFormat format;
+#define POINT_TO(format) &format,
+EACH_FORMAT(DECLARE)
+static const InputFormat *const formats[] = {EACH_FORMAT(POINT_TO)};
 
 static bool read_unit(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
@@ -100,7 +109,8 @@ bool formats_read_open(Arena *arena, int file, const char *name, const char *pat
     Run *run = run_new();
     run->label = run->source = arena_text(run->arena, name);
     run_launch(run, NULL);
-    Reader reader = {input_new(file, error), &head, path, hints, run, {0}, arena_new(), error};
+    Reader reader = {input_new(file, error), &head,         path, hints, run,
+                     .arena = arena_new(),   .error = error};
     LIST_PUSH(reader.arena, &reader.sides, run);
 
     const InputFormat *format = recognise(&reader, &head);

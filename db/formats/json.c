@@ -194,3 +194,21 @@ bool json_next(JsonWalk *walk)
     walk->value = json_object_array_get_idx(walk->array, walk->index++);
     return true;
 }
+
+Summary json_summary(Json *object, double count)
+{
+    return (Summary){json_number(json_get(object, "median")), json_number(json_get(object, "mean")),
+                     json_number(json_get(object, "stddev")), 0, summary_count(count)};
+}
+
+bool json_read_axes(Reader *reader, Case *c, Json *object)
+{
+    for (JsonWalk each = json_walk(object); json_next(&each) && each.key;) {
+        if (c->axes.count == MOST_AXES)
+            return reader_fail(reader, "%s has more axes than the limit of %d", c->name, MOST_AXES);
+        const char *text = json_text(each.value);
+        axes_add(reader->run->arena, &c->axes, each.key,
+                 text ? text : json_object_to_json_string_ext(each.value, JSON_C_TO_STRING_PLAIN));
+    }
+    return true;
+}

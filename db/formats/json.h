@@ -29,6 +29,11 @@ double json_number(Json *value);
 bool json_is_number(Json *value);
 bool json_is_true(Json *value);
 
+/* An object's "median", "mean" and "stddev", of `count` samples. */
+Summary json_summary(Json *object, double count);
+/* Makes each member of an object an axis of the case. */
+bool json_read_axes(Reader *reader, Case *c, Json *object);
+
 /* Walks the members of an object or the elements of an array, whose keys are NULL:
  *     for (JsonWalk each = json_walk(value); json_next(&each);) */
 typedef struct {

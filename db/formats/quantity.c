@@ -180,7 +180,7 @@ static bool is_word_part(char c)
 }
 
 /* A word ends at punctuation, at a capital in camelCase, and between "time" and its unit. */
-static const char *word_end(const char *word)
+static const char *end_of_word(const char *word)
 {
     const char *c = word + 1;
     while (is_word_part(*c) && !(islower((unsigned char)c[-1]) && isupper((unsigned char)*c)) &&
@@ -219,7 +219,7 @@ Heading heading_parse(Arena *arena, const char *text)
     size_t count = 0;
     for (const char *c = text; *c && count < COUNT_OF(words);) {
         const char *start = c;
-        c = is_word_part(*c) ? word_end(c) : c + 1;
+        c = is_word_part(*c) ? end_of_word(c) : c + 1;
         if (is_word_part(*start))
             words[count++] = (Span){start, c};
     }

@@ -7,7 +7,12 @@
 #include "db/formats/input.h"
 #include "db/formats/quantity.h"
 
-enum { MOST_CASES = 1000000, MOST_METRICS = 1000, LONGEST_NAME_BYTES = 16 * 1024 };
+enum {
+    MOST_CASES = 1000000,
+    MOST_METRICS = 1000,
+    MOST_AXES = 1000,
+    LONGEST_NAME_BYTES = 16 * 1024
+};
 
 /* The start of a file, from which its format is told. */
 typedef struct {
@@ -24,7 +29,8 @@ typedef struct {
     const Hints *hints;
     Run *run; /* the first of `sides` */
     Runs sides;
-    Arena *arena; /* lasts while the file is read */
+    Map names_used; /* by reader_new_case */
+    Arena *arena;   /* lasts while the file is read */
     Error *error;
 } Reader;
 
@@ -50,6 +56,9 @@ bool reader_has_room(Reader *reader, const Run *run, const char *name);
 /* The case of this name. If it is new, it gets the alias, which may be NULL, and the axes that the
  * alias or else the name holds. NULL beyond a limit. */
 Case *reader_case(Reader *reader, const char *name, const char *alias);
+/* For formats in which each result is a case: a name that is taken gets "#2" after it, and so does
+ * its benchmark. NULL beyond a limit. */
+Case *reader_new_case(Reader *reader, const char *name, const char *benchmark);
 /* Like case_series, but NULL beyond a limit, or if the series has some other unit. */
 Series *reader_series(Reader *reader, Run *run, Case *c, const char *metric, const char *unit);
 /* Each adds to one of the reader's own cases, in launch 0. */

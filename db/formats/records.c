@@ -183,3 +183,31 @@ bool header_find(const Reader *reader, const char *const *wanted, Header *header
     }
     return false;
 }
+
+void header_skip(Reader *reader, const Header *header)
+{
+    for (size_t i = 0; i <= header->line; i++)
+        input_line(reader->input);
+}
+
+bool header_is_repeated(const Header *header, const Words *cells)
+{
+    for (size_t i = 0; i < header->headings.count; i++)
+        if (strcasecmp(record_cell(cells, i), header->headings.items[i]) != 0)
+            return header->delimiter == MARKDOWN && record_is_rule(cells);
+    return true;
+}
+
+bool header_read_rows(Reader *reader, const Header *header,
+                      bool (*read_row)(void *state, const Words *cells), void *state)
+{
+    header_skip(reader, header);
+    for (bool more = true; more;) {
+        Arena *scratch = arena_new();
+        Words cells;
+        more = record_read(reader, scratch, header->delimiter, &cells) &&
+               (header_is_repeated(header, &cells) || read_row(state, &cells));
+        arena_free(scratch);
+    }
+    return !reader->error->code;
+}

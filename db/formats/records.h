@@ -35,5 +35,12 @@ typedef struct {
 
 /* Finds the first line in the head that has all of these headings. */
 bool header_find(const Reader *reader, const char *const *wanted, Header *header);
+/* Reads the records under the headings. Their cells last as long as the call that is given them. */
+bool header_read_rows(Reader *reader, const Header *header,
+                      bool (*read_row)(void *state, const Words *cells), void *state);
+/* Moves the input past the headings. */
+void header_skip(Reader *reader, const Header *header);
+/* Whether a record is the headings again, as in files that were joined, or their rule. */
+bool header_is_repeated(const Header *header, const Words *cells);
 
 #endif

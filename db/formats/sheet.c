@@ -93,14 +93,6 @@ bool sheet_find(const Reader *reader, Header *header)
     return best;
 }
 
-static bool repeats_headings(const Words *cells, const Words *headings)
-{
-    for (size_t i = 0; i < headings->count; i++)
-        if (strcasecmp(record_cell(cells, i), headings->items[i]) != 0)
-            return false;
-    return true;
-}
-
 static void add_units(Arena *arena, Words *headings, const Words *units)
 {
     for (size_t i = 0; i < headings->count; i++)
@@ -126,7 +118,7 @@ static bool add_row(Reader *reader, Sheet *sheet, const Words *cells)
     if (is_markdown && record_is_rule(cells))
         return !sheet->rows.count ||
                reader_fail(reader, "a second table starts here: put each in a file of its own");
-    if (repeats_headings(cells, headings))
+    if (header_is_repeated(&sheet->header, cells))
         return true;
     bool could_be_cut = input_line_is_unfinished(reader->input) && !strchr(cells->items[0], ' ');
     if (is_remark(cells, headings) && !(could_be_cut && cells->count < headings->count)) {
@@ -146,8 +138,7 @@ bool sheet_read(Reader *reader, Sheet *sheet)
 {
     *sheet = (Sheet){0};
     sheet_find(reader, &sheet->header);
-    for (size_t i = 0; i <= sheet->header.line; i++)
-        input_line(reader->input);
+    header_skip(reader, &sheet->header);
     for (Words cells; record_read(reader, reader->arena, sheet->header.delimiter, &cells);)
         if (!add_row(reader, sheet, &cells))
             return false;

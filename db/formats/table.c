@@ -6,8 +6,6 @@
 #include "db/formats/cell.h"
 #include "db/formats/columns.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define NAMELESS_BENCHMARK "table"
@@ -106,26 +104,6 @@ static const char *axis_text(const Table *table, const Column *column, Cell *cel
     return cell->plain;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* Another table may have the same columns in another order or letter case. */
-static const char *make_alias(Arena *arena, const char *name, const Axes *axes)
-{
-    Words parts = {0};
-    LIST_PUSH(arena, &parts, name);
-    LIST_EACH (axis, axes) {
-        char *part = arena_format(arena, "%s=%s", axis->name, axis->text);
-        for (char *c = part; *c; c++)
-            *c = (char)tolower((unsigned char)*c);
-        LIST_PUSH(arena, &parts, part);
-    }
-    qsort(parts.items + 1, axes->count, sizeof *parts.items, by_text);
-    return words_join(arena, &parts, "/");
-}
-
 static void add_axis(Table *table, Run *run, Axes *axes, const char *name, const char *text)
 {
     if (axes)
@@ -168,8 +146,9 @@ static Case *find_case(Table *table, Run *run, const Column *value)
         if (!axes_find(&axes, axis->name))
             LIST_PUSH(run->arena, &axes, *axis);
     c->axes = axes;
-    c->alias =
-        own.count ? arena_text(run->arena, make_alias(table->reader->arena, name, &own)) : NULL;
+    c->alias = own.count
+                   ? arena_text(run->arena, name_in_any_order(table->reader->arena, name, &own))
+                   : NULL;
     return c;
 }
 

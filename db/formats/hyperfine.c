@@ -1,0 +1,66 @@
+/* hyperfine's --export-json. Each command is a case, and its times are seconds. */
+#include "common/text.h"
+#include "common/units.h"
+#include "db/formats/json.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A scan's commands are one benchmark: "sort -n 100" is "sort -n {size}". */
+static const char *blank_out(Arena *arena, const char *command, const Axis *axis)
+{
+    const char *last = NULL;
+    for (const char *found = command; *axis->text && (found = strstr(found, axis->text)); found++)
+        last = found;
+    return last ? arena_format(arena, "%.*s{%s}%s", (int)(last - command), command, axis->name,
+                               last + strlen(axis->text))
+                : command;
+}
+
+/* With --ignore-failure, a command that fails is timed all the same, and often looks fast. */
+static void check_exit_codes(Reader *reader, Case *c, Json *codes)
+{
+    for (JsonWalk each = json_walk(codes); json_next(&each) && c->status == STATUS_OK;)
+        if (json_number(each.value) != 0)
+            case_set_status(
+                reader->run, c, STATUS_FAILED,
+                json_text(each.value)
+                    ? arena_format(reader->arena, "it exited with code %s", json_text(each.value))
+                    : "it was killed by a signal");
+}
+
+static bool read_result(void *context, Json *result)
+{
+    Reader *reader = context;
+    const char *command = json_text(json_get(result, "command"));
+    if (!command)
+        return reader_fail(reader, "the result that ends here has no \"command\"");
+    Case *c = reader_new_case(reader, command, command);
+    if (!c || !json_read_axes(reader, c, json_get(result, "parameters")))
+        return false;
+    LIST_EACH (axis, &c->axes)
+        c->benchmark = blank_out(reader->run->arena, c->benchmark, axis);
+    check_exit_codes(reader, c, json_get(result, "exit_codes"));
+
+    Json *times = json_get(result, "times");
+    bool ok = reader_summary(reader, c, METRIC_TIME, UNIT_SECONDS, json_summary(result, NAN));
+    for (JsonWalk each = json_walk(times); ok && json_next(&each);)
+        ok = reader_sample(reader, c, METRIC_TIME, UNIT_SECONDS, json_number(each.value));
+    for (const char *const *key = WORDS("user", "system"); ok && *key; key++)
+        if (json_get(result, *key))
+            ok = reader_summary(reader, c, *key, UNIT_SECONDS,
+                                (Summary){NAN, json_number(json_get(result, *key)), NAN, 0, 0});
+    return ok;
+}
+
+static bool recognise(const Reader *reader)
+{
+    return json_head_has(reader->head, "results") && json_head_has(reader->head, "command");
+}
+
+static bool read_file(Reader *reader)
+{
+    return json_read(reader, &(JsonLayout){"results", read_result, NULL}, reader);
+}
+
+const InputFormat hyperfine_format = {"hyperfine JSON", recognise, read_file};

@@ -1,0 +1,145 @@
+/* NVBench's --csv. Its columns are those of all its benchmarks, in order of first use, so an axis
+ * can stand anywhere, and a row leaves other benchmarks' axes empty. */
+#include "db/formats/cell.h"
+#include "db/formats/nvbench.h"
+#include "db/formats/records.h"
+#include "db/formats/word.h"
+
+#include "common/text.h"
+#include "common/units.h"
+
+#include <math.h>
+#include <string.h>
+
+#define HEADINGS WORDS("Skipped", "Benchmark", "Device")
+
+typedef struct {
+    Reader *reader;
+    Header header;
+    Words gpus;
+} File;
+
+static const char *const figure_headings[FIGURE_COUNT] = {
+    [FIGURE_SAMPLES] = "Samples",   [FIGURE_GPU_TIME] = "GPU Time",
+    [FIGURE_CPU_TIME] = "CPU Time", [FIGURE_BATCH_TIME] = "Batch GPU",
+    [FIGURE_ITEM_RATE] = "Elem/s",  [FIGURE_BYTE_RATE] = "GlobalMem BW",
+};
+
+/* Whether the heading is `name`, perhaps with a unit in brackets. */
+static bool is_headed(const char *heading, const char *name)
+{
+    size_t length = name ? strlen(name) : 0;
+    return name && strncasecmp(heading, name, length) == 0 &&
+           (!heading[length] || text_starts_with(heading + length, " ("));
+}
+
+/* "Noise" belongs to the time on its left. */
+static FigureKind find_figure(const Words *headings, size_t index)
+{
+    if (index && is_headed(headings->items[index], "Noise")) {
+        const char *left = headings->items[index - 1];
+        return is_headed(left, figure_headings[FIGURE_GPU_TIME])   ? FIGURE_GPU_NOISE
+               : is_headed(left, figure_headings[FIGURE_CPU_TIME]) ? FIGURE_CPU_NOISE
+                                                                   : FIGURE_COUNT;
+    }
+    FigureKind kind = 0;
+    while (kind < FIGURE_COUNT && !is_headed(headings->items[index], figure_headings[kind]))
+        kind++;
+    return kind;
+}
+
+static bool read_figure(File *file, size_t index, const char *text, Figures *figures)
+{
+    const char *heading = file->header.headings.items[index];
+    FigureKind kind = find_figure(&file->header.headings, index);
+    if (!isnan(figures->of[kind]))
+        return true; /* the second "Samples" counts batches */
+    if (!cell_read_number(file->reader, text, file->header.delimiter, &figures->of[kind]))
+        return false;
+    const char *bracket = strchr(heading, '(');
+    Unit unit = NO_UNIT;
+    char spelling[32];
+    if (bracket &&
+        word_copy((Word){bracket + 1, strcspn(bracket + 1, ")")}, spelling, sizeof spelling))
+        unit_parse(spelling, &unit);
+    figures->of[kind] *= text_equal(unit.base, "%") ? 0.01 : unit.scale;
+    return true;
+}
+
+/* Left of "Skipped" are the first benchmark's axes. On its right, later benchmarks' axes mix with
+ * results, which have a unit, a name that NVBench gives, or a fraction of many digits. */
+static bool is_axis(const File *file, size_t index, const char *text)
+{
+    const Words *headings = &file->header.headings;
+    const char *heading = headings->items[index];
+    if (!*heading ||
+        word_is_among(heading, WORDS("Benchmark", "Device", "Device Name", "Skipped")) ||
+        strcasestr(heading, "(pow2)"))
+        return false;
+    if (index < record_find(headings, 0, "Skipped"))
+        return true;
+    const char *fraction = strpbrk(text, ".,");
+    bool is_measured = fraction && strspn(fraction + 1, "0123456789") > 8 &&
+                       !strstr(fraction, "00000000") && !strstr(fraction, "99999999");
+    return !is_measured && !text_ends_with(heading, ")") &&
+           !word_is_among(heading, WORDS("Noise", "Batch", "BWUtil", "BWPeak", "HBWPeak", "LoadEff",
+                                         "StoreEff", "L1HitRate", "L2HitRate"));
+}
+
+static const char *cell_under(const File *file, const Words *cells, const char *heading)
+{
+    const Words *headings = &file->header.headings;
+    size_t index = record_find(headings, 0, heading);
+    return index < headings->count ? record_cell(cells, index) : "";
+}
+
+static bool read_row(void *context, const Words *cells)
+{
+    File *file = context;
+    Reader *reader = file->reader;
+    const Words *headings = &file->header.headings;
+    const char *benchmark = cell_under(file, cells, "Benchmark");
+    const char *skipped = cell_under(file, cells, "Skipped");
+    if (!record_check(reader, cells, headings->count))
+        return false;
+    if (!*benchmark || !*skipped) {
+        reader_warn(reader, "line %zu was not read as a result", input_line_number(reader->input));
+        return true;
+    }
+    Figures figures = nvbench_no_figures();
+    Axes axes = {0};
+    for (size_t i = 0; i < headings->count; i++) {
+        const char *text = record_cell(cells, i);
+        if (*text && find_figure(headings, i) < FIGURE_COUNT &&
+            !read_figure(file, i, text, &figures))
+            return false;
+        if (*text && find_figure(headings, i) == FIGURE_COUNT && is_axis(file, i, text))
+            nvbench_add_axis(reader, &axes, headings->items[i], text,
+                             cell_number(reader, text, file->header.delimiter));
+    }
+    const char *device = cell_under(file, cells, "Device"),
+               *gpu = cell_under(file, cells, "Device Name");
+    if (*gpu)
+        words_add_once(reader->arena, &file->gpus, gpu);
+    Case *c = nvbench_add_case(reader, benchmark, *device ? device : NULL, &axes);
+    if (c && word_is_among(skipped, WORDS("Yes", "Y", "true", "1")))
+        case_set_status(reader->run, c, STATUS_SKIPPED, "NVBench's CSV gives no reason");
+    return c && nvbench_add_figures(reader, c, &figures);
+}
+
+static bool recognise(const Reader *reader)
+{
+    Header header;
+    return header_find(reader, HEADINGS, &header);
+}
+
+static bool read_file(Reader *reader)
+{
+    File file = {.reader = reader};
+    header_find(reader, HEADINGS, &file.header);
+    bool ok = header_read_rows(reader, &file.header, read_row, &file);
+    reader_describe(reader, ENV_GPU, words_join(reader->arena, &file.gpus, ", "));
+    return ok;
+}
+
+const InputFormat nvbench_csv_format = {"NVBench CSV", recognise, read_file};
