@@ -42,3 +42,18 @@ bool pattern_matches(Pattern *pattern, const char *text)
     return !pattern || pcre2_match(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0,
                                    pattern->match, NULL) >= 0;
 }
+
+const char *pattern_replace(Arena *arena, Pattern *pattern, const char *text,
+                            const char *replacement)
+{
+    uint32_t options =
+        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_LITERAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    for (PCRE2_SIZE size = 1;;) { /* the first try finds the size */
+        char *result = arena_array(arena, size, 1);
+        int status = pcre2_substitute(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
+                                      options, pattern->match, NULL, (PCRE2_SPTR)replacement,
+                                      PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)result, &size);
+        if (status != PCRE2_ERROR_NOMEMORY)
+            return status < 0 ? text : result;
+    }
+}

@@ -12,5 +12,8 @@ void pattern_free(Pattern *pattern);
 
 /* Whether the pattern occurs anywhere in `text`. A NULL pattern occurs in everything. */
 bool pattern_matches(Pattern *pattern, const char *text);
+/* `text` with each match replaced by `replacement`, taken literally. */
+const char *pattern_replace(Arena *arena, Pattern *pattern, const char *text,
+                            const char *replacement);
 
 #endif

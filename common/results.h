@@ -12,6 +12,10 @@
 #define METRIC_TIME "time"
 /* The host's time to queue one call, which a gated timer hides from METRIC_TIME. */
 #define METRIC_ENQUEUE "enqueue"
+/* Google Benchmark's second clock, and two attributes of its cases. */
+#define METRIC_CPU_TIME "cpu_time"
+#define ATTRIBUTE_LABEL "label"
+#define ATTRIBUTE_TIME_UNIT "time_unit"
 /* The axis that tells variants apart when they are not the sides. */
 #define AXIS_VARIANT "variant"
 

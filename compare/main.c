@@ -1,4 +1,6 @@
 /* bench-compare: did this change make the code faster, at which sizes, and can I believe it? */
+#include "common/text.h"
+#include "compare/compare_py.h"
 #include "compare/review.h"
 #include "compare/split.h"
 #include "db/operands.h"
@@ -7,6 +9,7 @@ typedef struct {
     Review review;
     Sources sources;
     const char *by;
+    ComparePy compare_py;
 } Settings;
 
 static const Option selection_options[] = {
@@ -19,43 +22,69 @@ static const Option selection_options[] = {
 
 static const char usage[] =
     "Usage: bench-compare [OPTION]... BEFORE AFTER [MORE]...\n"
+    "  or:  bench-compare [OPTION]... TABLE\n"
+    "  or:  bench-compare [OPTION]... benchmarks A B [BENCHMARK OPTION]...\n"
+    "  or:  bench-compare [OPTION]... filters A FILTER_A FILTER_B [BENCHMARK OPTION]...\n"
+    "  or:  bench-compare [OPTION]... benchmarksfiltered A FILTER_A B FILTER_B [...]\n"
     "Compare timings, and say which changes can be believed. Each later side is compared with\n"
     "the first.\n"
     "\n"
-    "A side is a label (its newest run), LABEL~1 (the run before that), @12 (a run's id), or\n"
-    "FILE.db:LABEL. NAME=SIDE gives it a name.\n";
+    "A side is a file from Google Benchmark, NVBench, Go, hyperfine or pytest-benchmark, or a "
+    "CSV,\n"
+    "TSV or Markdown table; a folder of them, one for each launch; or - for standard input. From\n"
+    "the database, it is a label (its newest run), LABEL~1 (the run before that), @12 (a run's "
+    "id),\n"
+    "or FILE.db:LABEL. NAME=SIDE gives it a name. One TABLE holds a before and an after column.\n"
+    "The last three forms are compare.py's, and in them A and B may be programs to run.\n";
 
 static const char examples[] =
     "  bench-compare before after\n"
+    "  bench-compare old.json new.json\n"
+    "  bench-compare timings.csv --columns cublas,triton --unit ms\n"
     "  bench-compare before after --gate --threshold 2% --threshold '^copy=5%'\n"
     "  bench-compare nightly~1 nightly --sort change\n"
-    "  bench-compare v1.2 --by variant\n";
+    "  bench-compare v1.2 --by variant\n"
+    "  bench-compare filters ./bm BM_loop BM_simd --benchmark_repetitions=10\n";
 
-static bool choose_sides(Arena *arena, const Settings *settings, const Runs *loaded, Runs *parts,
-                         Error *error)
+/* Fills `loaded`, and also `parts` where the sides are cut from it. */
+static bool load_sides(Arena *arena, const Settings *settings, const Words *operands, Runs *loaded,
+                       Runs *parts, Error *error)
 {
-    if (settings->by && loaded->count != 1)
+    Sources sources = settings->sources;
+    if (settings->compare_py.operands[0] && (operands->count || settings->by))
+        return error_input(error,
+                           "'%s' does not go with a mode of compare.py, which has its two sides",
+                           settings->by ? "--by" : operands->items[0]);
+    if (settings->compare_py.operands[0])
+        return compare_py_load(arena, &settings->compare_py, &sources, loaded, parts, error);
+    if (!operands->count)
+        return error_input(error, "name the sides, as in 'bench-compare before after'; "
+                                  "--help has the rest");
+    if (settings->by && operands->count != 1)
         return error_input(error, "--by compares within one side, but %zu were given",
-                           loaded->count);
+                           operands->count);
+    sources.hints.wants_sides = operands->count == 1 && !settings->by;
+    if (!operands_load(arena, &sources, operands, loaded, error))
+        return false;
     if (settings->by)
         return split_by_axis(arena, loaded->items[0], settings->by, parts, error);
     return loaded->count > 1 ||
-           error_input(error, "one side is not enough: name another, or compare within it by "
-                              "--by AXIS or a table's --columns BEFORE,AFTER");
+           error_input(error,
+                       "%s is only one side: name another, or compare within it with --by AXIS or, "
+                       "in a table, --columns BEFORE,AFTER",
+                       operands->items[0]);
 }
 
 static bool compare(Arena *arena, const Settings *settings, const Arguments *arguments,
                     Error *error)
 {
-    if (!arguments->operands.count)
-        return error_input(error, "name the sides, as in 'bench-compare before after'; "
-                                  "--help has the rest");
     Runs loaded = {0}, parts = {0};
     bool ok = reports_prepare(&settings->review.output, error) &&
-              operands_load(arena, &settings->sources, &arguments->operands, &loaded, error) &&
-              choose_sides(arena, settings, &loaded, &parts, error) &&
-              review_runs(arena, &settings->review, settings->by ? &parts : &loaded,
-                          arguments->line, error);
+              load_sides(arena, settings, &arguments->operands, &loaded, &parts, error);
+    const Runs *sides = parts.count ? &parts : &loaded;
+    ok = ok &&
+         compare_py_dump(arena, &settings->compare_py, &settings->review.rules, sides, error) &&
+         review_runs(arena, &settings->review, sides, arguments->line, error);
     runs_free(&parts);
     runs_free(&loaded);
     return ok;
@@ -70,6 +99,7 @@ int main(int argc, char **argv)
         {"Plain tables", hint_options, &settings.sources.hints},
         {"Judging", review_options, &settings.review},
         {"Output", output_options, &settings.review.output},
+        {"As in compare.py", compare_py_options, &settings.compare_py},
         {0},
     };
     const Program program = {"bench-compare", usage, examples, groups};
@@ -77,10 +107,12 @@ int main(int argc, char **argv)
     Arena *arena = arena_new();
     Error error = {0};
     Arguments arguments;
-    if (options_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
+    const char *typed = text_command_line(arena, argc - 1, argv + 1);
+    if (compare_py_extract(arena, &program, &argc, argv, &settings.compare_py, &error) &&
+        options_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
+        arguments.line = arena_format(arena, "%s %s", program.name, typed); /* mode and all */
         LIST_EACH (word, &arguments.passed_on) /* "--" lets an operand start with a dash */
             LIST_PUSH(arena, &arguments.operands, *word);
-        settings.sources.hints.wants_sides = arguments.operands.count == 1 && !settings.by;
         compare(arena, &settings, &arguments, &error);
     }
     arena_free(arena);

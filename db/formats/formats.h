@@ -7,10 +7,6 @@
 
 /* A launch's commit, where a table has one for each row. Its date is the launch's `started`. */
 #define ENV_COMMIT "commit"
-/* Google Benchmark's second clock, and two attributes of its cases. */
-#define METRIC_CPU_TIME "cpu_time"
-#define ATTRIBUTE_LABEL "label"
-#define ATTRIBUTE_TIME_UNIT "time_unit"
 
 typedef enum { DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
 

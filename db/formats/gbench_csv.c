@@ -33,7 +33,7 @@ static bool read_cell(Reader *reader, char delimiter, const char *heading, const
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         if (strcasecmp(heading, fields[i].heading) != 0)
             continue;
-        if (fields[i].number)
+        if (!fields[i].text)
             return cell_read_number(reader, text, delimiter, fields[i].number);
         *fields[i].text = text;
         return true;

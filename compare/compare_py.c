@@ -1,0 +1,229 @@
+#include "compare/compare_py.h"
+
+#include "common/names.h"
+#include "common/pattern.h"
+#include "common/text.h"
+#include "compare/compare.h"
+#include "compare/program.h"
+#include "compare/statistics.h"
+#include "reports/dump.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { NONE = -1 };
+
+/* Where each side's operand and filter stand among the words after the mode. */
+typedef struct {
+    const char *name, *usage;
+    int word_count, operands[2], filters[2];
+} Mode;
+
+static const Mode modes[] = {
+    {"benchmarks", "A B", 2, {0, 1}, {NONE, NONE}},
+    {"filters", "A FILTER_A FILTER_B", 3, {0, 0}, {1, 2}},
+    {"benchmarksfiltered", "A FILTER_A B FILTER_B", 4, {0, 2}, {1, 3}},
+};
+
+static bool read_alpha(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    double alpha;
+    if (!parse_number(text, &alpha) || alpha < 0 || alpha > 1)
+        return error_input(error, "'%s' is not a number from 0 to 1", text);
+    *(const char **)field = alpha == ERROR_RATE ? NULL : text;
+    return true;
+}
+
+#define FIELD(member) .offset = offsetof(ComparePy, member)
+
+const Option compare_py_options[] = {
+    {"--dump_to_json", "FILE", option_text, FIELD(dump_path), .alias = "-d",
+     .help = "also write the comparison in the shape of compare.py's dump"},
+    {"--no-utest", NULL, option_flag, FIELD(no_utest), .help = "leave the U test out of the dump"},
+    {"--display_aggregates_only", NULL, option_flag, FIELD(aggregates_only), .alias = "-a",
+     .help = "have programs print only their aggregates"},
+    {"--alpha", "A", read_alpha, FIELD(alpha),
+     .help = "accepted; verdicts keep their 5% error rate"},
+    {0},
+};
+
+static bool takes_next_word(const Program *program, const char *word)
+{
+    for (const OptionGroup *group = program->groups; group->options; group++)
+        for (const Option *option = group->options; option->name; option++)
+            if (text_equal(word, option->name) || text_equal(word, option->alias))
+                return option->value && !text_starts_with(option->value, "[=");
+    return false;
+}
+
+/* The mode, if it is the first operand, and in `index` its place. */
+static const Mode *find_mode(const Program *program, int argc, char **argv, int *index)
+{
+    int i = 1;
+    while (i < argc && argv[i][0] == '-' && argv[i][1] && !text_equal(argv[i], "--"))
+        i += takes_next_word(program, argv[i]) ? 2 : 1;
+    *index = i;
+    for (const Mode *mode = modes; i < argc && mode < modes + COUNT_OF(modes); mode++)
+        if (text_equal(argv[i], mode->name))
+            return mode;
+    return NULL;
+}
+
+bool compare_py_extract(Arena *arena, const Program *program, int *argc, char **argv,
+                        ComparePy *command, Error *error)
+{
+    int kept, given = 0;
+    const Mode *mode = find_mode(program, *argc, argv, &kept);
+    if (!mode)
+        return true;
+    char **words = argv + kept + 1;
+    while (given < mode->word_count && words[given] && !text_starts_with(words[given], "--"))
+        given++;
+    if (given < mode->word_count) /* a folder may well be called "benchmarks" */
+        return access(mode->name, F_OK) == 0 ||
+               error_input(error, "this mode is written '%s %s'", mode->name, mode->usage);
+
+    bool runs_program = false;
+    for (size_t side = 0; side < 2; side++) {
+        command->operands[side] = words[mode->operands[side]];
+        command->filters[side] = mode->filters[side] == NONE ? NULL : words[mode->filters[side]];
+        runs_program |= program_is_at(command->operands[side]);
+    }
+    /* The rest is the benchmark's. Where there is none to run, our own flags may come here too. */
+    for (char **word = words + given; *word; word++) {
+        if (!runs_program && !text_starts_with(*word, "--benchmark_") &&
+            !text_starts_with(*word, "--v="))
+            argv[kept++] = *word;
+        else
+            LIST_PUSH(arena, &command->benchmark_options, *word);
+    }
+    argv[ *argc = kept] = NULL;
+    return true;
+}
+
+static bool load_side(Arena *arena, const ComparePy *command, const Sources *sources, size_t side,
+                      Runs *loaded, Error *error)
+{
+    const char *operand = command->operands[side];
+    if (!program_is_at(operand))
+        return operands_load(arena, sources, &(Words){&operand, 1, 1}, loaded, error);
+    Words options = {0};
+    LIST_EACH (option, &command->benchmark_options)
+        LIST_PUSH(arena, &options, *option);
+    if (command->aggregates_only)
+        LIST_PUSH(arena, &options, "--benchmark_display_aggregates_only=true");
+    if (command->filters[side])
+        LIST_PUSH(arena, &options,
+                  arena_format(arena, "--benchmark_filter=%s", command->filters[side]));
+    return program_run(arena, operand, &options, loaded, error);
+}
+
+/* Programs take turns, so that neither disturbs the other's times. A file is read only once, since
+ * it may be a pipe. */
+static bool load_operands(Arena *arena, const ComparePy *command, const Sources *sources,
+                          Runs *loaded, Error *error)
+{
+    const char *operands[] = {command->operands[0], command->operands[1]};
+    if (program_is_at(operands[0]) || program_is_at(operands[1]))
+        return load_side(arena, command, sources, 0, loaded, error) &&
+               load_side(arena, command, sources, 1, loaded, error);
+    size_t count = operands[0] == operands[1] ? 1 : 2;
+    if (!operands_load(arena, sources, &(Words){operands, count, count}, loaded, error))
+        return false;
+    if (command->benchmark_options.count)
+        words_add_once(loaded->items[0]->arena, &loaded->items[0]->warnings,
+                       arena_format(arena, "no program was run, so this had no effect: %s",
+                                    words_join(arena, &command->benchmark_options, " ")));
+    return true;
+}
+
+/* A run like `whole`, but with no cases yet. Different cases' rounds are no pairs, so its launches
+ * get new uids. */
+static Run *new_view(const Run *whole, const char *label)
+{
+    Run *view = run_new();
+    *view = (Run){.arena = view->arena,
+                  .id = whole->id,
+                  .label = label,
+                  .source = whole->source,
+                  .created = whole->created,
+                  .commit = whole->commit,
+                  .dirty = whole->dirty,
+                  .incomplete = whole->incomplete,
+                  .warnings = whole->warnings};
+    LIST_EACH (launch, &whole->launches) {
+        uint32_t index = run_launch(view, NULL);
+        view->launches.items[index].environment = launch->environment;
+    }
+    return view;
+}
+
+static void add_renamed(Run *view, const Case *original, Pattern *filter, const char *replacement)
+{
+    Arena *arena = view->arena;
+    const char *renamed = pattern_replace(arena, filter, original->name, replacement),
+               *name = renamed;
+    for (size_t copy = 2; run_find_case(view, name); copy++)
+        name = arena_format(arena, "%s#%zu", renamed, copy);
+    const char *alias = original->alias && pattern_matches(filter, original->alias)
+                            ? pattern_replace(arena, filter, original->alias, replacement)
+                            : NULL;
+    Case *c = run_add_case(view, name, NULL);
+    *c = *original;
+    c->name = name;
+    c->alias = alias;
+    c->axes = (Axes){0};
+    c->benchmark = name_to_axes(arena, alias ? alias : name, &c->axes);
+}
+
+/* The cases that match one side's filter, with each match replaced by what the sides share. */
+static bool filter_side(Arena *arena, const ComparePy *command, size_t side, const Run *whole,
+                        Runs *sides, Error *error)
+{
+    const char *expression = command->filters[side];
+    Pattern *filter = pattern_new(expression, error);
+    if (!filter)
+        return false;
+    const char *replacement =
+        arena_format(arena, "[%s vs. %s]", command->filters[0], command->filters[1]);
+    Run *view = new_view(whole, text_equal(command->filters[0], command->filters[1]) ? whole->label
+                                                                                     : expression);
+    LIST_PUSH(arena, sides, view);
+    LIST_EACH (c, &whole->cases)
+        if (pattern_matches(filter, (*c)->name))
+            add_renamed(view, *c, filter, replacement);
+    pattern_free(filter);
+    return view->cases.count ||
+           error_input(error, "the filter '%s' matches no case of %s; names look like '%s'",
+                       expression, whole->label,
+                       whole->cases.count ? whole->cases.items[0]->name : "");
+}
+
+bool compare_py_load(Arena *arena, const ComparePy *command, const Sources *sources, Runs *loaded,
+                     Runs *sides, Error *error)
+{
+    if (!load_operands(arena, command, sources, loaded, error))
+        return false;
+    Run *first = loaded->items[0], *last = loaded->items[loaded->count - 1];
+    if (command->alpha)
+        words_add_once(first->arena, &first->warnings,
+                       "--alpha has no effect: verdicts keep their 5% error rate, and --threshold "
+                       "sets the change that matters");
+    return !command->filters[0] || (filter_side(arena, command, 0, first, sides, error) &&
+                                    filter_side(arena, command, 1, last, sides, error));
+}
+
+bool compare_py_dump(Arena *arena, const ComparePy *command, const Rules *rules, const Runs *sides,
+                     Error *error)
+{
+    if (!command->dump_path)
+        return true;
+    /* The dump has both clocks, whichever metrics the table shows. */
+    Rules all = RULES_DEFAULT;
+    all.filter = rules->filter;
+    LIST_PUSH(arena, &all.metrics, METRIC_ALL);
+    const Run *before = sides->items[0], *after = sides->items[1];
+    const Comparison *comparison = compare_sides(arena, (Side){before->label, before},
+                                                 (Side){after->label, after}, &all, error);
+    return comparison && dump_write(command->dump_path, comparison, !command->no_utest, error);
+}
