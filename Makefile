@@ -163,6 +163,20 @@ sanitize:
 	@.ci/packages build test
 	@$(MAKE) -j$(JOBS) run-tests BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
+# ---- Benchmarks and fuzzing ---------------------------------------------------------------------
+
+.PHONY: bench fuzz
+
+$(BUILD)/tests/bench/%: $(call objects,tests/bench/%.c) $(CORE)
+	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(LIBRARIES)
+
+# Each tests/bench/*_bench.py prints its figures beside its targets. All run, even if one misses.
+bench:
+	@.ci/packages build bench
+	@$(MAKE) -j$(JOBS) all $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+	@status=0; for file in tests/bench/*_bench.py; do \
+	    BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B $$file || status=1; done; exit $$status
+
 # ---- Lint ---------------------------------------------------------------------------------------
 
 FOLDERS   := common compare db kernels reports runner tests
