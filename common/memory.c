@@ -9,9 +9,10 @@
 
 /* Under AddressSanitizer each allocation gets a block of its own, so that overruns are seen. */
 #if defined(__SANITIZE_ADDRESS__) || defined(ARENA_UNPOOLED)
-enum { BLOCK_BYTES = 0 };
+enum { FIRST_BLOCK_BYTES = 0, BLOCK_BYTES = 0 };
 #else
-enum { BLOCK_BYTES = 64 * 1024 };
+/* Blocks start small and double: zeroing a large one would be most of a scratch arena's cost. */
+enum { FIRST_BLOCK_BYTES = 4 * 1024, BLOCK_BYTES = 64 * 1024 };
 #endif
 
 typedef struct Block {
@@ -21,8 +22,8 @@ typedef struct Block {
 
 struct Arena {
     Block *blocks;
-    Block *current; /* the block that small allocations are cut from */
-    size_t used;
+    Block *current;    /* the block that small allocations are cut from */
+    size_t used, size; /* of that block */
 };
 
 static _Noreturn void out_of_memory(void)
@@ -84,8 +85,10 @@ static void *take(Arena *arena, size_t bytes, size_t alignment)
     if (bytes > BLOCK_BYTES / 4)
         return add_block(arena, bytes)->bytes;
     size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
-    if (!arena->current || start + bytes > BLOCK_BYTES) {
-        arena->current = add_block(arena, BLOCK_BYTES);
+    if (!arena->current || start + bytes > arena->size) {
+        size_t size = arena->current ? 2 * arena->size : FIRST_BLOCK_BYTES;
+        arena->size = size > BLOCK_BYTES ? BLOCK_BYTES : size < bytes ? bytes : size;
+        arena->current = add_block(arena, arena->size);
         start = 0;
     }
     arena->used = start + bytes;
