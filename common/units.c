@@ -3,6 +3,8 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -136,10 +138,52 @@ static const char *skip_spaces(const char *text)
     return text + strspn(text, " ");
 }
 
-/* Reads a decimal number and gives the text after it, or NULL. strtod alone would also take "nan",
- * "infinity", and "0x128" as hexadecimal. */
-static const char *read_number(const char *text, double *number)
+/* Adds a run of digits to `whole`, counting those after its leading zeros in `significant`. */
+static const char *read_digits(const char *text, uint64_t *whole, int *significant)
 {
+    for (; *text >= '0' && *text <= '9'; text++) {
+        *significant += *significant || *text != '0';
+        *whole = 10 * *whole + (uint64_t)(*text - '0');
+    }
+    return text;
+}
+
+/* strtod's result, in a fraction of its time, or NULL for a number that needs strtod. A long double
+ * holds 19 digits and 10^27 exactly, so one operation rounds correctly; rounding that again to a
+ * double can err only from a point midway between two. */
+static const char *read_quickly(const char *text, double *number)
+{
+    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
+                                         1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
+                                         1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
+                                         1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    uint64_t whole = 0, power = 0;
+    int digits = 0, power_digits = 0;
+    const char *point = read_digits(text, &whole, &digits);
+    const char *end = *point == '.' ? read_digits(point + 1, &whole, &digits) : point;
+    int64_t exponent = end > point ? point + 1 - end : 0;
+    if (*end == 'e' || *end == 'E') {
+        const char *start = end + (end[1] == '-' || end[1] == '+' ? 2 : 1);
+        end = read_digits(start, &power, &power_digits);
+        if (end == start || power_digits > 2)
+            return NULL;
+        exponent += start[-1] == '-' ? -(int64_t)power : (int64_t)power;
+    }
+    if (LDBL_MANT_DIG < 64 || point == text || digits > 19 ||
+        imaxabs(exponent) >= (int64_t)COUNT_OF(powers))
+        return NULL;
+    long double near = exponent < 0 ? whole / powers[-exponent] : whole * powers[exponent];
+    *number = (double)near;
+    long double mirror = 2 * near - *number;
+    return near != *number && mirror == (double)mirror ? NULL : end;
+}
+
+/* strtod alone would also take "nan", "infinity", and "0x128" as hexadecimal. */
+const char *read_number(const char *text, double *number)
+{
+    const char *rest = read_quickly(text, number);
+    if (rest)
+        return rest;
     char digits[64], *end;
     size_t length = strspn(text, "0123456789+-.eE");
     if (length >= sizeof digits)

@@ -47,6 +47,8 @@ Figure format_exact(double value);
 /* "2026-03-01T14:05:09Z" */
 Figure format_now(void);
 
+/* Reads a finite decimal number and gives the text after it, or NULL. */
+const char *read_number(const char *text, double *number);
 /* A whole text as one finite decimal number. */
 bool parse_number(const char *text, double *number);
 /* A number, perhaps with K, M, G or T (powers of 1024; also "4kB", "4 MiB"), as a power ("2^20"),

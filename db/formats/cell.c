@@ -81,7 +81,7 @@ static size_t match_exponent(const char *text)
 }
 
 /* Fills in the cell from the number that starts `text`, and gives the text after it, or NULL. */
-static const char *read_number(const char *text, Decimal decimal, Cell *cell)
+static const char *read_figures(const char *text, Decimal decimal, Cell *cell)
 {
     char digits[48], *plain = cell->plain;
     size_t minus = match_start(text, WORDS("-", "−"));
@@ -145,7 +145,7 @@ static CellKind kind_of_word(const char *text)
 Cell cell_parse(const char *text, Decimal decimal)
 {
     Cell cell = {.unit = NO_UNIT};
-    const char *rest = read_number(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
+    const char *rest = read_figures(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
     if (rest && read_unit(rest, &cell.unit))
         return cell;
     return (Cell){.kind = kind_of_word(text), .number = NAN, .unit = NO_UNIT};
