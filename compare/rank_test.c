@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { MOST_EXACT = 100 };
+/* Up to MOST_COUNTED values, the number of ways to split them is a whole number in a double. */
+enum { MOST_EXACT = 100, MOST_COUNTED = 50 };
 
 /* The pooled values as runs of equal values, in rising order, and the statistic. U counts the
  * pairs in which a's value is the greater, and a tie as half; doubled, it is a whole number. */
@@ -37,6 +38,23 @@ static double choose(size_t total, size_t chosen)
     for (size_t i = 1; i <= chosen; i++)
         ways = ways * (double)(total - chosen + i) / (double)i;
     return ways;
+}
+
+/* The chance of a U of at most `limit` when no values tie. The ways to reach each U are then the
+ * coefficients of the product of (1 - q^(n+i)) / (1 - q^i) for i up to m. */
+static double untied_tail(Arena *scratch, size_t m, size_t n, size_t limit)
+{
+    double *ways = arena_array(scratch, limit + 1, sizeof *ways), sum = 0;
+    ways[0] = 1;
+    for (size_t i = 1; i <= m; i++) {
+        for (size_t u = limit; u >= n + i; u--)
+            ways[u] -= ways[u - n - i];
+        for (size_t u = i; u <= limit; u++)
+            ways[u] += ways[u - i];
+    }
+    for (size_t u = 0; u <= limit; u++)
+        sum += ways[u];
+    return sum / choose(m + n, m);
 }
 
 /* The chance of a doubled U of at most `limit` when m of the pooled values are drawn as side a.
@@ -73,6 +91,8 @@ static double exact_p(Arena *scratch, const Ranking *ranking)
         m = ranking->n;
         n = ranking->m;
     }
+    if (ranking->ties.count == m + n && m + n <= MOST_COUNTED)
+        return 2 * untied_tail(scratch, m, n, twice_u / 2);
     double near = exact_tail(scratch, ranking, m, n, twice_u);
     if (near <= 0.5 || m == n || ranking->ties.count == m + n)
         return 2 * near;
