@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "common/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,37 +53,59 @@ static void read_words(Store *store, Arena *arena, const char *json, Words *word
 /* Reads the next element of a JSON array of numbers, and moves past it. Anything else is NAN. */
 static bool next_number(const char **json, double *number)
 {
-    *json += strspn(*json, "[, \n\t");
+    while (**json == ',' || **json == '[' || isspace((unsigned char)**json))
+        ++*json;
     if (!**json || **json == ']')
         return false;
-    char *end;
-    *number = strtod(*json, &end);
-    if (end == *json)
+    const char *end = read_number(*json, number);
+    if (!end)
         *number = NAN;
-    *json = end + strcspn(end, ",]");
+    *json = end ? end : *json + strcspn(*json, ",]");
     return true;
 }
 
-static void read_series(Store *store, Run *run, Case *c, int64_t result, uint32_t launch)
+/* Where a result's series belong. */
+typedef struct {
+    int64_t result;
+    Case *c;
+    uint32_t launch;
+} Place;
+typedef LIST(Place) Places;
+
+static int by_result(const void *a, const void *b)
+{
+    int64_t x = ((const Place *)a)->result, y = ((const Place *)b)->result;
+    return (x > y) - (x < y);
+}
+
+/* One query for the whole run. Asking for a set of ids gives their order without a sort. */
+static void read_series(Store *store, Run *run, const Places *places)
 {
     Query *query = SQL_QUERY(store,
                              "SELECT metric, unit, better, samples, rounds, median, mean,"
-                             " deviation, count FROM series WHERE result = ? ORDER BY id",
-                             sql_integer(result));
-    while (sql_next(store, query)) {
-        Series *series = case_series(run, c, sql_column_text(query, 0), sql_column_text(query, 1));
+                             " deviation, count, result FROM series WHERE id IN (SELECT series.id"
+                             " FROM result JOIN series ON series.result = result.id WHERE run = ?)"
+                             " ORDER BY id",
+                             sql_integer(run->id));
+    while (places->count && sql_next(store, query)) {
+        const Place *place = bsearch(&(Place){.result = sqlite3_column_int64(query, 9)},
+                                     places->items, places->count, sizeof *place, by_result);
+        if (!place)
+            continue;
+        Series *series =
+            case_series(run, place->c, sql_column_text(query, 0), sql_column_text(query, 1));
         series->better =
             (Better)find_name(better_names, COUNT_OF(better_names), sql_column_text(query, 2));
         const char *samples = sql_column_text(query, 3), *rounds = sql_column_text(query, 4);
         if (!samples)
             LIST_PUSH(run->arena, &series->summaries,
                       (Summary){sql_column_real(query, 5), sql_column_real(query, 6),
-                                sql_column_real(query, 7), launch,
+                                sql_column_real(query, 7), place->launch,
                                 (uint32_t)sqlite3_column_int64(query, 8)});
         for (double value, round; samples && next_number(&samples, &value);) {
             bool has_round = rounds && next_number(&rounds, &round) && fabs(round) <= INT32_MAX;
             LIST_PUSH(run->arena, &series->samples,
-                      (Sample){value, launch, has_round ? (int32_t)round : NO_ROUND});
+                      (Sample){value, place->launch, has_round ? (int32_t)round : NO_ROUND});
         }
     }
 }
@@ -107,13 +130,25 @@ enum {
     RESULT_NOTES,
 };
 
-static Case *add_case(Store *store, Run *run, Query *row)
+/* Many cases have the same axes or attributes, and SQLite is slow to open each small object. */
+static const Properties *recall_json(Store *store, Arena *arena, Map *seen, const char *json)
+{
+    Properties *members = map_get(seen, json ? json : "");
+    if (!members) {
+        members = ARENA_NEW(arena, Properties);
+        *members = read_json(store, arena, json);
+        map_put(arena, seen, json ? arena_text(arena, json) : "", members);
+    }
+    return members;
+}
+
+static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
 {
     Arena *arena = run->arena;
     Case *c = run_add_case(run, sql_column_text(row, RESULT_NAME),
                            sql_column_text(row, RESULT_BENCHMARK));
-    Properties axes = read_json(store, arena, sql_column_text(row, RESULT_AXES));
-    LIST_EACH (axis, &axes)
+    const Properties *axes = recall_json(store, arena, seen, sql_column_text(row, RESULT_AXES));
+    LIST_EACH (axis, axes)
         axes_add(arena, &c->axes, axis->key, axis->value);
     c->alias = copy_column(arena, row, RESULT_ALIAS);
     c->variant = copy_column(arena, row, RESULT_VARIANT);
@@ -121,7 +156,10 @@ static Case *add_case(Store *store, Run *run, Query *row)
     c->on_gpu = sqlite3_column_int(row, RESULT_ON_GPU);
     c->work = (Work){column_or_zero(row, RESULT_BYTES), column_or_zero(row, RESULT_FLOPS),
                      column_or_zero(row, RESULT_ITEMS), copy_column(arena, row, RESULT_ITEM_NAME)};
-    c->attributes = read_json(store, arena, sql_column_text(row, RESULT_ATTRIBUTES));
+    const Properties *attributes =
+        recall_json(store, arena, seen, sql_column_text(row, RESULT_ATTRIBUTES));
+    LIST_EACH (attribute, attributes)
+        LIST_PUSH(arena, &c->attributes, *attribute);
     return c;
 }
 
@@ -134,12 +172,15 @@ static void read_results(Store *store, Run *run)
                            " reason, attributes, notes FROM result"
                            " JOIN bench_case ON bench_case.id = result.bench_case"
                            " JOIN launch ON launch.id = result.launch"
-                           " WHERE run = ? ORDER BY result.id",
+                           " WHERE result.id IN (SELECT id FROM result WHERE run = ?)"
+                           " ORDER BY result.id",
                            sql_integer(run->id));
+    Places places = {0};
+    Map seen = {0};
     while (sql_next(store, row)) {
         Case *c = run_find_case(run, sql_column_text(row, RESULT_NAME));
         if (!c)
-            c = add_case(store, run, row);
+            c = add_case(store, run, row, &seen);
         const char *timer = sql_column_text(row, RESULT_TIMER);
         if (timer && c->timer && !text_equal(timer, c->timer))
             words_add_once(run->arena, &c->notes, "its launches were not all timed in one way");
@@ -147,9 +188,11 @@ static void read_results(Store *store, Run *run)
             find_name(status_names, COUNT_OF(status_names), sql_column_text(row, RESULT_STATUS));
         case_set_status(run, c, (Status)status, sql_column_text(row, RESULT_REASON));
         read_words(store, run->arena, sql_column_text(row, RESULT_NOTES), &c->notes);
-        read_series(store, run, c, sqlite3_column_int64(row, RESULT_ID),
-                    run_launch(run, sql_column_text(row, RESULT_LAUNCH)));
+        LIST_PUSH(run->arena, &places,
+                  (Place){sqlite3_column_int64(row, RESULT_ID), c,
+                          run_launch(run, sql_column_text(row, RESULT_LAUNCH))});
     }
+    read_series(store, run, &places);
 }
 
 static void read_launches(Store *store, Run *run)
