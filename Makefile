@@ -177,6 +177,21 @@ bench:
 	@status=0; for file in tests/bench/*_bench.py; do \
 	    BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B $$file || status=1; done; exit $$status
 
+# Each tests/fuzz/*_fuzz.c starts from the fixtures, and leaves what it finds in build/fuzz/.
+FUZZ    ?= -max_total_time=60
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+
+$(BUILD)/tests/fuzz/%: $(call objects,tests/fuzz/%.c) $(CORE)
+	$(call say,link,$@) $(call LINK,.) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+fuzz:
+	@.ci/packages build fuzz
+	@$(MAKE) -j$(JOBS) $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='-O1 -g -DARENA_UNPOOLED $(SANITIZERS) -fsanitize=fuzzer-no-link'
+	@cd $(BUILD)/fuzz && for name in $(FUZZERS); do echo "  fuzz   $$name $(FUZZ)"; \
+	    mkdir -p corpus/$$name; tests/fuzz/$$name -max_len=8192 -timeout=20 $(FUZZ) corpus/$$name \
+	    $(CURDIR)/tests/fixtures 2> $$name.log || { tail -n 60 $$name.log; exit 1; }; done
+
 # ---- Lint ---------------------------------------------------------------------------------------
 
 FOLDERS   := common compare db kernels reports runner tests
