@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -127,6 +128,24 @@ char *text_trim(char *text)
         length--;
     text[length] = '\0';
     return text;
+}
+
+/* Unicode's own NFKC would also turn 10² into 102. */
+static utf8proc_int32_t to_ascii(utf8proc_int32_t character, UNUSED void *context)
+{
+    if (character == 0xa0 || character == 0x2009 || character == 0x202f || character == 0x3000)
+        return ' ';
+    return character >= 0xff01 && character <= 0xff5e ? character - 0xff01 + '!' : character;
+}
+
+char *text_plain(Arena *arena, const char *text)
+{
+    utf8proc_uint8_t *mapped = NULL;
+    utf8proc_map_custom((const utf8proc_uint8_t *)text, 0, &mapped,
+                        UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE, to_ascii, NULL);
+    char *plain = arena_text(arena, mapped ? (const char *)mapped : text);
+    free(mapped);
+    return plain;
 }
 
 static bool is_visible(const char *text)

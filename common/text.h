@@ -30,6 +30,10 @@ bool text_ends_with(const char *text, const char *suffix);
 /* Drops white space at both ends, in place. */
 char *text_trim(char *text);
 
+/* `text` in one spelling for what looks alike: accents are composed, and no-break spaces and
+ * full-width forms become ASCII. Text that is not UTF-8 is copied as it is. */
+char *text_plain(Arena *arena, const char *text);
+
 /* `text` as valid UTF-8 on one line, with nothing that a terminal would obey: control characters
  * and bidirectional overrides are spelled out (\n, \x1b). Clean text is returned as it is. */
 const char *text_visible(Arena *arena, const char *text);

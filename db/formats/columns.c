@@ -77,7 +77,8 @@ static Role role_of(const Reader *reader, const Sheet *sheet, const Columns *col
     if (reader->hints->wants_sides && !reader->hints->columns.count &&
         !columns->in_role[ROLE_SIDE] && names_both_sides(sheet, column))
         return ROLE_SIDE;
-    if (word_is_among(column->title, WORDS("rep", "repetition", "trial")) && !column->texts)
+    if (heading_is_remark(column->title) ||
+        (word_is_among(column->title, WORDS("rep", "repetition", "trial")) && !column->texts))
         return ROLE_IGNORED;
     return has_measured_unit(column) && (holds_numbers(column) || !column->texts) ? ROLE_VALUE
                                                                                   : ROLE_AXIS;
@@ -193,6 +194,20 @@ static bool promote(Columns *columns, bool (*qualifies)(const Column *))
     return found;
 }
 
+static bool names_time(const Column *column)
+{
+    return heading_names_time(&column->heading);
+}
+
+/* A bare "time" beside "GB/s" holds values too. Beside "time (ms)" it is more likely a setting. */
+static void take_bare_times(Columns *columns)
+{
+    LIST_EACH (column, &columns->all)
+        if (column->role == ROLE_VALUE && text_equal(column->heading.unit.base, UNIT_SECONDS))
+            return;
+    promote(columns, names_time);
+}
+
 static Words titles_of_values(Arena *arena, const Columns *columns)
 {
     Words titles = {0};
@@ -240,8 +255,7 @@ static bool is_derived(const Column *column)
 {
     return heading_has(&column->heading,
                        WORDS("speedup", "ratio", "change", "delta", "diff", "improvement", "noise",
-                             "stddev", "std", "stdev", "cv", "note", "notes", "comment", "comments",
-                             "iterations", "samples"));
+                             "stddev", "std", "stdev", "cv", "iterations", "samples"));
 }
 
 /* As axes, remarks on the values and other unnamed measurements would keep rows from matching. */
@@ -364,6 +378,8 @@ bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns)
         return false;
     if (!titles_of_values(reader->arena, columns).count && !guess_values(reader, columns))
         return false;
+    if (!hints->columns.count && !columns->sides.count)
+        take_bare_times(columns);
     ignore_false_axes(reader, sheet, columns);
     LIST_EACH (column, &columns->all)
         if (column->role == ROLE_VALUE)

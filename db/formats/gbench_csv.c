@@ -31,18 +31,20 @@ static bool read_cell(Reader *reader, char delimiter, const char *heading, const
         {"error_message", &row->message, NULL},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (strcasecmp(heading, fields[i].heading) != 0)
+        if (!heading_is(heading, fields[i].heading))
             continue;
         if (!fields[i].text)
             return cell_read_number(reader, text, delimiter, fields[i].number);
         *fields[i].text = text;
         return true;
     }
-    if (strcasecmp(heading, "error_occurred") == 0) { /* a skip says "false", and no error "" */
+    if (heading_is(heading, "error_occurred")) { /* a skip says "false", and no error "" */
         row->status =
             word_is_among(text, WORDS("false", "no", "0")) ? STATUS_SKIPPED : STATUS_FAILED;
         return true;
     }
+    for (const char *const *rate = WORDS("bytes_per_second", "items_per_second"); *rate; rate++)
+        heading = heading_is(heading, *rate) ? *rate : heading;
     Counter counter = {heading, cell_number(reader, text, delimiter), false};
     if (*heading && !isnan(counter.value))
         LIST_PUSH(reader->arena, &row->counters, counter);
@@ -67,8 +69,7 @@ static bool read_row(void *context, const Words *cells)
         return false;
     if (row->name && (row->status != STATUS_OK || !isnan(row->real_time) || row->iterations > 0))
         return gbench_add_row(file->gbench, row);
-    reader_warn(reader, "line %zu was not read as a result", input_line_number(reader->input));
-    return true;
+    return record_pass_by(reader, cells);
 }
 
 static bool recognise(const Reader *reader)

@@ -51,7 +51,7 @@ static void read_field(Arena *arena, GbenchRow *row, const char *key, Json *valu
     while (i < COUNT_OF(fields) && (*key != *fields[i].key || strcmp(key, fields[i].key) != 0))
         i++;
     if (i == COUNT_OF(fields)) {
-        if (json_is_number(value))
+        if (json_is_number(value) || !isnan(json_number(value)))
             LIST_PUSH(arena, &row->counters, (Counter){key, json_number(value), false});
         return;
     }

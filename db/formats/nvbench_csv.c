@@ -67,29 +67,30 @@ static bool read_figure(File *file, size_t index, const char *text, Figures *fig
 }
 
 /* Left of "Skipped" are the first benchmark's axes. On its right, later benchmarks' axes mix with
- * results, which have a unit, a name that NVBench gives, or a fraction of many digits. */
+ * users' own results, which have a unit or a fraction of many digits. */
 static bool is_axis(const File *file, size_t index, const char *text)
 {
     const Words *headings = &file->header.headings;
     const char *heading = headings->items[index];
-    if (!*heading ||
-        word_is_among(heading, WORDS("Benchmark", "Device", "Device Name", "Skipped")) ||
-        strcasestr(heading, "(pow2)"))
+    for (const char *const *name =
+             WORDS("", "Benchmark", "Device", "Device Name", "Skipped", "Noise", "Batch", "BWUtil",
+                   "BWPeak", "HBWPeak", "LoadEff", "StoreEff", "L1HitRate", "L2HitRate");
+         *name; name++)
+        if (is_headed(heading, *name))
+            return false;
+    if (heading_is_remark(heading) || strcasestr(heading, "(pow2)"))
         return false;
-    if (index < record_find(headings, 0, "Skipped"))
-        return true;
     const char *fraction = strpbrk(text, ".,");
     bool is_measured = fraction && strspn(fraction + 1, "0123456789") > 8 &&
                        !strstr(fraction, "00000000") && !strstr(fraction, "99999999");
-    return !is_measured && !text_ends_with(heading, ")") &&
-           !word_is_among(heading, WORDS("Noise", "Batch", "BWUtil", "BWPeak", "HBWPeak", "LoadEff",
-                                         "StoreEff", "L1HitRate", "L2HitRate"));
+    return index < record_find(headings, "Skipped") ||
+           (!is_measured && !text_ends_with(heading, ")"));
 }
 
 static const char *cell_under(const File *file, const Words *cells, const char *heading)
 {
     const Words *headings = &file->header.headings;
-    size_t index = record_find(headings, 0, heading);
+    size_t index = record_find(headings, heading);
     return index < headings->count ? record_cell(cells, index) : "";
 }
 
@@ -102,10 +103,8 @@ static bool read_row(void *context, const Words *cells)
     const char *skipped = cell_under(file, cells, "Skipped");
     if (!record_check(reader, cells, headings->count))
         return false;
-    if (!*benchmark || !*skipped) {
-        reader_warn(reader, "line %zu was not read as a result", input_line_number(reader->input));
-        return true;
-    }
+    if (!*benchmark || !*skipped)
+        return record_pass_by(reader, cells);
     Figures figures = nvbench_no_figures();
     Axes axes = {0};
     for (size_t i = 0; i < headings->count; i++) {

@@ -37,6 +37,7 @@ static bool normalise(const char *text, char spelling[LONGEST_SPELLING])
     } synonyms[] = {{"µ", 'u'},     {"μ", 'u'},     {"Μ", 'u'},   {"Âµ", 'u'},
                     {" per ", '/'}, {"_per_", '/'}, {" / ", '/'}, {"-per-", '/'}};
     size_t length = 0;
+    text += strspn(text, " ");
     for (; *text && length + 1 < LONGEST_SPELLING; length++) {
         size_t i = 0;
         while (i < COUNT_OF(synonyms) &&
@@ -47,6 +48,7 @@ static bool normalise(const char *text, char spelling[LONGEST_SPELLING])
         text += found ? strlen(synonyms[i].from) : 1;
     }
     spelling[length] = '\0';
+    text_trim(spelling);
     return !*text;
 }
 
@@ -126,7 +128,7 @@ static bool parse_rate(const char *amount, const char *text, Unit *unit)
 bool unit_parse(const char *text, Unit *unit)
 {
     char spelling[LONGEST_SPELLING];
-    if (!*text || !normalise(text, spelling))
+    if (!normalise(text, spelling) || !*spelling)
         return false;
     drop_ending(spelling, WORDS("/op", "/iter", "/iteration", "/it", "/call"));
     double scale;

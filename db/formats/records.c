@@ -3,9 +3,9 @@
 #include "common/text.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf" /* left inside a file by joining two */
 
 typedef struct {
@@ -14,23 +14,21 @@ typedef struct {
     bool complete;
 } Record;
 
-static char *trim(char *cell)
+static char *tidy(Arena *arena, char *cell)
 {
-    for (size_t before = 0, length; (length = strlen(cell = text_trim(cell))) != before;) {
-        before = length;
-        if (text_ends_with(cell, NO_BREAK_SPACE))
-            cell[length - strlen(NO_BREAK_SPACE)] = '\0';
-        while (text_starts_with(cell, NO_BREAK_SPACE) || text_starts_with(cell, BYTE_ORDER_MARK))
-            cell += *cell == *NO_BREAK_SPACE ? strlen(NO_BREAK_SPACE) : strlen(BYTE_ORDER_MARK);
-    }
-    return cell;
+    const char *c = cell;
+    while (*c && (unsigned char)*c < 0x80)
+        c++;
+    if (text_starts_with(cell, BYTE_ORDER_MARK))
+        cell += strlen(BYTE_ORDER_MARK);
+    return text_trim(*c ? text_plain(arena, cell) : cell);
 }
 
 static void end_cell(void *bytes, size_t length, void *context)
 {
     Record *record = context;
     LIST_PUSH(record->arena, &record->cells,
-              trim(arena_slice(record->arena, length ? bytes : "", length)));
+              tidy(record->arena, arena_slice(record->arena, length ? bytes : "", length)));
 }
 
 static void end_record(UNUSED int terminator, void *context)
@@ -58,11 +56,12 @@ static char *without_emphasis(char *cell)
     return cell;
 }
 
-/* Markdown has no quoting: a bar is part of a cell only after a backslash. */
+/* Markdown has no quoting: a bar is part of a cell only after a backslash. A line without one is
+ * the text around the table. */
 static Words split_markdown(Arena *arena, const char *line)
 {
     Words cells = {0};
-    char *from = trim(arena_text(arena, line));
+    char *from = text_trim(arena_text(arena, strchr(line, '|') ? line : ""));
     for (from += *from == '|'; *from;) {
         char *cell = from, *to = from;
         for (; *from && *from != '|'; from++) {
@@ -71,7 +70,7 @@ static Words split_markdown(Arena *arena, const char *line)
         }
         from += *from == '|';
         *to = '\0';
-        LIST_PUSH(arena, &cells, without_emphasis(trim(cell)));
+        LIST_PUSH(arena, &cells, without_emphasis(tidy(arena, cell)));
     }
     return cells;
 }
@@ -96,11 +95,28 @@ size_t record_filled(const Words *cells)
     return count;
 }
 
-size_t record_find(const Words *cells, size_t from, const char *text)
+bool heading_is(const char *heading, const char *name)
 {
-    while (from < cells->count && strcasecmp(cells->items[from], text) != 0)
-        from++;
-    return from < cells->count ? from : cells->count;
+    for (;; heading++, name++) {
+        heading += strspn(heading, " _-");
+        name += strspn(name, " _-");
+        if (!*name || tolower((unsigned char)*heading) != tolower((unsigned char)*name))
+            return !*name && !*heading;
+    }
+}
+
+bool heading_is_remark(const char *heading)
+{
+    return word_is_among(heading,
+                         WORDS("note", "notes", "comment", "comments", "remark", "remarks"));
+}
+
+size_t record_find(const Words *cells, const char *heading)
+{
+    size_t index = 0;
+    while (index < cells->count && !heading_is(cells->items[index], heading))
+        index++;
+    return index;
 }
 
 const char *record_cell(const Words *cells, size_t index)
@@ -114,6 +130,19 @@ bool record_is_rule(const Words *cells)
         if (!strchr(*cell, '-') || (*cell)[strspn(*cell, ":-+")])
             return false;
     return cells->count;
+}
+
+bool record_is_total(const Words *cells)
+{
+    return word_is_among(cells->items[0], WORDS("total", "totals", "geomean"));
+}
+
+bool record_pass_by(Reader *reader, const Words *cells)
+{
+    const char *first = cells->items[0];
+    reader_warn(reader, "line %zu was not read as a result: '%.*s'",
+                input_line_number(reader->input), (int)text_fit(first, 40), first);
+    return true;
 }
 
 static bool read_quoted(Reader *reader, const char *line, char delimiter, Record *record)
@@ -163,7 +192,7 @@ bool record_check(Reader *reader, const Words *cells, size_t headings)
 
 static bool has_headings(const Words *cells, const char *const *wanted)
 {
-    while (*wanted && record_find(cells, 0, *wanted) < cells->count)
+    while (*wanted && record_find(cells, *wanted) < cells->count)
         wanted++;
     return !*wanted && cells->count <= MOST_COLUMNS;
 }
@@ -205,8 +234,10 @@ bool header_read_rows(Reader *reader, const Header *header,
     for (bool more = true; more;) {
         Arena *scratch = arena_new();
         Words cells;
-        more = record_read(reader, scratch, header->delimiter, &cells) &&
-               (header_is_repeated(header, &cells) || read_row(state, &cells));
+        more =
+            record_read(reader, scratch, header->delimiter, &cells) &&
+            (header_is_repeated(header, &cells) ||
+             (record_is_total(&cells) ? record_pass_by(reader, &cells) : read_row(state, &cells)));
         arena_free(scratch);
     }
     return !reader->error->code;

@@ -13,12 +13,22 @@ enum { MOST_COLUMNS = 2000, MARKDOWN = '|' };
 Words record_split(Arena *arena, const char *line, char delimiter);
 /* How many of its cells are not empty. */
 size_t record_filled(const Words *cells);
-/* The index of the first cell from `from` on with this text, in any letter case; else the count. */
-size_t record_find(const Words *cells, size_t from, const char *text);
+/* The index of the first cell that is this heading, or else the count. */
+size_t record_find(const Words *cells, const char *heading);
 /* The cell, or "" if the record has none there. */
 const char *record_cell(const Words *cells, size_t index);
 /* Whether it is the "|---|:-:|" under a Markdown table's headings. */
 bool record_is_rule(const Words *cells);
+
+/* Whether it is a spreadsheet's sum of the other rows. */
+bool record_is_total(const Words *cells);
+/* Warns that the record just read is left out, and gives true. */
+bool record_pass_by(Reader *reader, const Words *cells);
+
+/* "Real Time" is "real_time". */
+bool heading_is(const char *heading, const char *name);
+/* Whether it heads people's notes. */
+bool heading_is_remark(const char *heading);
 
 /* Reads the next record that is not empty into `arena`; a quoted cell may span lines. Gives false
  * at the end, and after an error. */

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "db/formats/cell.h"
+#include "db/formats/word.h"
 
 #include <string.h>
 
@@ -41,17 +42,27 @@ static size_t count_telling_headings(Arena *arena, const Words *headings)
     return count;
 }
 
+/* "ms" or "(ms)" */
+static bool is_unit(const char *cell)
+{
+    Unit unit;
+    char bare[32];
+    cell += strspn(cell, "([");
+    return word_copy((Word){cell, strcspn(cell, ")]")}, bare, sizeof bare) &&
+           unit_parse(bare, &unit);
+}
+
+/* A second row of headings, which gives the first one's units. */
 static bool is_unit_row(const Words *cells)
 {
-    LIST_EACH (cell, cells) {
-        Unit unit;
-        char bare[32] = "";
-        size_t start = strspn(*cell, "(["), length = strcspn(*cell + start, ")]");
-        if (length >= sizeof bare ||
-            (length && !unit_parse(memcpy(bare, *cell + start, length), &unit)))
+    bool has_unit = false;
+    LIST_EACH (text, cells) {
+        Cell cell = cell_parse(*text, DECIMAL_UNKNOWN);
+        if (cell_is_numeric(&cell))
             return false;
+        has_unit |= is_unit(*text);
     }
-    return true;
+    return has_unit;
 }
 
 /* The cells that this line would head. Headings that say something break a tie with a title. */
@@ -66,10 +77,20 @@ static size_t score(Arena *arena, const Trial *trial, const Trial *end)
                 (below->header.headings.count == headings->count ||
                  (below->filled > 1 && below->filled == trial->filled));
     size_t telling = rows ? count_telling_headings(arena, headings) : 0;
-    bool under_headings = trial->header.line && is_unit_row(headings);
-    return rows && !under_headings && (trial->filled > 1 || telling)
-               ? (rows + telling) * trial->filled
-               : 0;
+    return trial->filled > 1 || telling ? (rows + telling) * trial->filled : 0;
+}
+
+/* Of two lines in a row that do equally well, the first is a title. But a row of units belongs to
+ * the line above it. */
+static bool outranks(const Trial *trial, size_t points, const Header *best, size_t best_points)
+{
+    if (!best_points || best->delimiter != trial->header.delimiter ||
+        trial[-1].header.line != best->line)
+        return points > best_points;
+    bool gives_units = trial[-1].filled > 1 &&
+                       trial[-1].header.headings.count == trial->header.headings.count &&
+                       trial->filled <= trial[-1].filled && is_unit_row(&trial->header.headings);
+    return points >= best_points && !gives_units;
 }
 
 bool sheet_find(const Reader *reader, Header *header)
@@ -83,8 +104,7 @@ bool sheet_find(const Reader *reader, Header *header)
                 *end++ = try_line(reader, i, *delimiter);
         for (const Trial *trial = trials; trial < end; trial++) {
             size_t points = score(reader->arena, trial, end);
-            if (points > best || (points && points == best && *delimiter == header->delimiter &&
-                                  trial[-1].header.line == header->line)) {
+            if (outranks(trial, points, header, best)) {
                 best = points;
                 *header = trial->header;
             }
@@ -96,7 +116,7 @@ bool sheet_find(const Reader *reader, Header *header)
 static void add_units(Arena *arena, Words *headings, const Words *units)
 {
     for (size_t i = 0; i < headings->count; i++)
-        if (*record_cell(units, i))
+        if (is_unit(record_cell(units, i)) && !*heading_parse(arena, headings->items[i]).unit.base)
             headings->items[i] = arena_format(arena, "%s %s", headings->items[i], units->items[i]);
 }
 
@@ -104,7 +124,7 @@ static void add_units(Arena *arena, Words *headings, const Words *units)
 static bool is_remark(const Words *cells, const Words *headings)
 {
     const char *first = cells->items[0];
-    if (word_is_among(first, WORDS("total", "totals", "geomean")) || text_starts_with(first, "# "))
+    if (record_is_total(cells) || text_starts_with(first, "# "))
         return true;
     return *first && record_filled(cells) == 1 && record_filled(headings) > 1 &&
            (cells->count < headings->count || strchr(first, ' '));
@@ -113,24 +133,19 @@ static bool is_remark(const Words *cells, const Words *headings)
 static bool add_row(Reader *reader, Sheet *sheet, const Words *cells)
 {
     Words *headings = &sheet->header.headings;
-    size_t line = input_line_number(reader->input);
-    bool is_markdown = sheet->header.delimiter == MARKDOWN;
-    if (is_markdown && record_is_rule(cells))
-        return !sheet->rows.count ||
-               reader_fail(reader, "a second table starts here: put each in a file of its own");
+    if (sheet->header.delimiter == MARKDOWN && sheet->rows.count && record_is_rule(cells))
+        return reader_fail(reader, "a second table starts here: put each in a file of its own");
     if (header_is_repeated(&sheet->header, cells))
         return true;
-    bool could_be_cut = input_line_is_unfinished(reader->input) && !strchr(cells->items[0], ' ');
-    if (is_remark(cells, headings) && !(could_be_cut && cells->count < headings->count)) {
-        if (!is_markdown || cells->count > 1) /* text around a Markdown table is to be expected */
-            reader_warn(reader, "line %zu was not read as a result: '%.*s'", line,
-                        (int)text_fit(cells->items[0], 40), cells->items[0]);
-        return true;
-    }
+    bool is_cut_off = input_line_is_unfinished(reader->input) && cells->count < headings->count &&
+                      !strchr(cells->items[0], ' ');
+    if (is_remark(cells, headings) && !is_cut_off)
+        return record_pass_by(reader, cells);
     if (!sheet->rows.count && is_unit_row(cells))
         add_units(reader->arena, headings, cells);
     else
-        LIST_PUSH(reader->arena, &sheet->rows, (SheetRow){*cells, line});
+        LIST_PUSH(reader->arena, &sheet->rows,
+                  (SheetRow){*cells, input_line_number(reader->input)});
     return record_check(reader, cells, headings->count);
 }
 

@@ -240,6 +240,22 @@ static void add_sides(Reader *reader, const Words *labels)
     }
 }
 
+/* A spreadsheet's merged cells are saved as one value with blanks under it. */
+static void warn_of_merged_cells(Reader *reader, const Sheet *sheet, const Column *first)
+{
+    if (first->role != ROLE_AXIS || (!first->texts && !first->numbers))
+        return;
+    LIST_EACH (row, &sheet->rows) {
+        if (!*row->cells.items[0]) {
+            reader_warn(reader,
+                        "line %zu has no '%s', and does not take the one above: if it should, "
+                        "write it in every row",
+                        row->line, first->title);
+            return;
+        }
+    }
+}
+
 static bool recognise(const Reader *reader)
 {
     Header header;
@@ -254,6 +270,7 @@ static bool read_file(Reader *reader)
         return false;
     if (reader->hints->unit)
         unit_parse(reader->hints->unit, &table.given_unit);
+    warn_of_merged_cells(reader, &sheet, table.columns.all.items);
     add_sides(reader, &table.columns.sides);
     reader->run->launches.count = 0; /* the rows say what launches there are */
     LIST_EACH (row, &sheet.rows) {
@@ -263,6 +280,9 @@ static bool read_file(Reader *reader)
             if (column->role == ROLE_VALUE && !read_value(&table, column))
                 return false;
     }
+    LIST_EACH (side, &reader->sides)
+        if (!(*side)->cases.count && reader->sides.count > 1)
+            return error_input(reader->error, "the side '%s' has no values", (*side)->label);
     return true;
 }
 
