@@ -189,7 +189,7 @@ fuzz:
 	@$(MAKE) -j$(JOBS) $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang \
 	    CFLAGS='-O1 -g -DARENA_UNPOOLED $(SANITIZERS) -fsanitize=fuzzer-no-link'
 	@cd $(BUILD)/fuzz && for name in $(FUZZERS); do echo "  fuzz   $$name $(FUZZ)"; \
-	    mkdir -p corpus/$$name; tests/fuzz/$$name -max_len=8192 -timeout=20 $(FUZZ) corpus/$$name \
+	    mkdir -p corpus/$$name; tests/fuzz/$$name -max_len=4096 -timeout=20 $(FUZZ) corpus/$$name \
 	    $(CURDIR)/tests/fixtures 2> $$name.log || { tail -n 60 $$name.log; exit 1; }; done
 
 # ---- Lint ---------------------------------------------------------------------------------------

@@ -253,9 +253,10 @@ static size_t count_distinct_rows(Arena *arena, const Sheet *sheet, const Column
 
 static bool is_derived(const Column *column)
 {
-    return heading_has(&column->heading,
-                       WORDS("speedup", "ratio", "change", "delta", "diff", "improvement", "noise",
-                             "stddev", "std", "stdev", "cv", "iterations", "samples"));
+    return (column->has_fractions && heading_has(&column->heading, spread_words)) ||
+           heading_has(&column->heading, WORDS("speedup", "relative", "ratio", "change", "delta",
+                                               "diff", "improvement", "noise", "stddev", "std",
+                                               "stdev", "cv", "iterations", "samples"));
 }
 
 /* As axes, remarks on the values and other unnamed measurements would keep rows from matching. */
@@ -321,7 +322,7 @@ static void name_metric(Arena *arena, const Columns *columns, Column *column)
     bool is_time =
         text_equal(base, UNIT_SECONDS) || (!*base && heading_names_time(&column->heading));
     if (leads && rivals > 1)
-        column->variant = *stem ? stem : column->title;
+        column->variant = *stem && *base ? stem : column->title;
     if (leads && is_time)
         column->metric = METRIC_TIME;
     else if (!leads || (rivals == 1 && *stem && *base))

@@ -24,8 +24,10 @@ Figures nvbench_no_figures(void)
 
 void nvbench_add_axis(Reader *reader, Axes *axes, const char *name, const char *text, double number)
 {
-    bool exact = fabs(number) < 1e15; /* a double may not hold a larger whole number */
-    axes_add(reader->run->arena, axes, name, exact ? format_exact(number).text : text);
+    /* Fifteen digits turn a range's 0.30000000000000004 into 0.3, but would cut a larger number. */
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", number);
+    axes_add(reader->run->arena, axes, name, fabs(number) < 1e15 ? digits : text);
 }
 
 Case *nvbench_add_case(Reader *reader, const char *benchmark, const char *device, const Axes *axes)

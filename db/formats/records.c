@@ -134,12 +134,12 @@ bool record_is_rule(const Words *cells)
 
 bool record_is_total(const Words *cells)
 {
-    return word_is_among(cells->items[0], WORDS("total", "totals", "geomean"));
+    return word_is_among(record_cell(cells, 0), WORDS("total", "totals", "geomean"));
 }
 
 bool record_pass_by(Reader *reader, const Words *cells)
 {
-    const char *first = cells->items[0];
+    const char *first = record_cell(cells, 0);
     reader_warn(reader, "line %zu was not read as a result: '%.*s'",
                 input_line_number(reader->input), (int)text_fit(first, 40), first);
     return true;

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST = 100 };
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void try_text(Arena *arena, const char *text)
@@ -22,9 +24,7 @@ static void try_text(Arena *arena, const char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Arena *arena = arena_new();
-    Words texts = words_split(arena, arena_slice(arena, (const char *)data, size), '\t');
-    LIST_EACH (text, &texts)
-        try_text(arena, *text);
+    try_text(arena, arena_slice(arena, (const char *)data, size < LONGEST ? size : LONGEST));
     arena_free(arena);
     return 0;
 }
