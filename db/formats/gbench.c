@@ -172,12 +172,13 @@ static bool add_values(Gbench *gbench, Case *c, const GbenchRow *row, const char
         (isnan(row->cpu_time) || add_value(reader, c, row, aggregate, METRIC_CPU_TIME, UNIT_SECONDS,
                                            row->cpu_time * seconds));
     LIST_EACH (counter, &row->counters) {
+        if (!ok)
+            return false;
         Unit unit = counter_unit(gbench, counter);
         const char *metric = text_equal(counter->name, METRIC_TIME)       ? "time_counter"
                              : text_equal(counter->name, METRIC_CPU_TIME) ? "cpu_time_counter"
                                                                           : counter->name;
-        ok = ok &&
-             add_value(reader, c, row, aggregate, metric, unit.base, counter->value * unit.scale);
+        ok = add_value(reader, c, row, aggregate, metric, unit.base, counter->value * unit.scale);
     }
     return ok;
 }

@@ -14,6 +14,7 @@
 #include <string.h>
 
 enum { TIME_WORDS = 5 }; /* two times, each with its unit, and the iterations */
+enum { LONGEST_KEY_BYTES = 256 };
 
 typedef struct {
     Reader *reader;
@@ -88,7 +89,8 @@ static bool add_counter(Console *console, GbenchRow *row, const char *name, Word
 /* Reads `key=value` counters, whose keys may hold spaces, and gives the text after the last. */
 static const char *read_keyed_counters(Console *console, GbenchRow *row, const char *text)
 {
-    for (Word word = word_first(text); word.length; word = word_after(word)) {
+    for (Word word = word_first(text); word.length && word.start - text < LONGEST_KEY_BYTES;
+         word = word_after(word)) {
         const char *equals = memrchr(word.start, '=', word.length), *end = word_end(word);
         bool added = false;
         if (equals)

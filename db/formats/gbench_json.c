@@ -65,6 +65,18 @@ static void read_field(Arena *arena, GbenchRow *row, const char *key, Json *valu
         row->status = kind == FAILURE ? STATUS_FAILED : STATUS_SKIPPED;
 }
 
+/* A time may be NaN, which other tools rewrite as null, and a fitted complexity has none. */
+static bool may_lack_time(Json *result)
+{
+    for (JsonWalk each = json_walk(result); json_next(&each);) {
+        if (text_equal(each.key, "real_time"))
+            return !each.value || json_is_number(each.value);
+        if (text_equal(each.key, "big_o") || text_equal(each.key, "rms"))
+            return true;
+    }
+    return false;
+}
+
 static bool read_row(void *context, Json *result)
 {
     State *state = context;
@@ -73,9 +85,8 @@ static bool read_row(void *context, Json *result)
         read_field(state->reader->arena, row, each.key, each.value);
     if (!row->name)
         return reader_fail(state->reader, "the benchmark that ends here has no \"name\"");
-    Json *time = isnan(row->real_time) ? json_get(result, "real_time") : NULL;
-    if (time && !json_is_number(time))
-        return reader_fail(state->reader, "the \"real_time\" of %s is not a number", row->name);
+    if (isnan(row->real_time) && row->status == STATUS_OK && !may_lack_time(result))
+        return reader_fail(state->reader, "%s has no number as its \"real_time\"", row->name);
     return gbench_add_row(state->gbench, row);
 }
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_LINES_TRIED = 200 };
+enum { MOST_LINES_TRIED = 200, LONGEST_LINE_TRIED = 64 * 1024 };
 
 /* One line of the head, under one delimiter. */
 typedef struct {
@@ -100,7 +100,7 @@ bool sheet_find(const Reader *reader, Header *header)
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
         Trial trials[MOST_LINES_TRIED], *end = trials;
         for (size_t i = 0; i < lines->count && end < trials + MOST_LINES_TRIED; i++)
-            if (*lines->items[i] && strlen(lines->items[i]) <= LONGEST_LINE_BYTES)
+            if (*lines->items[i] && strlen(lines->items[i]) <= LONGEST_LINE_TRIED)
                 *end++ = try_line(reader, i, *delimiter);
         for (const Trial *trial = trials; trial < end; trial++) {
             size_t points = score(reader->arena, trial, end);

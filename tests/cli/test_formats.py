@@ -176,6 +176,7 @@ BAD_FILES = {
     "empty": ("", "empty"),
     "prose": ("Nothing was measured today.\nWe had 3 meetings, and lunch.\n", "no results"),
     "other JSON": ('{"hello": 1}', "no results"),
+    "no times": ('{"benchmarks": [{"name": "k", "seconds": 1}]}', 'k has no number as its'),
     "spreadsheet": (b"PK\3\4" + bytes(50), "save the sheet as CSV"),
     "compressed": (gzip.compress(b"name,time_us\nk,1\n"), "zcat"),
     "binary": (b"name,time_us\nk,1\n\0\1\2", "line 3: this is binary"),
