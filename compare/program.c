@@ -36,7 +36,8 @@ static bool run_to_end(Arena *arena, const char *path, const Words *options, con
     LIST_PUSH(arena, &argv, out_option);
     LIST_PUSH(arena, &argv, NULL);
     pid_t pid;
-    if (!process_start(argv.items, &(Redirect){STDOUT_FILENO, STDERR_FILENO}, 1, &pid, error))
+    if (!process_start((Command){.argv = argv.items}, &(Redirect){STDOUT_FILENO, STDERR_FILENO}, 1,
+                       &pid, error))
         return false;
     int status = process_wait(pid);
     return !status || error_input(error, "%s %s", path, process_ending(arena, status));
