@@ -218,24 +218,25 @@ static double worst_harm(const Row *row)
 /* Where no size surely got worse, the worst case is what the undecided ones still allow. */
 static void add_doubt(Sentence *sentence)
 {
-    const Row *worst = NULL;
-    LIST_EACH (each, &sentence->sweep->rows) {
-        const Row *row = *each;
+    const Sweep *sweep = sentence->sweep;
+    size_t worst = NO_ROW;
+    for (size_t i = 0; i < sweep->rows.count; i++) {
+        const Row *row = row_at(sweep, i);
         if (row->verdict == VERDICT_REGRESSED || row->verdict == VERDICT_CHANGED)
             return;
         if (row->verdict == VERDICT_INCONCLUSIVE && worst_harm(row) > log1p(row->threshold) &&
-            (!worst || worst_harm(row) > worst_harm(worst)))
-            worst = row;
+            (worst == NO_ROW || worst_harm(row) > worst_harm(row_at(sweep, worst))))
+            worst = i;
     }
-    if (!worst)
+    if (worst == NO_ROW)
         return;
-    Row bound = at_its_worst(worst);
-    if (worst->better == BETTER_UNKNOWN)
-        text_printf(&sentence->text, "; a change of up to %s is not ruled out",
-                    row_magnitude(&bound).text);
-    else
-        text_printf(&sentence->text, "; up to %s %s is not ruled out", row_magnitude(&bound).text,
-                    verdict_word(VERDICT_REGRESSED, worst->unit));
+    Row bound = at_its_worst(row_at(sweep, worst));
+    const char *word = bound.better != BETTER_UNKNOWN ? verdict_word(VERDICT_REGRESSED, bound.unit)
+                       : bound.ratio > 1              ? "higher"
+                                                      : "lower";
+    text_printf(&sentence->text, "; the noise could hide %s %s at ", row_magnitude(&bound).text,
+                word);
+    add_size(sentence, worst);
 }
 
 static void add_crossovers(Sentence *sentence, Sweep *sweep)
