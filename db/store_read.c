@@ -64,6 +64,16 @@ static bool next_number(const char **json, double *number)
     return true;
 }
 
+/* Growing by doubling would touch three times the memory. */
+static void reserve_samples(Arena *arena, Series *series, const char *json)
+{
+    size_t count = 1;
+    while ((json = strchr(json + (*json != '\0'), ',')))
+        count++;
+    series->samples.items = arena_array(arena, count, sizeof(Sample));
+    series->samples.capacity = count;
+}
+
 /* Where a result's series belong. */
 typedef struct {
     int64_t result;
@@ -102,6 +112,8 @@ static void read_series(Store *store, Run *run, const Places *places)
                       (Summary){sql_column_real(query, 5), sql_column_real(query, 6),
                                 sql_column_real(query, 7), place->launch,
                                 (uint32_t)sqlite3_column_int64(query, 8)});
+        if (samples && !series->samples.capacity)
+            reserve_samples(run->arena, series, samples);
         for (double value, round; samples && next_number(&samples, &value);) {
             bool has_round = rounds && next_number(&rounds, &round) && fabs(round) <= INT32_MAX;
             LIST_PUSH(run->arena, &series->samples,
