@@ -153,7 +153,8 @@ bool unit_parse(const char *text, Unit *unit)
 double unit_seconds(const char *text)
 {
     char spelling[LONGEST_SPELLING];
-    return normalise(text, spelling) ? seconds_in(spelling) : 0;
+    double seconds = seconds_in(text); /* as programs spell it, on every row */
+    return seconds == 0 && normalise(text, spelling) ? seconds_in(spelling) : seconds;
 }
 
 const char *unit_metric(const char *base)
