@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#define HEADINGS WORDS("real_time", "name", "iterations", "cpu_time")
+#define HEADINGS WORDS("iterations", "name", "real_time", "cpu_time")
 
 typedef struct {
     Reader *reader;

@@ -43,7 +43,7 @@ typedef struct {
     Words headings;
 } Header;
 
-/* Finds the first line in the head that has all of these headings. */
+/* Finds the first line in the head that has all of these headings. The first is one word. */
 bool header_find(const Reader *reader, const char *const *wanted, Header *header);
 /* Reads the records under the headings. Their cells last as long as the call that is given them. */
 bool header_read_rows(Reader *reader, const Header *header,

@@ -64,6 +64,12 @@ def test_console_text_is_read_from_a_coloured_log(product, prefix):
                                                                  "copy/4096": 8e-6})
 
 
+def test_google_benchmarks_csv_survives_a_spreadsheet(product):
+    text = fixture("gbench.csv").replace("real_time", "Real Time").replace(",", ";")
+    path = product.write("x", text.replace(".", ",") + "Total;1;2;3;us;;;;;;\n")
+    assert values(product, path) == approx({"copy/1024": 2e-6, "copy/4096": 8e-6})
+
+
 def test_console_counters_in_columns_keep_headings_with_spaces(product):
     path = product.write("x", "Benchmark          Time      CPU Iterations L2 misses  BW (GB/s)\n"
                               "f<a, b>/8       1.50 ms  1.50 ms        100     1.25k    241.7/s\n")
