@@ -64,6 +64,12 @@ static void warm_up(Contest *contest, size_t index)
     contest->seconds_per_call[index] = fastest;
 }
 
+/* A variant that waits for its stream by itself does what the runner would do for it. */
+static BenchSync wait_of(const BenchCase *c)
+{
+    return c->sync == BENCH_SYNC_SELF ? BENCH_SYNC_STREAM : c->sync;
+}
+
 /* A power of two, so that separate runs of one case mostly agree on it. */
 static size_t choose_calls(const Contest *contest)
 {
@@ -74,7 +80,7 @@ static size_t choose_calls(const Contest *contest)
     for (size_t i = 0; i < contest->field.count; i++) {
         fastest = fmin(fastest, contest->seconds_per_call[i]);
         slowest = fmax(slowest, contest->seconds_per_call[i]);
-        if (contest->field.items[i]->sync != contest->field.items[0]->sync)
+        if (wait_of(contest->field.items[i]) != wait_of(contest->field.items[0]))
             calls = FEWEST_CALLS_BETWEEN_POLICIES;
     }
     while (calls < contest->worker->device->largest_batch &&
