@@ -107,7 +107,7 @@ $(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \
     INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
 
 LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
-    $(CUDA_RUNTIME) -lm
+    $(CUDA_RUNTIME) -lpng -lm
 
 $(PRIVATE)/experiments/%.so: $$(call module_parts,kernels/$$*)
 	$(LINK_MODULE)
@@ -133,7 +133,7 @@ SYSTEM_LIBRARIES := linux-vdso|ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.s
 dist: all $(TEST_MODULES)
 	@rm -rf $(DIST) && mkdir -p $(DIST)/tests
 	@cp -R $(BIN) $(BUILD)/lib $(BUILD)/include README.md docs $(DIST)
-	@cp -R $(BUILD)/tests/modules tests/gpu tests/product.py tests/device_cases.py $(DIST)/tests
+	@cp -R $(BUILD)/tests/modules tests/gpu $(filter-out %/conftest.py,$(wildcard tests/*.py)) $(DIST)/tests
 	@ldd $(PROGRAMS) $(PRIVATE)/bench-worker $(EXPERIMENTS) | grep -Ev '$(SYSTEM_LIBRARIES)' \
 	    | awk '$$2 == "=>" { print $$3 }' | sort -u | xargs cp -L -t $(DIST)/lib/bench-compare
 	@tar -C $(BUILD)/dist --exclude __pycache__ -czf $(DIST).tar.gz bench-compare
