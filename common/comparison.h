@@ -101,9 +101,10 @@ typedef struct {
     const char *command;
 } Findings;
 
-/* The names in JSON and CSV: "regressed", "paired". EVIDENCE_NONE has none, and gives NULL. */
+/* The names in JSON and CSV: "regressed", "paired", "lower". What is unknown or absent is NULL. */
 const char *verdict_name(Verdict verdict);
 const char *evidence_name(Evidence evidence);
+const char *better_name(Better better);
 
 /* For people: "slower" and "faster" for times and rates, "worse" and "better" for other units. */
 const char *verdict_word(Verdict verdict, const char *unit);
