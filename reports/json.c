@@ -2,6 +2,7 @@
 #include "reports/reports.h"
 
 #include "common/text.h"
+#include "reports/phrases.h"
 
 #include <math.h>
 
@@ -128,11 +129,7 @@ static void put_side(Writer *writer, const char *key, const Side *side)
     put_bool(writer, "dirty", run->dirty);
     put_text(writer, "command", run->command);
     put_bool(writer, "complete", !run->incomplete);
-    Properties environment = {0};
-    LIST_EACH (launch, &run->launches)
-        LIST_EACH (property, &launch->environment)
-            if (!properties_get(&environment, property->key))
-                LIST_PUSH(writer->line.arena, &environment, *property);
+    Properties environment = environment_of(writer->line.arena, run);
     put_properties(writer, "environment", &environment);
     close_bracket(writer, "}");
 }
@@ -166,8 +163,6 @@ static void put_measure(Writer *writer, const char *key, const Measure *measure)
 
 static void put_row(Writer *writer, const Row *row)
 {
-    static const char *const directions[] = {
-        [BETTER_UNKNOWN] = NULL, [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher"};
     new_line(writer, 4);
     open_bracket(writer, NULL, "{");
     put_text(writer, "name", row->subject->name);
@@ -175,7 +170,7 @@ static void put_row(Writer *writer, const Row *row)
     put_axes(writer, "axes", &row->subject->axes);
     put_text(writer, "metric", row->metric);
     put_text(writer, "unit", row->unit);
-    put_text(writer, "better", directions[row->better]);
+    put_text(writer, "better", better_name(row->better));
     put_measure(writer, "before", &row->before);
     put_measure(writer, "after", &row->after);
     put_number(writer, "ratio", row->ratio);
@@ -240,4 +235,4 @@ static void print_json(FILE *out, const Findings *findings, UNUSED const Output 
     arena_free(arena);
 }
 
-const Format json_format = {"json", print_json};
+const Format json_format = {.name = "json", .print = print_json};

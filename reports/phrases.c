@@ -6,20 +6,36 @@
 #include <math.h>
 #include <string.h>
 
+const char *phrase_headline(Arena *arena, const Findings *findings)
+{
+    Text text = text_new(arena);
+    LIST_EACH (comparison, &findings->comparisons) {
+        text_separate(&text, "; ");
+        if (findings->comparisons.count > 1)
+            text_printf(&text, "%s: ", (*comparison)->after.label);
+        text_add(&text, phrase_tally(arena, *comparison));
+    }
+    return text.bytes;
+}
+
+/* "slower" only if every such row is a time or a rate; else "worse" covers them all. */
+const char *phrase_verdicts(const Rows *rows, Verdict verdict)
+{
+    LIST_EACH (row, rows)
+        if ((*row)->verdict == verdict && !unit_is_duration((*row)->unit) &&
+            !unit_is_rate((*row)->unit))
+            return verdict_word(verdict, (*row)->unit);
+    return verdict_word(verdict, UNIT_SECONDS);
+}
+
 const char *phrase_tally(Arena *arena, const Comparison *comparison)
 {
-    /* "slower" only if every such row is a time or a rate; else "worse" covers them all. */
-    const char *units[VERDICT_COUNT] = {0};
-    LIST_EACH (row, &comparison->rows)
-        if (!units[(*row)->verdict] ||
-            !(unit_is_duration((*row)->unit) || unit_is_rate((*row)->unit)))
-            units[(*row)->verdict] = (*row)->unit;
     Text text = text_new(arena);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (comparison->tally[verdict]) {
             text_separate(&text, ", ");
             text_printf(&text, "%zu %s", comparison->tally[verdict],
-                        verdict_word(verdict, units[verdict]));
+                        phrase_verdicts(&comparison->rows, verdict));
         }
     }
     return text.bytes;
@@ -90,6 +106,16 @@ const char *phrase_origin(Arena *arena, const Run *run)
     return text.bytes;
 }
 
+Properties environment_of(Arena *arena, const Run *run)
+{
+    Properties environment = {0};
+    LIST_EACH (launch, &run->launches)
+        LIST_EACH (property, &launch->environment)
+            if (!properties_get(&environment, property->key))
+                LIST_PUSH(arena, &environment, *property);
+    return environment;
+}
+
 double environment_number(const Run *run, const char *key)
 {
     const char *text = run_environment(run, key);
@@ -113,13 +139,10 @@ const char *phrase_machine(Arena *arena, const Run *run)
         text_separate(&text, ", ");
         text_printf(&text, "driver %s", driver);
     }
-    Words seen = {0};
-    LIST_EACH (launch, &run->launches) {
-        LIST_EACH (property, &launch->environment) {
-            const char *key = property->key;
-            if (!text_ends_with(key, ENV_VERSION_SUFFIX) || words_contain(&seen, key))
-                continue;
-            LIST_PUSH(arena, &seen, key);
+    Properties environment = environment_of(arena, run);
+    LIST_EACH (property, &environment) {
+        const char *key = property->key;
+        if (text_ends_with(key, ENV_VERSION_SUFFIX)) {
             text_separate(&text, ", ");
             text_printf(&text, "%.*s %s", (int)(strlen(key) - strlen(ENV_VERSION_SUFFIX)), key,
                         property->value);
@@ -147,4 +170,42 @@ const char *phrase_verdict(Arena *arena, const Row *row)
     if (has_direction && fabs(row_harm(row)) >= log(FACTOR_FROM))
         return arena_format(arena, "%s %s", row_magnitude(row).text, word);
     return word;
+}
+
+static const char *with_metric(Arena *arena, const char *name, const Row *row)
+{
+    return text_equal(row->metric, METRIC_TIME) ? name
+                                                : arena_format(arena, "%s (%s)", name, row->metric);
+}
+
+const char *phrase_sweep(Arena *arena, const Sweep *sweep)
+{
+    const char *name =
+        arena_format(arena, "%s%s%s", sweep->benchmark, sweep->fixed.count ? " " : "",
+                     phrase_axes(arena, &sweep->fixed));
+    return with_metric(arena, name, sweep->rows.items[0]);
+}
+
+const char *phrase_row(Arena *arena, const Row *row)
+{
+    return with_metric(arena, row->subject->name, row);
+}
+
+static const char *character_start(const char *byte, int direction)
+{
+    while ((*byte & 0xc0) == 0x80)
+        byte += direction;
+    return byte;
+}
+
+/* The ends are measured in bytes, since no character is wider than it is long. */
+const char *phrase_shorten(Arena *arena, const char *text, size_t columns)
+{
+    text = text_visible(arena, text);
+    size_t length = strlen(text);
+    if (length <= 4 * columns && text_width(text) <= columns)
+        return text;
+    const char *head_end = character_start(text + columns / 2, -1);
+    const char *tail = character_start(text + length - (columns - 1) / 2, +1);
+    return arena_format(arena, "%.*s…%s", (int)(head_end - text), text, tail);
 }

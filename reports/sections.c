@@ -182,3 +182,8 @@ Sections section_split(Arena *arena, const Section *section)
         LIST_PUSH(arena, &parts, new_section(arena, **group, section->benchmark));
     return parts;
 }
+
+Section section_of_rows(Rows rows)
+{
+    return (Section){.rows = rows, .headless = true};
+}

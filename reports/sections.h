@@ -10,12 +10,15 @@ typedef struct {
     const char *benchmark; /* NULL if there are several: then each row shows its whole name */
     Axes fixed;
     Words varying;
+    bool headless; /* no heading will name the metric, so each row does */
 } Section;
 typedef LIST(Section) Sections;
 
 Sections sections_divide(Arena *arena, const Comparison *comparison);
 /* One narrower section for each value of the first varying axis. */
 Sections section_split(Arena *arena, const Section *section);
+/* Any rows, as one table that stands without a heading. */
+Section section_of_rows(Rows rows);
 
 /* "fill type=int value=0"; empty for a section of several benchmarks. */
 const char *section_title(Arena *arena, const Section *section);
