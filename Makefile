@@ -12,7 +12,7 @@ JOBS     ?= $(shell nproc)
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2
 C_FLAGS   = -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 INCLUDES  = -I. -I$(BUILD)/generated
-LIBRARIES = -Wl,--as-needed -lsqlite3 -ljson-c -lcsv -lpcre2-8 -lutf8proc -lm -ldl
+LIBRARIES = -Wl,--as-needed -lsqlite3 -ljson-c -lcsv -lpcre2-8 -lutf8proc -lxlsxwriter -lm -ldl
 # The old kind of run path also covers the libraries' own dependencies, which `make dist` needs.
 LINK      = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/$(1)'
 
@@ -50,7 +50,8 @@ endif
 
 # ---- Programs -----------------------------------------------------------------------------------
 
-CORE_SOURCES := $(filter-out %/main.c,$(wildcard common/*.c compare/*.c db/*.c db/*/*.c reports/*.c))
+CORE_SOURCES := $(filter-out %/main.c,$(wildcard common/*.c compare/*.c db/*.c db/*/*.c \
+                  reports/*.c reports/*/*.c))
 CORE         := $(BUILD)/objects/core.a
 PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run
 RUNNER       := $(BUILD)/objects/runner.a
@@ -89,6 +90,13 @@ GENERATED := $(SCHEMA)
 $(BUILD)/generated/%.inc: %.sql
 	$(EMBED)
 $(call objects,db/store.c): $(SCHEMA)
+
+PAGE_PARTS := $(patsubst %,$(BUILD)/generated/reports/%.inc,page.css page.js)
+GENERATED  += $(PAGE_PARTS)
+
+$(PAGE_PARTS): $(BUILD)/generated/%.inc: %
+	$(EMBED)
+$(call objects,reports/html.c): $(PAGE_PARTS)
 
 # ---- Modules: each is a folder of .c files and, where there is nvcc, .cu files ------------------
 
@@ -204,6 +212,8 @@ lint:
 	@clang-format --dry-run --Werror $(FORMATTED)
 	@$(PYTHON) -B -m flake8 --max-line-length 100 tests
 	@shellcheck .ci/run .ci/packages
+	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/page.js
+	@! esbuild --log-level=warning reports/page.css 2>&1 > /dev/null | grep .
 	@$(MAKE) -j$(JOBS) lint-files
 
 lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_C) $(ALL_CU))

@@ -1,0 +1,116 @@
+#include "reports/plots/drawing.h"
+
+#include "common/text.h"
+#include "reports/phrases.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* How much wider a title's characters are, and the room for a legend's symbol and its gap. */
+static const double TITLE_SCALE = 1.25, KEY_WIDTH = 26;
+
+Drawing *drawing_new(Arena *arena, double width, double height, const char *title,
+                     const char *subtitle)
+{
+    Drawing *drawing = ARENA_NEW(arena, Drawing);
+    *drawing = (Drawing){arena, ceil(width), ceil(height), .title = title};
+    double room = width - 2 * PAGE_MARGIN;
+    drawing_add_label(drawing, (Label){PAGE_MARGIN, 20, .typeface = TYPE_TITLE, .text = title},
+                      room / TITLE_SCALE);
+    drawing_add_label(drawing, (Label){PAGE_MARGIN, 40, .typeface = TYPE_QUIET, .text = subtitle},
+                      room);
+    return drawing;
+}
+
+Panel *drawing_add_panel(Drawing *drawing, Box box, Ruler x, Ruler y)
+{
+    Panel *panel = ARENA_NEW(drawing->arena, Panel);
+    *panel = (Panel){.arena = drawing->arena, .box = box, .x = x, .y = y};
+    LIST_PUSH(drawing->arena, &drawing->panels, panel);
+    return panel;
+}
+
+double drawing_text_width(const char *text)
+{
+    double width = DIGIT_WIDTH * (double)text_width(text);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        width += strchr("fijlrt.,:;/() ", *c) ? -3 : strchr("mwMW%@", *c) ? 4 : isupper(*c) ? 2 : 0;
+    return width;
+}
+
+const char *drawing_fit(Arena *arena, const char *text, double width)
+{
+    size_t columns = (size_t)(2 * width / DIGIT_WIDTH);
+    const char *fitted = phrase_shorten(arena, text, columns);
+    while (drawing_text_width(fitted) > width && columns > 1)
+        fitted = phrase_shorten(arena, text, --columns);
+    return fitted;
+}
+
+void drawing_add_label(Drawing *drawing, Label label, double width)
+{
+    label.text = drawing_fit(drawing->arena, label.text, width);
+    LIST_PUSH(drawing->arena, &drawing->labels, label);
+}
+
+void drawing_add_legend(Drawing *drawing, size_t first_panel, double x, double y)
+{
+    Words seen = {0};
+    size_t first_label = drawing->labels.count;
+    for (size_t i = first_panel; i < drawing->panels.count; i++) {
+        LIST_EACH (layer, &drawing->panels.items[i]->layers) {
+            const char *meaning = (*layer)->meaning;
+            if (!meaning || !(*layer)->points.count || words_contain(&seen, meaning))
+                continue;
+            LIST_PUSH(drawing->arena, &seen, meaning);
+            LIST_PUSH(drawing->arena, &drawing->labels,
+                      (Label){x, y, .text = meaning, .key = *layer});
+            x += KEY_WIDTH + drawing_text_width(meaning);
+        }
+    }
+    for (size_t i = first_label; i < drawing->labels.count; i++)
+        drawing->labels.items[i].x -= fmax(0, x - drawing->width);
+}
+
+double drawing_margin_for(const Words *lanes)
+{
+    double widest = 4 * DIGIT_WIDTH;
+    LIST_EACH (name, lanes)
+        widest = fmax(widest, drawing_text_width(*name));
+    return PAGE_MARGIN + widest + DIGIT_WIDTH;
+}
+
+Layer *panel_add_layer(Panel *panel, Shape shape, Ink ink, const char *meaning)
+{
+    Layer *layer = ARENA_NEW(panel->arena, Layer);
+    *layer = (Layer){.shape = shape, .ink = ink, .meaning = meaning};
+    LIST_PUSH(panel->arena, &panel->layers, layer);
+    return layer;
+}
+
+void panel_add_point(Panel *panel, Layer *layer, double x, double y)
+{
+    LIST_PUSH(panel->arena, &layer->points, (Point){x, y});
+}
+
+void panel_add_segment(Panel *panel, Layer *layer, Point from, Point to)
+{
+    panel_add_point(panel, layer, from.x, from.y);
+    panel_add_point(panel, layer, to.x, to.y);
+    panel_add_point(panel, layer, NAN, NAN);
+}
+
+void panel_add_rectangle(Panel *panel, Ink ink, const char *meaning, Point from, Point to)
+{
+    Layer *layer = panel_add_layer(panel, SHAPE_AREA, ink, meaning);
+    panel_add_point(panel, layer, from.x, from.y);
+    panel_add_point(panel, layer, to.x, from.y);
+    panel_add_point(panel, layer, to.x, to.y);
+    panel_add_point(panel, layer, from.x, to.y);
+}
+
+double scatter(size_t index)
+{
+    const double golden_ratio = 0.6180339887498949;
+    return 2 * fmod(0.5 + golden_ratio * (double)index, 1) - 1;
+}

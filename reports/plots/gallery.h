@@ -1,0 +1,33 @@
+/* The plots of a report: which are drawn, worst first, and the files that they become. */
+#ifndef REPORTS_PLOTS_GALLERY_H
+#define REPORTS_PLOTS_GALLERY_H
+
+#include "common/comparison.h"
+#include "common/text.h"
+#include "reports/folder.h"
+
+typedef enum { PLOT_OVERVIEW, PLOT_MULTIPLES, PLOT_SWEEP, PLOT_SAMPLES } PlotKind;
+
+typedef struct {
+    PlotKind kind;
+    const Comparison *comparison;
+    const Sweep *sweep; /* for PLOT_SWEEP */
+    const char *title;  /* users' text */
+    const char *path;   /* "plots/fill-type-int", before ".svg" or ".png". It needs no escaping */
+    int width, height;
+    Text svg;
+} Plot;
+
+typedef struct {
+    LIST(Plot) plots;
+    Error trouble; /* why plots are missing, if they are */
+} Gallery;
+
+/* Drafts the plots in `folder`. That gnuplot is absent or fails is `trouble`, and no error. */
+bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Gallery *gallery,
+                  Error *error);
+
+/* The plot of this sweep, or NULL. */
+const Plot *gallery_find(const Gallery *gallery, const Sweep *sweep);
+
+#endif

@@ -1,0 +1,17 @@
+/* The kinds of plot, each in a file of its own. One with nothing to show gives NULL. */
+#ifndef REPORTS_PLOTS_PLOTS_H
+#define REPORTS_PLOTS_PLOTS_H
+
+#include "reports/plots/drawing.h"
+#include "reports/ranking.h"
+
+/* Both sides against size, and under them their ratio. */
+Drawing *plot_sweep(Arena *arena, const Comparison *comparison, const Sweep *sweep);
+/* The ratios of one benchmark's sweeps side by side, on one scale. */
+Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps *ranked);
+/* Every change in one metric. */
+Drawing *plot_overview(Arena *arena, const Comparison *comparison, const Rows *ranked);
+/* The samples of the first rows that have some. */
+Drawing *plot_samples(Arena *arena, const Comparison *comparison, const Rows *ranked);
+
+#endif
