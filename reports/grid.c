@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "reports/phrases.h"
+#include "reports/throughput.h"
 
 #include <math.h>
 
@@ -25,98 +26,102 @@ typedef struct {
     const char *axis;
 } Place;
 
-typedef const char *CellWriter(Place place);
+typedef Cell CellWriter(Place place);
 
-static const char *name_cell(Place place)
+#define EMPTY ((Cell){"", NAN})
+
+static Cell name_cell(Place place)
 {
-    return place.row->subject->name;
+    return (Cell){place.row->subject->name, NAN};
 }
 
-static const char *axis_cell(Place place)
+static Cell name_and_metric_cell(Place place)
+{
+    return (Cell){phrase_row(place.arena, place.row), NAN};
+}
+
+static Cell axis_cell(Place place)
 {
     const Axis *axis = axes_find(&place.row->subject->axes, place.axis);
-    return axis ? axis_display(place.arena, axis) : "";
+    return axis ? (Cell){axis_display(place.arena, axis), axis->number} : EMPTY;
 }
 
 /* A row's two values share the smaller one's prefix, unless they are too far apart for that. */
-static const char *value_cell(Place place, const Measure *measure)
+static Cell value_cell(Place place, const Measure *measure)
 {
-    if (isnan(measure->value))
-        return "-";
+    double value = measure->value;
+    if (isnan(value))
+        return (Cell){"-", NAN};
     double smaller = fmin(fabs(place.row->before.value), fabs(place.row->after.value));
     const char *unit = measure->series->unit;
     Scale scale = scale_for(smaller, unit);
-    if (smaller == 0 || fabs(measure->value) >= 1e5 * scale.divisor)
-        scale = scale_for(measure->value, unit);
-    return arena_text(place.arena, format_scaled(measure->value, unit, scale).text);
+    if (smaller == 0 || fabs(value) >= 1e5 * scale.divisor)
+        scale = scale_for(value, unit);
+    return (Cell){arena_text(place.arena, format_scaled(value, unit, scale).text), value};
 }
 
-static const char *before_cell(Place place)
+static Cell before_cell(Place place)
 {
     return value_cell(place, &place.row->before);
 }
 
-static const char *after_cell(Place place)
+static Cell after_cell(Place place)
 {
     return value_cell(place, &place.row->after);
 }
 
-static const char *change_cell(Place place)
+static Cell change_cell(Place place)
 {
+    double ratio = place.row->ratio;
+    if (isnan(ratio))
+        return EMPTY;
+    return (Cell){arena_format(place.arena, "%s%%", format_change(ratio).text), ratio};
+}
+
+static Cell interval_cell(Place place)
+{
+    double low = place.row->low, high = place.row->high;
     if (isnan(place.row->ratio))
-        return "";
-    return arena_format(place.arena, "%s%%", format_change(place.row->ratio).text);
+        return EMPTY;
+    return (Cell){
+        arena_format(place.arena, "[%s, %s]", format_change(low).text, format_change(high).text),
+        log(high) - log(low)};
 }
 
-static const char *interval_cell(Place place)
+static Cell verdict_cell(Place place)
 {
-    if (isnan(place.row->ratio))
-        return "";
-    return arena_format(place.arena, "[%s, %s]", format_change(place.row->low).text,
-                        format_change(place.row->high).text);
+    return (Cell){phrase_verdict(place.arena, place.row), NAN};
 }
 
-static const char *verdict_cell(Place place)
-{
-    return phrase_verdict(place.arena, place.row);
-}
-
-/* The after side's work in a second, or nothing if the row is not its time. */
 static Work work_per_second(const Row *row)
 {
-    const Measure *after = &row->after;
-    if (isnan(after->value) || !text_equal(row->metric, METRIC_TIME) ||
-        !text_equal(after->series->unit, UNIT_SECONDS))
-        return (Work){0};
-    Work work = after->source->work;
-    return (Work){work.bytes / after->value, work.flops / after->value, work.items / after->value,
-                  work.item_name};
+    return throughput_of(row, &row->after);
 }
 
-static const char *rate_cell(Place place, double rate, const char *unit)
+static Cell rate_cell(Place place, double rate, const char *unit)
 {
-    return rate > 0 ? arena_text(place.arena, format_value(rate, unit).text) : "";
+    return rate > 0 ? (Cell){arena_text(place.arena, format_value(rate, unit).text), rate} : EMPTY;
 }
 
-static const char *bandwidth_cell(Place place)
+static Cell bandwidth_cell(Place place)
 {
     return rate_cell(place, work_per_second(place.row).bytes, UNIT_BYTES_PER_SECOND);
 }
 
-static const char *peak_cell(Place place)
+static Cell peak_cell(Place place)
 {
     double bandwidth = work_per_second(place.row).bytes;
     double share =
         bandwidth > 0 ? bandwidth / environment_number(place.after, ENV_PEAK_BANDWIDTH) : 0;
-    return share > 0 ? arena_format(place.arena, "%.0f%%", 100 * share) : "";
+    return share > 0 ? (Cell){arena_format(place.arena, "%.0f%%", 100 * share), share} : EMPTY;
 }
 
-static const char *flops_cell(Place place)
+static Cell flops_cell(Place place)
 {
     return rate_cell(place, work_per_second(place.row).flops, UNIT_FLOPS);
 }
 
-static const char *items_cell(Place place)
+static Cell items_cell(Place place)
 {
     return rate_cell(place, work_per_second(place.row).items, UNIT_PER_SECOND);
 }
@@ -128,7 +133,7 @@ static void add_column(Grid *grid, Place place, const Rows *rows, Column column,
     for (size_t i = 0; i < rows->count; i++) {
         place.row = rows->items[i];
         column.cells[i] = write(place);
-        has_text |= *column.cells[i] != '\0';
+        has_text |= *column.cells[i].text != '\0';
     }
     if (has_text)
         LIST_PUSH(place.arena, grid, column);
@@ -158,7 +163,8 @@ Grid grid_build(Arena *arena, const Comparison *comparison, const Section *secti
     Place place = {.arena = arena, .after = comparison->after.run};
     Grid grid = {0};
     if (!section->benchmark)
-        add_column(&grid, place, rows, (Column){COLUMN_LABEL, "name", false, NULL}, name_cell);
+        add_column(&grid, place, rows, (Column){COLUMN_LABEL, "name", false, NULL},
+                   section->headless ? name_and_metric_cell : name_cell);
     LIST_EACH (axis, &section->varying) {
         place.axis = *axis;
         add_column(&grid, place, rows, (Column){COLUMN_LABEL, *axis, is_numeric(rows, *axis), NULL},
@@ -186,4 +192,10 @@ Grid grid_build(Arena *arena, const Comparison *comparison, const Section *secti
                    results[i].write);
     }
     return grid;
+}
+
+void grid_drop_rates(Grid *grid)
+{
+    while (grid->items[grid->count - 1].kind == COLUMN_RATE)
+        grid->count--;
 }

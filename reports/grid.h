@@ -22,14 +22,20 @@ typedef enum {
 } ColumnKind;
 
 typedef struct {
+    const char *text; /* never NULL, but may be empty */
+    double number;    /* what to sort it by, or NAN */
+} Cell;
+
+typedef struct {
     ColumnKind kind;
     const char *heading;
     bool right_aligned;
-    const char **cells; /* one for each of the section's rows; never NULL, but may be empty */
+    Cell *cells; /* one for each of the section's rows */
 } Column;
 typedef LIST(Column) Grid;
 
 /* Columns that would be empty are left out. Notes are not included: see Footnotes. */
 Grid grid_build(Arena *arena, const Comparison *comparison, const Section *section);
+void grid_drop_rates(Grid *grid);
 
 #endif

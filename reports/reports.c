@@ -4,7 +4,12 @@
 
 #include <fcntl.h>
 
-static const Format *const formats[] = {&terminal_format, &json_format};
+extern const Format terminal_format, markdown_format, csv_format, json_format, html_format,
+    xlsx_format;
+
+static const Format *const formats[] = {
+    &terminal_format, &markdown_format, &csv_format, &json_format, &html_format, &xlsx_format,
+};
 
 static bool read_format(Arena *arena, const char *text, void *field, Error *error)
 {
@@ -14,27 +19,93 @@ static bool read_format(Arena *arena, const char *text, void *field, Error *erro
             *(const Format **)field = formats[i];
             return true;
         }
-        LIST_PUSH(arena, &names, formats[i]->name);
+        if (formats[i]->name)
+            LIST_PUSH(arena, &names, formats[i]->name);
     }
     return error_choice(error, "format", text, &names);
 }
 
 const Option output_options[] = {
-    {"--format", "table|json", read_format, offsetof(Output, format),
-     .help = "what to print (table)"},
+    {"--format", "NAME", read_format, offsetof(Output, format),
+     .help = "what to print: table (the default), markdown, csv or json"},
+    {"--out", "FOLDER", option_text, offsetof(Output, folder),
+     .help = "also write report.md, report.html, report.xlsx, report.csv and\n"
+             "plots/ there"},
+    {"--plot", NULL, option_flag, offsetof(Output, plot),
+     .help = "draw the worst sweeps under the table; choose with --filter"},
     {"--no-color", NULL, option_flag, offsetof(Output, no_color),
      .help = "no colour, even on a terminal; NO_COLOR does the same"},
     {0},
 };
 
-bool reports_prepare(UNUSED const Output *output, Error *error)
+static Words file_names(Arena *arena)
 {
-    return fcntl(fileno(stdout), F_GETFD) >= 0 || error_system(error, "standard output");
+    Words names = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->file)
+            LIST_PUSH(arena, &names, formats[i]->file);
+    return names;
 }
 
+bool reports_prepare(const Output *output, Error *error)
+{
+    if (fcntl(fileno(stdout), F_GETFD) < 0)
+        return error_system(error, "standard output");
+    if (output->plot && output->format && output->format != &terminal_format)
+        return error_input(error,
+                           "--plot draws under the table, so it cannot go with --format %s; "
+                           "--out writes plots as files",
+                           output->format->name);
+    if (!output->folder)
+        return true;
+    Arena *arena = arena_new();
+    Words names = file_names(arena);
+    bool ok = folder_check(output->folder, &names, error) || error_locate(error, "--out");
+    arena_free(arena);
+    return ok;
+}
+
+static bool save_all(Arena *arena, const char *path, const Findings *findings, Gallery *gallery,
+                     Error *error)
+{
+    Folder *folder = folder_open(arena, path, error);
+    if (!folder)
+        return false;
+    bool ok = gallery_draw(arena, findings, folder, gallery, error);
+    for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
+        Draft draft;
+        if (formats[i]->file)
+            ok = folder_draft(folder, formats[i]->file, &draft, error) &&
+                 formats[i]->save(draft, findings, gallery, error);
+    }
+    return folder_close(folder, ok, error);
+}
+
+static void say_where(Arena *arena, const char *path, const Gallery *gallery)
+{
+    size_t plots = gallery->plots.count;
+    if (gallery->trouble.code)
+        fprintf(stderr, "warning: the report has no %splots: %s\n", plots ? "further " : "",
+                text_visible(arena, gallery->trouble.message));
+    Words names = file_names(arena);
+    fprintf(stderr, "Wrote %s", words_join(arena, &names, ", "));
+    if (plots)
+        fprintf(stderr, " and %zu plot%s", plots, plural(plots));
+    fprintf(stderr, " in %s\n", text_visible(arena, path));
+}
+
+/* The files come first, since a reader that closes the pipe early ends this program. If they fail,
+ * the comparison is still printed. */
 bool reports_write(const Output *output, const Findings *findings, Error *error)
 {
-    const Format *format = output->format ? output->format : formats[0];
-    format->print(stdout, findings, output);
-    return fflush(stdout) == 0 || error_system(error, "cannot write to standard output");
+    Arena *arena = arena_new();
+    Gallery gallery = {0};
+    bool saved = output->folder && save_all(arena, output->folder, findings, &gallery, error);
+    (output->format ? output->format : &terminal_format)->print(stdout, findings, output);
+    if (fflush(stdout) != 0)
+        error_system(error, "cannot write to standard output");
+    if (saved)
+        say_where(arena, output->folder, &gallery);
+    arena_free(arena);
+    return !error->code;
 }

@@ -5,6 +5,7 @@
 
 #include "common/comparison.h"
 #include "common/options.h"
+#include "reports/plots/gallery.h"
 
 #include <stdio.h>
 
@@ -13,15 +14,17 @@ typedef struct Format Format;
 /* Zeroed, it prints the table. */
 typedef struct {
     const Format *format; /* for standard output */
-    bool no_color;
+    const char *folder;   /* for every format that has a file */
+    bool plot, no_color;
 } Output;
 
+/* A format has a name and can be printed, or has a file and can be saved, or both. */
 struct Format {
     const char *name;
     void (*print)(FILE *out, const Findings *findings, const Output *output);
+    const char *file;
+    bool (*save)(Draft draft, const Findings *findings, const Gallery *gallery, Error *error);
 };
-
-extern const Format terminal_format, json_format;
 
 /* The options that fill in an Output. */
 extern const Option output_options[];

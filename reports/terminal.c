@@ -4,12 +4,15 @@
 #include "common/text.h"
 #include "reports/grid.h"
 #include "reports/phrases.h"
+#include "reports/plots/plots.h"
+#include "reports/plots/sketch.h"
+#include "reports/ranking.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { PAGE_WIDTH = 100, GAP = 2 };
+enum { PAGE_WIDTH = 100, GAP = 2, MOST_PLOTS = 4 };
 
 /* Graphic renditions, as they stand between "\x1b[" and "m". */
 #define PLAIN ""
@@ -27,8 +30,6 @@ typedef struct {
     Footnotes footnotes;
     Map sweeps_by_last_case; /* to a list of them: there is one for each metric */
 } Page;
-
-typedef LIST(const Sweep *) Sweeps;
 
 /* A section laid out in columns. If its labels are too long to sit beside their numbers, each row
  * is `stacked`: the labels on one line, and the numbers under them. */
@@ -147,7 +148,7 @@ static Table lay_out(Page *page, const Section *section)
         column->heading = text_visible(page->arena, column->heading);
         table.widths[i] = text_width(column->heading);
         for (size_t row = 0; row < section->rows.count; row++) {
-            const char **cell = &column->cells[row];
+            const char **cell = &column->cells[row].text;
             *cell = column->kind == COLUMN_VERDICT
                         ? with_marks(page, *cell, section->rows.items[row])
                         : text_visible(page->arena, *cell);
@@ -161,11 +162,10 @@ static Table lay_out(Page *page, const Section *section)
 /* Gives up throughput columns, and then the labels' place in the row, until the table fits. */
 static void squeeze(Table *table)
 {
-    size_t essential = table->grid.count;
-    while (table->grid.items[essential - 1].kind == COLUMN_RATE)
-        essential--;
-    table->stacked = span(table, 0, essential) > PAGE_WIDTH;
-    while (table->grid.count > essential && table_width(table) > PAGE_WIDTH)
+    Grid essential = table->grid;
+    grid_drop_rates(&essential);
+    table->stacked = span(table, 0, essential.count) > PAGE_WIDTH;
+    while (table->grid.count > essential.count && table_width(table) > PAGE_WIDTH)
         table->grid.count--;
 }
 
@@ -175,7 +175,7 @@ static void put_line(const Page *page, const Table *table, const Row *row, size_
     size_t owed = 0; /* spaces, which are written only if some text follows them */
     for (size_t i = table->stacked ? table->labels : 0; i < table->grid.count; i++) {
         const Column *column = &table->grid.items[i];
-        const char *cell = row ? column->cells[index] : column->heading;
+        const char *cell = row ? column->cells[index].text : column->heading;
         size_t slack = table->widths[i] - text_width(cell);
         const char *style = !row || column->kind == COLUMN_INTERVAL ? DIM
                             : column->kind == COLUMN_VERDICT        ? verdict_style(row->verdict)
@@ -252,6 +252,26 @@ static void put_section(Page *page, const Section *section)
     put_table(page, &table);
 }
 
+static void put_plots(const Page *page)
+{
+    Sweeps sweeps = ranking_sweeps(page->arena, page->comparison);
+    for (size_t i = 0; i < sweeps.count && i < MOST_PLOTS; i++) {
+        const Drawing *drawing = plot_sweep(page->arena, page->comparison, sweeps.items[i]);
+        if (!drawing)
+            continue;
+        putc('\n', page->out);
+        put_folded(page, BOLD, drawing->title, 0, 0);
+        put_folded(page, PLAIN, sweeps.items[i]->summary, 0, 0);
+        sketch_print(page->out, drawing, page->color);
+    }
+    if (!sweeps.count)
+        fputs("\nThere is nothing to plot: no benchmark was measured at several sizes.\n",
+              page->out);
+    else if (sweeps.count > MOST_PLOTS)
+        fprintf(page->out, "\nThese are the worst %d of %zu sweeps: choose others with --filter.\n",
+                MOST_PLOTS, sweeps.count);
+}
+
 static void put_side(const Page *page, const char *role, const Side *side, const char *machine)
 {
     const char *origin = phrase_origin(page->arena, side->run);
@@ -323,9 +343,11 @@ static void print_table(FILE *out, const Findings *findings, const Output *outpu
         Sections sections = sections_divide(page.arena, *comparison);
         LIST_EACH (section, &sections)
             put_section(&page, section);
+        if (output->plot)
+            put_plots(&page);
         put_foot(&page);
         arena_free(page.arena);
     }
 }
 
-const Format terminal_format = {"table", print_table};
+const Format terminal_format = {.name = "table", .print = print_table};

@@ -1,0 +1,345 @@
+/* A pull-request comment in GitHub's Markdown: the verdict first, and never too long to post. */
+#include "reports/reports.h"
+
+#include "reports/findings.h"
+#include "reports/grid.h"
+#include "reports/phrases.h"
+#include "reports/ranking.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+/* GitHub's limit is in characters. Ours is in bytes, which errs on the safe side. */
+enum { MOST_BYTES = 65536, SHORTEST_ROW = 20 };
+enum { WIDEST_NAME = 160, WIDEST_SENTENCE = 400, WIDEST_COMMAND = 1000 };
+enum { MOST_HIGHLIGHTS = 5, MOST_WARNINGS = 5, UNFOLDED_PLOTS = 3 };
+
+typedef struct {
+    const Comparison *comparison;
+    Rows rows;
+    Sweeps sweeps;
+} Ranked;
+
+typedef struct {
+    Arena *arena;
+    Text text;
+    const Gallery *gallery;
+    size_t detail; /* the rows shown of each comparison. All else that can grow is tied to it */
+} Page;
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Escapes stop Markdown, but not what GitHub does afterwards with @names, #numbers and :emoji:.
+ * A word joiner, which is invisible, does. */
+static void add_prose(Page *page, const char *text)
+{
+    text = phrase_shorten(page->arena, text, WIDEST_SENTENCE);
+    for (const char *c = text; *c; c++) {
+        bool ends_www = *c == '.' && c > text && tolower((unsigned char)c[-1]) == 'w';
+        if (strchr("\\`*_[]<>&|~$#", *c) || ends_www)
+            text_add(&page->text, "\\");
+        text_add_slice(&page->text, c, 1);
+        if (strchr("@#:", *c) && c[1] && c[1] != ' ' &&
+            !(*c == ':' && isdigit((unsigned char)c[1])))
+            text_add(&page->text, "&#8288;");
+    }
+}
+
+static const char *fence_for(Arena *arena, const char *text, size_t least)
+{
+    for (const char *c = text; (c = strchr(c, '`')); c += strspn(c, "`"))
+        least = strspn(c, "`") >= least ? strspn(c, "`") + 1 : least;
+    return memset(arena_array(arena, least + 1, 1), '`', least);
+}
+
+/* Nothing in a code span is markup, but a table is cut into cells before spans are seen. */
+static void add_code(Page *page, const char *text, bool in_table)
+{
+    text = phrase_shorten(page->arena, text, WIDEST_NAME);
+    if (!*text)
+        return;
+    const char *fence = fence_for(page->arena, text, 1), *pad = fence[1] ? " " : "";
+    text_printf(&page->text, "%s%s", fence, pad);
+    for (const char *c = text; *c; c++)
+        text_printf(&page->text, "%s%c", in_table && *c == '|' ? "\\" : "", *c);
+    text_printf(&page->text, "%s%s", pad, fence);
+}
+
+static void add_image(Page *page, const Plot *plot)
+{
+    text_printf(&page->text, "<img src=\"%s.png\" width=\"%d\" alt=\"Plot: %s\">\n\n", plot->path,
+                plot->width, plot->path + strlen(FOLDER_PLOTS));
+}
+
+static void add_images(Page *page, const Comparison *comparison, PlotKind kind)
+{
+    LIST_EACH (plot, &page->gallery->plots)
+        if (plot->comparison == comparison && plot->kind == kind)
+            add_image(page, plot);
+}
+
+static void add_cell(Page *page, const Column *column, size_t index, const Row *row,
+                     Footnotes *footnotes)
+{
+    const char *text = column->cells[index].text;
+    bool is_verdict = column->kind == COLUMN_VERDICT;
+    const char *stress = is_verdict && row->verdict <= VERDICT_REGRESSED ? "**" : "";
+    text_printf(&page->text, " %s", stress);
+    if (column->kind == COLUMN_LABEL && isnan(column->cells[index].number))
+        add_code(page, text, true);
+    else if (column->kind == COLUMN_INTERVAL)
+        text_add(&page->text, text); /* all ours, and clearer without escapes */
+    else
+        add_prose(page, text);
+    text_add(&page->text, stress);
+    for (size_t i = 0; is_verdict && footnotes && i < row->notes.count; i++)
+        text_printf(&page->text, " <sup>%zu</sup>",
+                    footnotes_number(page->arena, footnotes, row->notes.items[i]));
+    text_add(&page->text, " |");
+}
+
+static void add_table(Page *page, const Grid *grid, const Rows *rows, Footnotes *footnotes)
+{
+    LIST_EACH (column, grid) {
+        text_add(&page->text, "| ");
+        add_prose(page, column->heading);
+        text_add(&page->text, " ");
+    }
+    text_add(&page->text, "|\n");
+    LIST_EACH (column, grid)
+        text_add(&page->text, column->right_aligned ? "|--:" : "|:--");
+    text_add(&page->text, "|\n");
+    for (size_t i = 0; i < rows->count; i++) {
+        text_add(&page->text, "|");
+        LIST_EACH (column, grid)
+            add_cell(page, column, i, rows->items[i], footnotes);
+        text_add(&page->text, "\n");
+    }
+    text_add(&page->text, "\n");
+}
+
+static void add_failures(Page *page, const Rows *rows)
+{
+    LIST_EACH (row, rows) {
+        text_add(&page->text, "- ");
+        add_code(page, phrase_row(page->arena, *row), false);
+        text_add(&page->text, ": ");
+        add_prose(page, words_join(page->arena, &(*row)->notes, "; "));
+        text_add(&page->text, "\n");
+    }
+    text_add(&page->text, "\n");
+}
+
+static void add_highlight(Page *page, const Comparison *comparison, const Highlight *highlight)
+{
+    const char *heading = highlight_heading(page->arena, highlight);
+    if (highlight->verdict == VERDICT_FAILED) {
+        text_printf(&page->text, "**%s**\n", heading);
+        add_failures(page, &highlight->rows);
+        return;
+    }
+    Section section = section_of_rows(highlight->rows);
+    Grid grid = grid_build(page->arena, comparison, &section);
+    grid_drop_rates(&grid);
+    grid.items[0].heading = heading;
+    add_table(page, &grid, &section.rows, NULL);
+}
+
+static void add_opening(Page *page, const Comparison *comparison)
+{
+    const char *machine = phrase_machine(page->arena, comparison->after.run);
+    add_code(page, comparison->before.label, false);
+    text_add(&page->text, " → ");
+    add_code(page, comparison->after.label, false);
+    text_add(&page->text, ": ");
+    add_prose(page, phrase_basis(page->arena, comparison));
+    text_add(&page->text, *machine ? "; on " : "");
+    add_prose(page, machine);
+    text_add(&page->text, ".\n");
+    const Words *warnings = &comparison->warnings;
+    size_t shown = smaller(warnings->count, smaller(page->detail + 1, MOST_WARNINGS));
+    for (size_t i = 0; i < shown; i++) {
+        text_add(&page->text, "> **Warning:** ");
+        add_prose(page, warnings->items[i]);
+        text_add(&page->text, i + 1 < warnings->count ? "<br>\n" : "\n");
+    }
+    if (shown < warnings->count)
+        text_printf(&page->text, "> %zu more in the other reports.\n", warnings->count - shown);
+    text_add(&page->text, "\n");
+}
+
+static void add_sweep(Page *page, const Sweep *sweep, bool folded)
+{
+    const Plot *plot = gallery_find(page->gallery, sweep);
+    text_add(&page->text, "- ");
+    add_code(page, phrase_sweep(page->arena, sweep), false);
+    text_add(&page->text, ": ");
+    add_prose(page, sweep->summary);
+    text_add(&page->text, "\n");
+    if (!plot)
+        return;
+    text_add(&page->text, folded ? "  <details><summary>Plot</summary>\n\n  " : "\n  ");
+    add_image(page, plot);
+    text_add(&page->text, folded ? "  </details>\n" : "");
+}
+
+static void add_sweeps(Page *page, const Ranked *ranked)
+{
+    size_t total = ranked->sweeps.count, shown = smaller(total, (page->detail + 3) / 4);
+    if (!total)
+        return;
+    text_add(&page->text, "#### Sweeps, worst first\n\n");
+    for (size_t i = 0; i < shown; i++)
+        add_sweep(page, ranked->sweeps.items[i], i >= UNFOLDED_PLOTS);
+    if (shown < total)
+        text_printf(&page->text, "- %zu more are left out, to fit in a comment.\n", total - shown);
+    text_add(&page->text, "\n");
+    add_images(page, ranked->comparison, PLOT_MULTIPLES);
+}
+
+static void add_section(Page *page, const Comparison *comparison, const Section *section,
+                        Footnotes *footnotes)
+{
+    const char *title = section_title(page->arena, section);
+    const char *method = section_method(page->arena, section);
+    add_code(page, title, false);
+    text_add(&page->text, !*method ? "" : *title ? " (" : "(");
+    add_prose(page, method);
+    text_add(&page->text, *method ? ")\n\n" : *title ? "\n\n" : "");
+    Grid grid = grid_build(page->arena, comparison, section);
+    add_table(page, &grid, &section->rows, footnotes);
+}
+
+static void add_tables(Page *page, const Ranked *ranked)
+{
+    Comparison part = *ranked->comparison;
+    part.rows = ranking_keep(page->arena, &part.rows, &ranked->rows, page->detail);
+    size_t total = ranked->rows.count, shown = part.rows.count;
+    if (shown == total)
+        text_printf(&page->text, "<details><summary>%s</summary>\n\n",
+                    total > 1 ? arena_format(page->arena, "All %zu rows", total) : "The row");
+    else
+        text_printf(&page->text,
+                    "<details><summary>%zu of %zu rows: the least important %zu are left out, to "
+                    "fit in a comment. The web page and the CSV have them all</summary>\n\n",
+                    shown, total, total - shown);
+    Footnotes footnotes = {0};
+    Sections sections = sections_divide(page->arena, &part);
+    LIST_EACH (section, &sections)
+        add_section(page, &part, section, &footnotes);
+    for (size_t i = 0; i < footnotes.notes.count; i++) {
+        text_printf(&page->text, "<sup>%zu</sup> ", i + 1);
+        add_prose(page, footnotes.notes.items[i]);
+        text_add(&page->text, i + 1 < footnotes.notes.count ? "<br>\n" : "\n\n");
+    }
+    add_images(page, ranked->comparison, PLOT_SAMPLES);
+    text_add(&page->text, "</details>\n\n");
+}
+
+static void add_comparison(Page *page, const Ranked *ranked, bool one_of_several)
+{
+    const Comparison *comparison = ranked->comparison;
+    if (one_of_several) {
+        text_add(&page->text, "### ");
+        add_code(page, comparison->after.label, false);
+        text_printf(&page->text, ": %s\n", phrase_tally(page->arena, comparison));
+    }
+    add_opening(page, comparison);
+    Highlights highlights =
+        ranking_highlights(page->arena, &ranked->rows, smaller(page->detail + 1, MOST_HIGHLIGHTS));
+    LIST_EACH (highlight, &highlights)
+        add_highlight(page, comparison, highlight);
+    add_images(page, comparison, PLOT_OVERVIEW);
+    add_sweeps(page, ranked);
+    add_tables(page, ranked);
+}
+
+static void add_setup(Page *page, const Findings *findings)
+{
+    Sides sides = findings_sides(page->arena, findings);
+    text_add(&page->text, "#### What was measured\n\n| side | source | machine |\n|:--|:--|:--|\n");
+    LIST_EACH (side, &sides) {
+        text_add(&page->text, "| ");
+        add_code(page, (*side)->label, true);
+        text_add(&page->text, " | ");
+        add_prose(page, phrase_origin(page->arena, (*side)->run));
+        text_add(&page->text, " | ");
+        add_prose(page, phrase_machine(page->arena, (*side)->run));
+        text_add(&page->text, " |\n");
+    }
+    Words commands = findings_commands(page->arena, findings);
+    LIST_EACH (command, &commands)
+        *command = phrase_shorten(page->arena, *command, WIDEST_COMMAND);
+    const char *lines = words_join(page->arena, &commands, "\n");
+    const char *fence = fence_for(page->arena, lines, 3);
+    text_printf(&page->text, "\nTo repeat it:\n\n%ssh\n%s\n%s\n", fence, lines, fence);
+}
+
+static void add_page(Page *page, const Findings *findings, const Ranked *ranked)
+{
+    size_t total = findings->comparisons.count;
+    Findings shown = *findings;
+    shown.comparisons.count = smaller(total, page->detail + 1);
+    text_add(&page->text, "## ");
+    add_prose(page, phrase_headline(page->arena, findings));
+    text_add(&page->text, "\n");
+    for (size_t i = 0; i < shown.comparisons.count; i++)
+        add_comparison(page, &ranked[i], total > 1);
+    if (shown.comparisons.count < total)
+        text_printf(&page->text, "**%zu more comparisons are left out, to fit in a comment.**\n\n",
+                    total - shown.comparisons.count);
+    add_setup(page, &shown);
+}
+
+/* Gives the page's length, and writes it if there is an `out`. */
+static size_t render(FILE *out, Page page, const Findings *findings, const Ranked *ranked)
+{
+    page.arena = arena_new();
+    page.text = text_new(page.arena);
+    add_page(&page, findings, ranked);
+    if (out)
+        fputs(page.text.bytes, out);
+    arena_free(page.arena);
+    return page.text.length;
+}
+
+/* Finds by bisection the most detail that fits. */
+static void write_page(FILE *out, const Findings *findings, const Gallery *gallery)
+{
+    Arena *arena = arena_new();
+    Ranked *ranked = arena_array(arena, findings->comparisons.count, sizeof *ranked);
+    for (size_t i = 0; i < findings->comparisons.count; i++) {
+        const Comparison *comparison = findings->comparisons.items[i];
+        ranked[i] = (Ranked){comparison, ranking_rows(arena, &comparison->rows),
+                             ranking_sweeps(arena, comparison)};
+    }
+    size_t fits = 0, too_much = MOST_BYTES / SHORTEST_ROW;
+    for (size_t detail = too_much - 1; detail > fits; detail = (fits + too_much) / 2) {
+        if (render(NULL, (Page){.gallery = gallery, .detail = detail}, findings, ranked) <=
+            MOST_BYTES)
+            fits = detail;
+        else
+            too_much = detail;
+    }
+    render(out, (Page){.gallery = gallery, .detail = fits}, findings, ranked);
+    arena_free(arena);
+}
+
+/* A comment cannot hold files, so the printed page has no plots. */
+static void print_markdown(FILE *out, const Findings *findings, UNUSED const Output *output)
+{
+    write_page(out, findings, &(Gallery){0});
+}
+
+static bool save_markdown(Draft draft, const Findings *findings, const Gallery *gallery,
+                          UNUSED Error *error)
+{
+    write_page(draft.stream, findings, gallery);
+    return true;
+}
+
+const Format markdown_format = {"markdown", print_markdown, "report.md", save_markdown};
