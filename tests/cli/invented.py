@@ -1,0 +1,112 @@
+"""Invented results for the tests of reports, with ratios that are known beforehand."""
+import json
+import sqlite3
+
+from product import ROOT
+
+GPU = {"device": "cuda", "gpu": "Model GPU", "driver": "580.1", "cuda_version": "13.10",
+       "peak_bandwidth": "3000000000000", "l2_bytes": str(32 << 20)}
+ROUNDS = 21
+SIZES = [1 << power for power in (10, 15, 20, 25)]
+
+AWKWARD = ["=1+1", "@SUM(A1)", "-2+3", "a|b\\|c", "<script>alert(1)</script>", "`touch marker`",
+           "x';system('touch marker');'", '"quoted", 100%d_{x}^2', "line\nbreak", "größe_矩阵",
+           "\x1b[31mred", "&#x; ]]> \\U+003C", "*a* [b](c) $d$ #1", "<r>rich</r>", "..", "_x0041_"]
+
+
+def shown(name):
+    """A name as every report but JSON spells it."""
+    return name.replace("\n", "\\n").replace("\x1b", "\\x1b")
+
+
+def case(benchmark, seconds, axes=(), spread=0.002, **result):
+    """`seconds` has the median of each side; None there is a failure."""
+    return dict(benchmark=benchmark, axes=dict(axes), seconds=seconds, spread=spread, **result)
+
+
+def sweep(benchmark, ratios, **fixed):
+    """A fill of four-byte elements at 2 TB/s, after 2 µs of launching."""
+    times = [2e-6 + 4 * size / 2e12 for size in SIZES]
+    return [case(benchmark, (time, time * ratio), {**fixed, "elements": size}, bytes=4 * size)
+            for size, time, ratio in zip(SIZES, times, ratios)]
+
+
+def three_way():
+    return [case("fill", (1e-3, 2e-3, 5e-4)), case("copy", (1e-3, 1e-3, 5e-4))]
+
+
+def mixed():
+    """1 failed, 3 slower, 4 faster and 3 same; the second sweep crosses over."""
+    return [*sweep("fill", (1, 1, 0.9, 0.8), type="int"),
+            *sweep("fill", (1.5, 1.1, 0.9, 0.8), type="char"),
+            case("sort", (1e-3, 3e-3)), case("scan", (5e-6, 5e-6)), case("reduce", (4e-5, None))]
+
+
+def awkward():
+    """Each awkward name as a benchmark, an axis and its value, all slower."""
+    return [case(name, (1e-5 * size, 1.5e-5 * size), {name: name, "size": size})
+            for name in AWKWARD for size in (1, 2)]
+
+
+def name_of(one):
+    return "/".join([one["benchmark"], *(f"{key}={value}" for key, value in one["axes"].items())])
+
+
+def samples_of(one, side):
+    """Evenly spaced around the median, in an order that differs between the sides."""
+    steps = [(index * (1 + 9 * side)) % ROUNDS - ROUNDS // 2 for index in range(ROUNDS)]
+    return [one["seconds"][side] * (1 + one["spread"] * step / 10) for step in steps]
+
+
+def insert(db, table, **row):
+    return db.execute(f"INSERT INTO {table} ({', '.join(row)}) "
+                      f"VALUES ({', '.join('?' * len(row))})", list(row.values())).lastrowid
+
+
+def insert_result(db, one, side, **keys):
+    failed = one["seconds"][side] is None
+    result = insert(db, "result", **keys, variant=f"v{side + 1}", timer="event", on_gpu=1,
+                    bytes=one.get("bytes"), status="wrong output" if failed else "ok",
+                    reason=one.get("reason", "element 3 is 0, not 1") if failed else None)
+    if not failed:
+        insert(db, "series", result=result, metric="time", unit="s", better="lower", count=ROUNDS,
+               samples=json.dumps(samples_of(one, side)), rounds=json.dumps(list(range(ROUNDS))))
+
+
+def store(product, cases, labels=("before", "after"), environment=GPU):
+    """Writes bench.db in its first format, which every release reads, as one paired job."""
+    (product.folder / "bench.db").unlink(missing_ok=True)
+    db = sqlite3.connect(product.folder / "bench.db")
+    db.executescript((ROOT / "db/schema/1.sql").read_text())
+    db.executescript(f"PRAGMA application_id = {int.from_bytes(b'BCmp', 'big')};"
+                     "PRAGMA user_version = 1")
+    launch = insert(db, "launch", uid="launch", environment=json.dumps(environment))
+    ids = [insert(db, "bench_case", name=name_of(one), benchmark=one["benchmark"],
+                  axes=json.dumps(one["axes"]), alias="") for one in cases]
+    for side, label in enumerate(labels):
+        run = insert(db, "run", uid=f"run{side}", job="job", label=label, source="fill.cu",
+                     created="2026-03-01T14:05:09Z", git_commit="1a2b3c4d5e6f", dirty=0,
+                     command="bench-run fill.cu", paired=1, control=0, complete=1)
+        insert(db, "run_launch", run=run, launch=launch)
+        for one, bench_case in zip(cases, ids):
+            insert_result(db, one, side, run=run, bench_case=bench_case, launch=launch)
+    db.commit()
+    db.close()
+    return labels
+
+
+def hide_gnuplot(product):
+    """As on most machines that have a GPU. It also spares the time that plots take."""
+    product.environment["PATH"] = str(product.folder / "bin")
+
+
+def report(product, cases, *args, labels=("before", "after"), plots=False, **options):
+    """The folder that --out wrote for these cases."""
+    if not plots:
+        hide_gnuplot(product)
+    product.call("bench-compare", *store(product, cases, labels, **options), "--out", "out", *args)
+    return product.folder / "out"
+
+
+def printed(product, cases, *args, labels=("before", "after")):
+    return product.call("bench-compare", *store(product, cases, labels), *args).stdout

@@ -1,0 +1,101 @@
+"""The table for terminals, with its plots, and the JSON."""
+import os
+import pty
+import re
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from invented import AWKWARD, GPU, ROUNDS, awkward, case, hide_gnuplot, mixed, name_of, printed
+from invented import store, sweep
+
+GOLDEN = Path(__file__).parent / "golden"
+
+
+def columns(line):
+    return sum(1 + (unicodedata.east_asian_width(character) == "W") for character in line)
+
+
+def on_terminal(product, *args):
+    ours, theirs = pty.openpty()
+    product.call("bench-compare", *args, stdout=theirs)
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as terminal:
+        return terminal.read(1 << 16).decode()
+
+
+def test_table_is_as_approved(product):
+    assert printed(product, mixed()) == (GOLDEN / "table.txt").read_text()
+
+
+def test_plot_is_as_approved_and_needs_no_gnuplot(product):
+    hide_gnuplot(product)
+    assert printed(product, mixed(), "--plot", "--filter", "char") == (
+        GOLDEN / "plot.txt").read_text()
+
+
+@pytest.mark.parametrize("cases", [
+    awkward(),
+    [case("矩阵" * 70, (1, 2)), case("word " * 50, (1, None), reason="why " * 90)],
+    sweep("fill", (1, 1, 2, 2), **{f"axis{index}": "x" * 20 for index in range(9)}),
+    [case("conv", (1e-9, 1e3), {"a": "x" * 60 + str(index), "b": index}) for index in range(2)],
+], ids=["awkward", "long names", "many axes", "long values"])
+def test_lines_fit_in_100_columns(product, cases):
+    text = printed(product, cases, "--plot", labels=("a" * 120, "b" * 120))
+    assert max(map(columns, text.splitlines())) <= 100
+
+
+def test_names_cannot_steer_the_terminal(product):
+    cases = awkward() + [case("bell\x07 back\r flip\u202e csi\x9b", (1, None), reason="\x1b[2J")]
+    text = printed(product, cases, "--plot", labels=("\x1b[1m", "b"))
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", text)
+    assert r"\x1b[31mred" in text and r"\x1b[2J" in text
+
+
+@pytest.mark.parametrize("flags, variables, coloured", [
+    ([], {}, True), ([], {"NO_COLOR": ""}, True), ([], {"NO_COLOR": "1"}, False),
+    ([], {"TERM": "dumb"}, False), (["--no-color"], {}, False)])
+def test_colour_on_a_terminal(product, flags, variables, coloured):
+    product.environment.update({"TERM": "xterm", **variables})
+    text = on_terminal(product, *store(product, [case("sort", (1, 3))]), *flags)
+    assert ("\x1b[1;31m3.00× slower\x1b[0m" in text) == coloured
+    assert ("\x1b" in text) == coloured
+
+
+def test_plot_says_what_it_leaves_out(product):
+    cases = [one for kind in range(6) for one in sweep("fill", [1.1 + kind] * 4, kind=f"k{kind}")]
+    text = printed(product, cases, "--plot")
+    assert re.findall(r"^fill kind=(\w+)$", text, re.M) == ["k5", "k4", "k3", "k2"]
+    assert "the worst 4 of 6 sweeps" in text
+    assert "nothing to plot" in printed(product, [case("sort", (1, 3))], "--plot")
+
+
+def test_plot_is_refused_where_it_would_spoil_the_output(product):
+    assert "--format json" in product.refuses("bench-compare", "a", "b", "--plot", "--format=json")
+
+
+def test_unknown_format_lists_those_that_can_be_printed(product):
+    assert product.refuses("bench-compare", "a", "b", "--format", "xlsx").endswith(
+        "table, markdown, csv, json\n")
+
+
+def test_json_holds_the_comparison_in_base_units(product):
+    found = product.compare(*store(product, mixed()))
+    assert found["after"]["environment"] == GPU and found["after"]["commit"] == "1a2b3c4d5e6f"
+    rows = {row["name"]: row for row in found["rows"]}
+    row = rows["fill/type=char/elements=1024"]
+    assert row["axes"] == {"type": "char", "elements": 1024}
+    assert (row["unit"], row["better"], row["evidence"], row["verdict"]) == (
+        "s", "lower", "paired", "regressed")
+    assert row["before"]["value"] == pytest.approx(2.002048e-6)
+    assert (row["after"]["samples"], row["after"]["bytes"]) == (ROUNDS, 4096)
+    assert row["interval"][0] < 1.5 < row["interval"][1]
+    assert [rows["reduce"][key] for key in ("after", "ratio", "interval")] == [None] * 3
+    assert [one["crossovers"] for one in found["sweeps"]] == [[], [[1 << 15, 1 << 20]]]
+
+
+def test_json_keeps_names_exactly(product):
+    rows = product.rows(*store(product, awkward()))
+    assert set(rows) == set(map(name_of, awkward()))
+    assert {row["benchmark"] for row in rows.values()} == set(AWKWARD)
