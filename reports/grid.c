@@ -113,7 +113,9 @@ static Cell peak_cell(Place place)
     double bandwidth = work_per_second(place.row).bytes;
     double share =
         bandwidth > 0 ? bandwidth / environment_number(place.after, ENV_PEAK_BANDWIDTH) : 0;
-    return share > 0 ? (Cell){arena_format(place.arena, "%.0f%%", 100 * share), share} : EMPTY;
+    if (!(share > 0))
+        return EMPTY;
+    return (Cell){share < 0.01 ? "<1%" : arena_format(place.arena, "%.0f%%", 100 * share), share};
 }
 
 static Cell flops_cell(Place place)

@@ -61,11 +61,12 @@ static void put_name(const Page *page, const char *name)
 /* As an image, a plot can neither run a script nor share an id with another. */
 static void put_plot(const Page *page, const Plot *plot)
 {
-    put(page, "<div class='plot $'><img alt='$'", plot->kind == PLOT_MULTIPLES ? "wide" : "usual",
-        plot->title);
-    fprintf(page->out, " width='%d' height='%d' src=\"data:image/svg+xml,", plot->width,
-            plot->height);
-    for (const unsigned char *c = (const unsigned char *)plot->svg.bytes; *c; c++)
+    const Drawing *drawing = plot->picture.drawing;
+    put(page, "<div class='plot$'><img alt='$'", drawing->width > USUAL_WIDTH ? " wide" : "",
+        drawing->title);
+    fprintf(page->out, " width='%.0f' height='%.0f' src=\"data:image/svg+xml,", drawing->width,
+            drawing->height);
+    for (const unsigned char *c = (const unsigned char *)plot->picture.svg.bytes; *c; c++)
         if (*c == '\n' || *c == '\t')
             putc(' ', page->out);
         else if (*c > '~' || strchr("\"#%&<>", *c))

@@ -71,8 +71,8 @@ static void add_code(Page *page, const char *text, bool in_table)
 
 static void add_image(Page *page, const Plot *plot)
 {
-    text_printf(&page->text, "<img src=\"%s.png\" width=\"%d\" alt=\"Plot: %s\">\n\n", plot->path,
-                plot->width, plot->path + strlen(FOLDER_PLOTS));
+    text_printf(&page->text, "<img src=\"%s.png\" width=\"%.0f\" alt=\"Plot: %s\">\n\n", plot->path,
+                plot->picture.drawing->width, plot->path + strlen(FOLDER_PLOTS));
 }
 
 static void add_images(Page *page, const Comparison *comparison, PlotKind kind)

@@ -2,9 +2,8 @@
 #ifndef REPORTS_PLOTS_GALLERY_H
 #define REPORTS_PLOTS_GALLERY_H
 
-#include "common/comparison.h"
-#include "common/text.h"
 #include "reports/folder.h"
+#include "reports/plots/gnuplot.h"
 
 typedef enum { PLOT_OVERVIEW, PLOT_MULTIPLES, PLOT_SWEEP, PLOT_SAMPLES } PlotKind;
 
@@ -12,10 +11,9 @@ typedef struct {
     PlotKind kind;
     const Comparison *comparison;
     const Sweep *sweep; /* for PLOT_SWEEP */
-    const char *title;  /* users' text */
+    const char *name;   /* what its files are named after */
     const char *path;   /* "plots/fill-type-int", before ".svg" or ".png". It needs no escaping */
-    int width, height;
-    Text svg;
+    Picture picture;
 } Plot;
 
 typedef struct {

@@ -4,11 +4,16 @@
 
 #include "common/process.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #define TEXT_COLOR "'#1f2328'"
 #define QUIET_COLOR "'#59636e'"
 #define WORD_JOINER "\xe2\x81\xa0"
+
+enum { THREADS = 4 };
+
+typedef enum { IMAGE_SVG, IMAGE_PNG } ImageType;
 
 enum { CROSS = 2, SQUARE = 5, RING = 6, DISC = 7, TRIANGLE = 9, DIAMOND = 13 };
 
@@ -219,19 +224,72 @@ static const char *complaint(Arena *arena, const Captured *captured)
                         text_trim(arena_text(arena, last ? last : errors)));
 }
 
-bool gnuplot_render(Arena *arena, const Drawing *drawing, ImageType type, Text *image, Error *error)
+static bool render(Arena *arena, const Drawing *drawing, ImageType type, Text *image, Error *error)
 {
     static const char *const argv[] = {"gnuplot", "--default-settings", NULL};
-    Arena *scratch = arena_new();
     Captured captured;
-    bool ok = process_capture(scratch, (Command){.argv = argv},
-                              write_script(scratch, drawing, type), &captured, error);
-    if (ok && (captured.status || !captured.output.length))
-        ok = error_environment(error, "gnuplot %s%s", process_ending(scratch, captured.status),
-                               complaint(scratch, &captured));
-    *image = text_new(arena);
-    if (ok)
-        text_add_slice(image, captured.output.bytes, captured.output.length);
-    arena_free(scratch);
-    return ok;
+    if (!process_capture(arena, (Command){.argv = argv}, write_script(arena, drawing, type),
+                         &captured, error))
+        return false;
+    *image = captured.output;
+    return (!captured.status && image->length) ||
+           error_environment(error, "gnuplot %s%s", process_ending(arena, captured.status),
+                             complaint(arena, &captured));
+}
+
+/* The lock guards every member that changes, and the arena. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena *arena;
+    Picture *const *pictures;
+    size_t next, count;
+    Error *error;
+} Queue;
+
+static Text keep(Arena *arena, const Text *image)
+{
+    Text kept = text_new(arena);
+    text_add_slice(&kept, image->bytes, image->length);
+    return kept;
+}
+
+static void *work_through(void *context)
+{
+    Queue *queue = context;
+    pthread_mutex_lock(&queue->lock);
+    while (queue->next < queue->count && !queue->error->code) {
+        Picture *picture = queue->pictures[queue->next++];
+        pthread_mutex_unlock(&queue->lock);
+
+        Arena *scratch = arena_new();
+        Error error = {0};
+        Text svg, png;
+        bool ok = render(scratch, picture->drawing, IMAGE_SVG, &svg, &error) &&
+                  render(scratch, picture->drawing, IMAGE_PNG, &png, &error);
+
+        pthread_mutex_lock(&queue->lock);
+        if (ok)
+            *picture =
+                (Picture){picture->drawing, keep(queue->arena, &svg), keep(queue->arena, &png)};
+        else
+            error_environment(queue->error, "%s", error.message);
+        arena_free(scratch);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return NULL;
+}
+
+/* The calling thread works too, so it does not matter if no other can be started. */
+bool gnuplot_render(Arena *arena, Picture *const *pictures, size_t count, Error *error)
+{
+    Queue queue = {PTHREAD_MUTEX_INITIALIZER, arena, pictures, .count = count, .error = error};
+    pthread_t others[THREADS - 1];
+    size_t started = 0;
+    while (started < COUNT_OF(others) &&
+           !pthread_create(&others[started], NULL, work_through, &queue))
+        started++;
+    work_through(&queue);
+    while (started)
+        pthread_join(others[--started], NULL);
+    return !error->code;
 }

@@ -6,10 +6,13 @@
 #include "common/text.h"
 #include "reports/plots/drawing.h"
 
-/* A PNG has twice the drawing's pixels each way, to stay sharp on dense screens. */
-typedef enum { IMAGE_SVG, IMAGE_PNG } ImageType;
+typedef struct {
+    const Drawing *drawing;
+    Text svg;
+    Text png; /* of twice the drawing's pixels each way, to stay sharp on dense screens */
+} Picture;
 
-bool gnuplot_render(Arena *arena, const Drawing *drawing, ImageType type, Text *image,
-                    Error *error);
+/* Fills in the images, several at a time. After a failure, the rest are left with length 0. */
+bool gnuplot_render(Arena *arena, Picture *const *pictures, size_t count, Error *error);
 
 #endif

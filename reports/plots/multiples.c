@@ -6,7 +6,7 @@
 #include "reports/plots/sweep.h"
 
 enum { MOST_PANELS = 24, MOST_COLUMNS = 4 };
-enum { COLUMN_PITCH = 224, LEFT = 104, TOP = HEADER_HEIGHT + 24, GAP = 14, PANEL_HEIGHT = 104 };
+enum { COLUMN_PITCH = 228, LEFT = 104, TOP = HEADER_HEIGHT + 24, GAP = 26, PANEL_HEIGHT = 104 };
 
 /* The fixed axes in which the sweeps differ. The others go in the title. */
 static bool tells_apart(const Sweeps *sweeps, const Axis *axis)
@@ -88,11 +88,10 @@ Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps
 
     size_t columns = count_columns(arena, &sweeps), lines = (sweeps.count - 1) / columns + 1;
     double pitch = COLUMN_PITCH, width = pitch - GAP;
-    double line_pitch = LINE_HEIGHT + PANEL_HEIGHT + GAP;
-    Drawing *drawing = drawing_new(arena, LEFT + (double)columns * pitch + DIGIT_WIDTH,
-                                   TOP + (double)lines * line_pitch + LINE_HEIGHT,
-                                   write_title(arena, ranked, sweeps.count),
-                                   changes_subtitle(arena, comparison, NULL));
+    double line_pitch = 2 * LINE_HEIGHT + PANEL_HEIGHT;
+    Drawing *drawing = drawing_new(
+        arena, LEFT + (double)columns * pitch, TOP + (double)lines * line_pitch + PAGE_MARGIN,
+        write_title(arena, ranked, sweeps.count), changes_subtitle(arena, comparison, NULL));
     Ruler x = ruler_of_sizes(arena, &sizes, width / DIGIT_WIDTH);
     Ruler y = sweep_ratio_ruler(arena, sweeps.items[0], ratios, 6);
     for (size_t i = 0; i < sweeps.count; i++) {

@@ -6,7 +6,7 @@
 #include "reports/plots/ruler.h"
 #include "reports/ranking.h"
 
-enum { MOST_CHARTED = 32 };
+enum { MOST_CHARTED = 24 };
 enum { SIZES, RESULTS, CHARTS = RESULTS + RESULT_COUNT + 1 }; /* the first column of each */
 enum { BEFORE_COLOR = 0x6e7781, AFTER_COLOR = 0x8a3ffc, RATIO_COLOR = 0x0072b2 };
 

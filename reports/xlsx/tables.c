@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* More would make the workbook slow to write and to open. */
-enum { MOST_SAMPLES = 100000 };
+enum { MOST_SAMPLES = 50000 };
 
 /* The widest text of each column whose text is a user's. */
 typedef struct {
@@ -54,12 +54,12 @@ static void put_row_headings(Sheet *sheet, const Source *source, const Words *ax
     sheet_heading(sheet, "name", widths.name);
     if (source->findings->comparisons.count > 1)
         sheet_heading(sheet, "side", widths.label);
-    sheet_heading(sheet, "benchmark", widths.benchmark);
-    for (size_t i = 0; i < axes->count; i++) /* numbers gain a separator every three digits */
-        sheet_heading(sheet, axes->items[i], widths.axes[i] * 4 / 3);
     sheet_heading(sheet, "metric", widths.metric);
     for (size_t i = 0; i < RESULT_COUNT; i++)
         sheet_heading(sheet, result_headings[i], result_width(i));
+    sheet_heading(sheet, "benchmark", widths.benchmark);
+    for (size_t i = 0; i < axes->count; i++) /* numbers gain a separator every three digits */
+        sheet_heading(sheet, axes->items[i], widths.axes[i] * 4 / 3);
     put_headings(sheet, details, COUNT_OF(details), 8);
     sheet_heading(sheet, "notes", 60);
     sheet_end_line(sheet);
@@ -97,14 +97,14 @@ void write_comparison(Sheet *sheet, const Source *source)
             sheet_text(sheet, STYLE_PLAIN, subject->name);
             if (source->findings->comparisons.count > 1)
                 sheet_text(sheet, STYLE_PLAIN, (*comparison)->after.label);
-            sheet_text(sheet, STYLE_PLAIN, subject->benchmark);
+            sheet_text(sheet, STYLE_CENTERED, (*row)->metric);
+            uint16_t results = sheet->next.column;
+            put_result(sheet, source, *row);
+            sheet_text(sheet, STYLE_CENTERED, subject->benchmark);
             LIST_EACH (name, &axes) {
                 const Axis *axis = axes_find(&subject->axes, *name);
                 put_number_or_text(sheet, axis ? axis->text : NULL);
             }
-            sheet_text(sheet, STYLE_CENTERED, (*row)->metric);
-            uint16_t results = sheet->next.column;
-            put_result(sheet, source, *row);
             put_details(sheet, source->arena, *row, results);
             sheet_end_line(sheet);
         }

@@ -229,9 +229,13 @@ static void add_curve(const Sheet *sheet, lxw_chart *drawn, const Chart *chart, 
  * The base is ten because LibreOffice ignores any other. */
 static void set_range(lxw_chart_axis *axis, double low, double high)
 {
-    if (low > 0 && high >= 8 * low) {
+    bool logarithmic = low > 0 && high >= 8 * low;
+    chart_axis_set_num_format(axis, logarithmic ? "[>=1000000]#,##0,,\"M\";[>=1000]0,\"k\";General"
+                                                : "[>=1000]#,##0;General");
+    if (logarithmic) {
         chart_axis_set_log_base(axis, 10);
         chart_axis_set_min(axis, pow(10, floor(log10(low))));
+        chart_axis_set_max(axis, 1.5 * high);
     } else if (low > 0 && high > low) {
         double step = pow(10, floor(log10(high - low)));
         chart_axis_set_min(axis, step * floor(low / step));
@@ -244,7 +248,6 @@ static void set_axis(const Sheet *sheet, lxw_chart_axis *axis, const ChartAxis *
     chart_axis_set_name(axis, chart_text(sheet, wanted->title));
     chart_axis_set_name_font(axis, &font);
     chart_axis_set_num_font(axis, &font);
-    chart_axis_set_num_format(axis, "[>=1000]#,##0;General");
     chart_axis_set_crossing_min(axis);
     chart_axis_major_gridlines_set_visible(axis, LXW_TRUE);
     chart_axis_major_gridlines_set_line(axis, &(lxw_chart_line){.color = RULE_COLOR});

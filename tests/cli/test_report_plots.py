@@ -64,7 +64,7 @@ def test_sweep_of_unknown_work_shows_time(product):
 def test_plots_are_limited_worst_first(product):
     cases = [one for index in range(40) for one in sweep(f"k{index}", [1.1 + index / 10] * 4)]
     folder = plots(product, cases)
-    assert {path.stem for path in folder.glob("k*.svg")} == {f"k{index}" for index in range(10, 40)}
+    assert {path.stem for path in folder.glob("k*.svg")} == {f"k{index}" for index in range(18, 40)}
     assert "21 others" in labels(folder / "overview.svg")
 
 

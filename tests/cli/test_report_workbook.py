@@ -80,12 +80,12 @@ def test_every_sample_is_listed_once(product):
 
 
 def test_too_many_samples_are_cut_from_the_least_important(product):
-    cases = [case(f"k{index}", (1, 1)) for index in range(2400)] + [case("worst", (1, 2))]
+    cases = [case(f"k{index}", (1, 1)) for index in range(1200)] + [case("worst", (1, 2))]
     path = report(product, cases) / "report.xlsx"
     sheet = openpyxl.load_workbook(path, read_only=True)["Samples"]
     headings, first = sheet.iter_rows(max_row=2, values_only=True)
-    assert sheet.max_row == 100001 and first[0] == "worst"
-    assert f"100000 of {2401 * 2 * ROUNDS} samples" in headings[-1]
+    assert sheet.max_row == 50001 and first[0] == "worst"
+    assert f"50000 of {1201 * 2 * ROUNDS} samples" in headings[-1]
 
 
 def test_version_stays_as_it_was_written(product):
