@@ -205,12 +205,13 @@ static void put_methods(const Page *page)
     Words methods = {0};
     Sections sections = sections_divide(page->arena, page->comparison);
     for (size_t i = 0; i < sections.count && methods.count < MOST_METHODS; i++) {
-        const char *benchmark = sections.items[i].benchmark;
-        const char *method = section_method(page->arena, &sections.items[i]);
+        const Section *section = &sections.items[i];
+        const char *method = section_method(page->arena, section);
         if (*method)
             words_add_once(page->arena, &methods,
-                           benchmark ? arena_format(page->arena, "%s: %s", benchmark, method)
-                                     : method);
+                           arena_format(page->arena, "%s%s: %s",
+                                        section->rows.items[0]->subject->benchmark,
+                                        section->benchmark ? "" : " and others", method));
     }
     if (methods.count)
         put(page, "<p class='notes'>$$\n", words_join(page->arena, &methods, " · "),

@@ -4,14 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int urgency(Verdict verdict)
+/* A case that is skipped on both sides is no news at all. */
+static int urgency(const Row *row)
 {
     static const int urgencies[VERDICT_COUNT] = {
         [VERDICT_FAILED] = 8,       [VERDICT_REGRESSED] = 7, [VERDICT_CHANGED] = 6,
         [VERDICT_IMPROVED] = 5,     [VERDICT_SKIPPED] = 4,   [VERDICT_REMOVED] = 3,
         [VERDICT_INCONCLUSIVE] = 2, [VERDICT_ADDED] = 1,     [VERDICT_SAME] = 0,
     };
-    return urgencies[verdict];
+    const Case *before = row->before.source;
+    bool as_ever = row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_SKIPPED;
+    return as_ever ? -1 : urgencies[row->verdict];
 }
 
 /* A change that has no ratio is from or to zero, which is as far as a value can move. */
@@ -22,8 +25,8 @@ static double distance(const Row *row)
 
 int ranking_order(const Row *a, const Row *b)
 {
-    if (a->verdict != b->verdict)
-        return urgency(b->verdict) - urgency(a->verdict);
+    if (urgency(a) != urgency(b))
+        return urgency(b) - urgency(a);
     if (distance(a) != distance(b))
         return distance(a) > distance(b) ? -1 : 1;
     int order = strverscmp(a->subject->name, b->subject->name);

@@ -37,7 +37,7 @@ static const struct {
     [INK_BETTER] = {0x0072b2, {DISC, .size = 0.85}},
     [INK_CHANGED] = {0x009e73, {TRIANGLE, .size = 1.1}},
     [INK_SAME] = {0x6e7781, {SQUARE, .size = 0.65}},
-    [INK_UNSURE] = {0x6e7781, {RING, .size = 0.8}},
+    [INK_UNSURE] = {0x6e7781, {RING, .size = 0.95}},
     [INK_FAILED] = {0xd55e00, {CROSS, .size = 1.1}},
 };
 

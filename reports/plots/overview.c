@@ -78,21 +78,24 @@ static Lanes lanes_by_benchmark(Arena *arena, const Rows *rows)
 }
 
 /* A crowd is spread across its lane, and each verdict in it is thinned from its worst row on. */
-static void draw_lane(Changes *changes, const Rows *rows, double lane)
+static void draw_lane(Changes *changes, const Rows *rows, double lane, bool with_intervals)
 {
     size_t stride = 1 + rows->count / MOST_MARKS_IN_LANE, seen[VERDICT_COUNT] = {0};
-    bool alone = rows->count == 1;
     for (size_t i = 0; i < rows->count; i++)
         if (seen[rows->items[i]->verdict]++ % stride == 0)
-            changes_add(changes, rows->items[i], lane + 0.3 * scatter(i / stride), alone);
+            changes_add(changes, rows->items[i], lane + 0.3 * scatter(i / stride), with_intervals);
 }
 
 static Drawing *draw_lanes(Arena *arena, const Comparison *comparison, const Rows *rows,
                            const Row *model)
 {
     Extent ratios = EXTENT_EMPTY;
-    LIST_EACH (row, rows)
-        extent_add_change(&ratios, *row);
+    LIST_EACH (row, rows) {
+        Row drawn = **row;
+        if (rows->count > MOST_LANES) /* crowds have no intervals */
+            drawn.low = drawn.high = drawn.ratio;
+        extent_add_change(&ratios, &drawn);
+    }
     Lanes lanes = (rows->count <= MOST_LANES ? lanes_by_row : lanes_by_benchmark)(arena, rows);
     LIST_EACH (name, &lanes.names)
         *name = drawing_fit(arena, *name, WIDEST_NAME);
@@ -110,7 +113,7 @@ static Drawing *draw_lanes(Arena *arena, const Comparison *comparison, const Row
                                      ruler_of_lanes(arena, &lanes.names));
     Changes changes = changes_begin(panel, true, model);
     for (size_t i = 0; i < count; i++)
-        draw_lane(&changes, lanes.groups.lists.items[i], (double)i);
+        draw_lane(&changes, lanes.groups.lists.items[i], (double)i, rows->count <= MOST_LANES);
     drawing_add_legend(drawing, 0, left, TOP - 12);
     return drawing;
 }

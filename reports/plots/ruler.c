@@ -151,20 +151,29 @@ static Numbers factor_steps(Arena *arena, const Ruler *ruler)
     return ratios;
 }
 
+static void add_changes(Arena *arena, Ruler *ruler, const Row *model, double steps, double room)
+{
+    bool as_factors = fmax(ruler->to, 1 / ruler->from) >= 1.4;
+    Numbers offered = as_factors ? factor_steps(arena, ruler)
+                                 : even_steps(arena, ruler->from - 1, ruler->to - 1, steps);
+    LIST_EACH (step, &offered) {
+        double ratio = as_factors ? *step : 1 + *step;
+        if (has_room(ruler, ratio, room))
+            LIST_PUSH(arena, &ruler->ticks,
+                      (Tick){ratio, change_label(arena, ratio, as_factors, model)});
+    }
+}
+
+/* Even steps draw closer towards the top of a log scale, so fewer are offered than would fit. If
+ * that leaves "no change" alone, which gives no scale, less round ones will do. */
 Ruler ruler_of_changes(Arena *arena, Extent extent, const Row *model, double room)
 {
     extent.low = fmax(extent.low, 1 / LARGEST);
     Ruler ruler = new_ruler(extent, true, 0.1);
     LIST_PUSH(arena, &ruler.ticks, (Tick){1, "no change"});
-    bool as_factors = fmax(ruler.to, 1 / ruler.from) >= 1.5;
-    Numbers steps = as_factors ? factor_steps(arena, &ruler)
-                               : even_steps(arena, ruler.from - 1, ruler.to - 1, room);
-    LIST_EACH (step, &steps) {
-        double ratio = as_factors ? *step : 1 + *step;
-        if (has_room(&ruler, ratio, room))
-            LIST_PUSH(arena, &ruler.ticks,
-                      (Tick){ratio, change_label(arena, ratio, as_factors, model)});
-    }
+    add_changes(arena, &ruler, model, room * sqrt(ruler.from / ruler.to), room);
+    if (ruler.ticks.count == 1)
+        add_changes(arena, &ruler, model, 5 * room, room);
     return ruler;
 }
 

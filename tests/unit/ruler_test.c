@@ -53,6 +53,12 @@ TEST(changes_are_worded_by_the_better_direction)
                         "5% lower, no change, 5% higher");
 }
 
+TEST(changes_have_a_scale_even_in_little_room)
+{
+    Row time = {.unit = UNIT_SECONDS, .better = BETTER_LOWER};
+    assert_true(ruler_of_changes(arena, (Extent){0.87, 1.13}, &time, 3).ticks.count > 1);
+}
+
 TEST(crowded_sizes_keep_their_powers_of_two)
 {
     Axes sizes = {0};
@@ -76,6 +82,7 @@ int main(void)
         CASE(values_get_round_ticks_at_any_span),
         CASE(values_down_to_zero_get_a_linear_ruler),
         CASE(changes_are_worded_by_the_better_direction),
+        CASE(changes_have_a_scale_even_in_little_room),
         CASE(crowded_sizes_keep_their_powers_of_two),
         CASE(what_is_out_of_range_lies_at_the_end),
     };
