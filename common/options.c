@@ -1,5 +1,6 @@
 #include "common/options.h"
 
+#include "common/manual.h"
 #include "common/text.h"
 #include "common/units.h"
 
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HELP_INDENT = 28, LARGEST_COUNT = 1000000000 };
+enum { LARGEST_COUNT = 1000000000 };
 
 bool option_flag(UNUSED Arena *arena, UNUSED const char *text, void *field, UNUSED Error *error)
 {
@@ -87,39 +88,9 @@ bool option_choose(const char *text, const char *const *choices, int *index, Err
     return error_choice(error, "value", text, &words);
 }
 
-static bool value_is_optional(const Option *option)
+bool option_value_is_optional(const Option *option)
 {
     return option->value && text_starts_with(option->value, "[=");
-}
-
-static void print_option(Arena *arena, const Option *option)
-{
-    Text left = text_new(arena);
-    text_printf(&left, "  %s", option->name);
-    if (option->alias)
-        text_printf(&left, ", %s", option->alias);
-    if (option->value)
-        text_printf(&left, "%s%s", value_is_optional(option) ? "" : " ", option->value);
-    if (left.length + 2 > HELP_INDENT) {
-        puts(left.bytes);
-        text_clear(&left);
-    }
-    Words lines = words_split(arena, option->help, '\n');
-    LIST_EACH (line, &lines)
-        printf("%-*s%s\n", HELP_INDENT, line == lines.items ? left.bytes : "", *line);
-}
-
-static void print_help(Arena *arena, const Program *program)
-{
-    fputs(program->usage, stdout);
-    for (const OptionGroup *group = program->groups; group->options; group++) {
-        if (group->title)
-            printf("\n%s:\n", group->title);
-        for (const Option *option = group->options; option->name; option++)
-            if (option->help)
-                print_option(arena, option);
-    }
-    printf("\nExamples:\n%s", program->examples);
 }
 
 static const Option *find_option(Arena *arena, const Program *program, const char *name,
@@ -153,7 +124,7 @@ static bool read_option(Arena *arena, const Program *program, char ***cursor, Er
         return false;
     if (value && !option->value)
         return error_input(error, "%s takes no value", name);
-    if (!value && option->value && !value_is_optional(option)) {
+    if (!value && option->value && !option_value_is_optional(option)) {
         value = *++*cursor;
         if (!value)
             return error_input(error, "%s needs a value: %s %s", name, name, option->value);
@@ -172,7 +143,10 @@ bool options_parse(Arena *arena, const Program *program, int argc, char **argv,
             while (word[1])
                 LIST_PUSH(arena, &arguments->passed_on, *++word);
         } else if (text_equal(*word, "--help") || text_equal(*word, "-h")) {
-            print_help(arena, program);
+            manual_print_help(arena, program);
+            arguments->answered = true;
+        } else if (text_equal(*word, "--manual")) {
+            manual_print_page(arena, program);
             arguments->answered = true;
         } else if (text_equal(*word, "--version")) {
             printf("%s %s\n", program->name, BENCH_VERSION);

@@ -30,6 +30,8 @@ typedef struct {
     const char *alias; /* another spelling, such as "-d" */
 } Option;
 
+bool option_value_is_optional(const Option *option);
+
 typedef struct {
     const char *title;
     const Option *options; /* ends with {0} */
@@ -47,7 +49,7 @@ typedef struct {
     Words operands;
     Words passed_on;  /* what follows "--" */
     const char *line; /* the whole command, quoted for a shell */
-    bool answered;    /* --help or --version was printed, and there is nothing more to do */
+    bool answered;    /* --help, --manual or --version was printed: nothing more is to be done */
 } Arguments;
 
 bool options_parse(Arena *arena, const Program *program, int argc, char **argv,
