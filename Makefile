@@ -1,6 +1,7 @@
 # make          builds into build/, and installs nothing
 # make demo     installs missing system packages, builds, measures and compares
 # make test     installs missing system packages, builds and runs the tests
+# make install  takes PREFIX and DESTDIR
 # make dist     a relocatable tarball, for machines without development packages
 # make sanitize, make lint, make format, make clean
 
@@ -28,7 +29,7 @@ say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(patsubst $(BUILD)/%,%,$(2));) mkdi
 .SECONDEXPANSION:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-.PHONY: all demo test run-tests sanitize lint lint-files format dist clean
+.PHONY: all demo test run-tests sanitize lint lint-files format install dist clean
 all:
 
 # ---- The CUDA toolkit: found, never installed. NVCC= builds without it ---------------------------
@@ -55,9 +56,9 @@ CORE_SOURCES := $(filter-out %/main.c,$(wildcard common/*.c compare/*.c db/*.c d
 CORE         := $(BUILD)/objects/core.a
 PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run
 RUNNER       := $(BUILD)/objects/runner.a
-RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/timers/*.c))
+RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/builds/*.c runner/timers/*.c))
 WORKER_OBJECTS := $(call objects,$(wildcard runner/worker/*.c))
-HEADER       := $(BUILD)/include/bench.h
+HEADER       := $(BUILD)/include/bench-compare/bench.h
 
 all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADER)
 
@@ -85,11 +86,15 @@ $(BUILD)/objects/%.c.o: %.c
 # A file that a program carries inside it, as the bytes of a C string.
 EMBED = $(call say,embed,$<) { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
 SCHEMA := $(patsubst %.sql,$(BUILD)/generated/%.inc,$(wildcard db/schema/*.sql))
-GENERATED := $(SCHEMA)
+TEMPLATES := $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard runner/templates/*))
+GENERATED := $(SCHEMA) $(TEMPLATES)
 
 $(BUILD)/generated/%.inc: %.sql
 	$(EMBED)
 $(call objects,db/store.c): $(SCHEMA)
+$(TEMPLATES): $(BUILD)/generated/%.inc: %
+	$(EMBED)
+$(call objects,runner/templates.c): $(TEMPLATES)
 
 PAGE_PARTS := $(patsubst %,$(BUILD)/generated/reports/%.inc,page.css page.js)
 GENERATED  += $(PAGE_PARTS)
@@ -109,7 +114,8 @@ PLUGINS      := $(if $(NVCC),$(PRIVATE)/device-cuda.so)
 all: $(EXPERIMENTS) $(PLUGINS)
 
 # A module sees bench.h and nothing else of the project, exactly as a user's does.
-$(foreach tree,objects lint,$(BUILD)/$(tree)/kernels/% $(BUILD)/$(tree)/tests/modules/%): \
+MODULE_FOLDERS := kernels tests/modules runner/templates docs
+$(MODULE_FOLDERS:%=$(BUILD)/objects/%/%) $(MODULE_FOLDERS:%=$(BUILD)/lint/%/%): \
     INCLUDES = -Ikernels $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
 $(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \
     INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
@@ -132,7 +138,27 @@ demo:
 	@$(MAKE) -j$(JOBS) all
 	@$(BIN)/bench-run --db $(BUILD)/demo.db
 
-# ---- Distribution -------------------------------------------------------------------------------
+# ---- Installing and shipping ---------------------------------------------------------------------
+
+PREFIX ?= /usr/local
+TARGET  = $(DESTDIR)$(PREFIX)
+VERSION = $(lastword $(shell $(BIN)/bench-run --version))
+
+# The programs find the rest from where they are, so any PREFIX works without building again.
+install: all
+	@install -d '$(TARGET)'/share/man/man1 '$(TARGET)'/share/pkgconfig
+	@install -D -t '$(TARGET)'/bin $(PROGRAMS)
+	@install -D -t '$(TARGET)'/lib/bench-compare $(PRIVATE)/bench-worker $(PLUGINS)
+	@install -D -t '$(TARGET)'/lib/bench-compare/experiments -m 644 $(EXPERIMENTS)
+	@install -D -t '$(TARGET)'/include/bench-compare -m 644 $(HEADER)
+	@set -e; for name in $(notdir $(PROGRAMS)); do \
+	    $(BIN)/$$name --manual | install -m 644 /dev/stdin '$(TARGET)'/share/man/man1/$$name.1; \
+	    install -D -m 644 common/completion.bash '$(TARGET)'/share/bash-completion/completions/$$name; \
+	done
+	@printf '%s\n' 'prefix=$(PREFIX)' 'Name: bench-compare' 'Version: $(VERSION)' \
+	    'Description: bench.h, for benchmark modules' 'Cflags: -I$${prefix}/include/bench-compare' \
+	    | install -m 644 /dev/stdin '$(TARGET)'/share/pkgconfig/bench-compare.pc
+	@echo "Installed in $(TARGET)"
 
 DIST := $(BUILD)/dist/bench-compare
 # Every Linux has these, and its own must be used.
@@ -141,7 +167,7 @@ SYSTEM_LIBRARIES := linux-vdso|ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.s
 dist: all $(TEST_MODULES)
 	@rm -rf $(DIST) && mkdir -p $(DIST)/tests
 	@cp -R $(BIN) $(BUILD)/lib $(BUILD)/include README.md docs $(DIST)
-	@cp -R $(BUILD)/tests/modules tests/gpu $(filter-out %/conftest.py,$(wildcard tests/*.py)) $(DIST)/tests
+	@cp -R $(BUILD)/tests/modules tests/gpu tests/bench $(filter-out %/conftest.py,$(wildcard tests/*.py)) $(DIST)/tests
 	@ldd $(PROGRAMS) $(PRIVATE)/bench-worker $(EXPERIMENTS) | grep -Ev '$(SYSTEM_LIBRARIES)' \
 	    | awk '$$2 == "=>" { print $$3 }' | sort -u | xargs cp -L -t $(DIST)/lib/bench-compare
 	@tar -C $(BUILD)/dist --exclude __pycache__ -czf $(DIST).tar.gz bench-compare
@@ -202,7 +228,7 @@ fuzz:
 
 # ---- Lint ---------------------------------------------------------------------------------------
 
-FOLDERS   := common compare db kernels reports runner tests
+FOLDERS   := common compare db docs kernels reports runner tests
 ALL_C     := $(filter-out $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
 ALL_CU    := $(if $(NVCC),$(shell find $(FOLDERS) -name '*.cu'))
 FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
@@ -211,9 +237,10 @@ lint:
 	@.ci/packages build test lint
 	@clang-format --dry-run --Werror $(FORMATTED)
 	@$(PYTHON) -B -m flake8 --max-line-length 100 tests
-	@shellcheck .ci/run .ci/packages
 	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/page.js
 	@! esbuild --log-level=warning reports/page.css 2>&1 > /dev/null | grep .
+	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint common/completion.bash
+	@.ci/actionlint $(BUILD)/tools docs/examples/*.yml
 	@$(MAKE) -j$(JOBS) lint-files
 
 lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_C) $(ALL_CU))

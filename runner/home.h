@@ -4,8 +4,9 @@
 
 #include "common/memory.h"
 
-/* Where the worker, the plug-ins and the experiments lie, seen from the programs. */
+/* Where the worker, the plug-ins, the experiments and bench.h lie, seen from the programs. */
 #define PRIVATE_FOLDER "../lib/bench-compare"
+#define INCLUDE_FOLDER "../include/bench-compare"
 
 /* A path from the folder that holds the running program. */
 const char *home_path(Arena *arena, const char *relative);

@@ -1,180 +1,166 @@
 #include "runner/job.h"
 
-#include "runner/interrupt.h"
-#include "runner/ledger.h"
+#include "common/random.h"
+#include "db/store.h"
+#include "runner/builds/isolation.h"
 #include "runner/progress.h"
-#include "runner/supervisor.h"
 
-typedef struct {
-    const Job *job;
-    Arena *arena;
-    Ledger ledger;
-    Progress progress;
-    Catalog catalog;
-    Supervisor *worker; /* NULL between a death and the next order */
-    /* The last outcome is saved while the worker is busy with the next, so it never waits for a
-     * disk. */
-    Outcome unsaved;
-    Arena *unsaved_arena;
-    Map failed; /* by name, so that a case counts once however often it fails */
-} Session;
+/* Where the process is the unit of evidence, there must be several. */
+enum { UNPAIRED_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
 
-bool job_list(Arena *arena, const Job *job, Words *names, Error *error)
+size_t job_team_at(const Job *job, size_t launch, size_t turn)
 {
-    Catalog catalog = {0};
-    Supervisor *worker =
-        supervisor_start(arena, &job->request, job->timeout_seconds, &catalog, error);
-    if (!worker)
-        return false;
-    supervisor_stop(worker);
-    Map seen = {0};
-    LIST_EACH (trial, &catalog.trials) {
-        LIST_EACH (entry, trial) {
-            if (!map_get(&seen, entry->result.name))
-                LIST_PUSH(arena, names, entry->result.name);
-            map_put(arena, &seen, entry->result.name, entry);
+    return launch % 2 ? job->teams.count - 1 - turn : turn;
+}
+
+/* What was asked of this build beyond its files, since that may be all that tells it from another.
+ */
+static const char *describe_source(Arena *arena, const Build *build)
+{
+    Text extras = text_new(arena);
+    const Words parts[] = {
+        {(const char *[]){build->nvcc}, build->nvcc != NULL, 1}, build->cflags, build->environment};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        LIST_EACH (word, &parts[i]) {
+            text_separate(&extras, " ");
+            text_add(&extras, *word);
         }
     }
-    return true;
+    return extras.length ? arena_format(arena, "%s (%s)", build->source, extras.bytes)
+                         : build->source;
 }
 
-static bool save(Session *session, Error *error)
+static void describe_runs(Arena *arena, const Settings *settings, const Choice *choice, Job *job)
 {
-    LIST_EACH (entry, &session->unsaved.entries) {
-        if (entry->result.status >= STATUS_FAILED)
-            map_put(session->arena, &session->failed,
-                    arena_text(session->arena, entry->result.name), session);
-        if (session->job->observe) {
-            progress_clear(&session->progress);
-            session->job->observe(session->job->runs.items[entry->side], &entry->result);
-        }
+    const char *uid = random_uid(arena);
+    for (size_t side = 0; side < choice->labels.count; side++) {
+        const Build *build = &choice->builds.items[side < choice->builds.count ? side : 0];
+        bool is_told = settings->commit && !settings->git_range;
+        Run *run = run_new();
+        run->job = uid;
+        run->label = choice->labels.items[side];
+        run->source = describe_source(arena, build);
+        run->commit = is_told ? settings->commit : build->revision.commit;
+        run->dirty = !is_told && build->revision.dirty;
+        run->command = settings->arguments.line;
+        run->control = settings->control;
+        run->incomplete = true;
+        LIST_EACH (warning, &build->warnings)
+            words_add_once(run->arena, &run->warnings, *warning);
+        LIST_PUSH(arena, &job->runs, run);
     }
-    bool ok = ledger_add_outcome(&session->ledger, &session->unsaved, error);
-    session->unsaved = (Outcome){0};
-    arena_free(session->unsaved_arena);
-    session->unsaved_arena = NULL;
-    return ok;
 }
 
-/* Orders go by position, so every worker must see the same trials. */
-static bool same_trials(const Catalog *a, const Catalog *b)
+/* The rounds must resolve the finest threshold that any case is held to. */
+static double finest_threshold(const Thresholds *thresholds)
 {
-    for (size_t i = 0; a->trials.count == b->trials.count && i < a->trials.count; i++) {
-        const Entries *x = &a->trials.items[i], *y = &b->trials.items[i];
-        if (x->count != y->count || !text_equal(x->items[0].result.name, y->items[0].result.name))
-            return false;
+    double finest = thresholds->fraction;
+    LIST_EACH (exemption, &thresholds->exemptions)
+        finest = fmin(finest, exemption->fraction);
+    return finest;
+}
+
+static Request base_request(const Settings *settings, const Choice *choice)
+{
+    Request request = settings->request;
+    request.goal = settings->list ? GOAL_LIST : settings->profile ? GOAL_PROFILE : GOAL_MEASURE;
+    request.sides = choice->kind;
+    request.threshold = finest_threshold(&settings->review.rules.thresholds);
+    return request;
+}
+
+static void team_up(Arena *arena, const Builds *builds, Request request, Job *job)
+{
+    LIST_EACH (build, builds)
+        LIST_PUSH(arena, &request.builds, build->modules);
+    LIST_EACH (run, &job->runs)
+        (*run)->paired = job->runs.count > 1;
+    LIST_PUSH(arena, &job->teams, (Team){job->runs, builds->items[0].environment, request, NULL});
+}
+
+static void keep_apart(Arena *arena, const Builds *builds, Request request, const char *workspace,
+                       Job *job)
+{
+    for (size_t i = 0; i < builds->count; i++) {
+        const Build *build = &builds->items[i];
+        Team team = {{job->runs.items + i, 1, 1}, build->environment, request, build->program};
+        LIST_PUSH(arena, &team.request.builds, build->modules);
+        team.request.exchange = (Exchange){workspace, .is_giver = i == 0};
+        LIST_PUSH(arena, &job->teams, team);
     }
-    return a->trials.count == b->trials.count;
 }
 
-/* The database is opened only now, so that a mistake in the command leaves no file behind. */
-static bool open_ledger(Session *session, Error *error)
+/* A program chooses its own cases and its own way of timing them. */
+static bool check_programs(const Settings *settings, const Choice *choice, Error *error)
 {
-    const char *path = session->job->database;
-    return session->ledger.store || !path ||
-           (session->ledger.store = store_open(path, STORE_CREATE, error));
+    const Build *first = &choice->builds.items[0];
+    LIST_EACH (build, &choice->builds)
+        if (!build->program != !first->program)
+            return error_input(error, "a program cannot be measured against a module: %s and %s",
+                               first->source, build->source);
+    if (!first->program)
+        return !settings->arguments.passed_on.count ||
+               error_input(error, "the arguments after -- are for programs, and none was given");
+    const Request *request = &settings->request;
+    const struct {
+        const char *flag;
+        bool is_given;
+    } flags[] = {
+        {"--filter", request->filter},
+        {"--axis", request->axes.count},
+        {"--full", request->full},
+        {"--option", request->options.count},
+        {"--variants", request->variants.count},
+        {"--device", request->device.kind},
+        {"--timing", request->timer},
+        {"--cache", request->cold},
+        {"--sync", request->policies.count},
+        {"--rounds", request->rounds},
+        {"--control", settings->control},
+        {"--list", settings->list},
+        {"--profile", settings->profile},
+    };
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i].is_given)
+            return error_input(error,
+                               "%s is for modules, and %s is a program: give it its own "
+                               "flags after --",
+                               flags[i].flag, first->source);
+    return first->label ||
+           error_input(error, "name the sides, as in before=%s after=...", first->source);
 }
 
-static bool start_worker(Session *session, Error *error)
+bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
+                  const char *workspace, Job *job, Error *error)
 {
-    const Job *job = session->job;
-    bool is_first = !session->catalog.trials.count;
-    Arena *arena = is_first ? session->arena : arena_new();
-    Catalog catalog = {0};
-    Properties environment;
-    session->worker = supervisor_start(arena, &job->request, job->timeout_seconds, &catalog, error);
-    if (is_first)
-        session->catalog = catalog;
-    bool ok = session->worker &&
-              (same_trials(&catalog, &session->catalog) ||
-               error_input(error, "the modules' cases changed while they were being measured")) &&
-              supervisor_await_ready(session->worker, arena, &environment, error) &&
-              open_ledger(session, error) &&
-              ledger_add_launch(&session->ledger, &environment, error);
-    if (!is_first)
-        arena_free(arena);
-    return ok;
-}
-
-static bool stop_worker(Session *session, Error *error)
-{
-    bool ok = save(session, error);
-    supervisor_stop(session->worker);
-    session->worker = NULL;
-    return ok;
-}
-
-/* Fails the entries whose code was running, and gives them. */
-static EntrySet blame(Session *session, const Order *order, Death death)
-{
-    EntrySet blamed =
-        death.suspects & order->entries ? death.suspects & order->entries : order->entries;
-    const Entries *trial = &session->catalog.trials.items[order->trial];
-    session->unsaved = (Outcome){0};
-    for (size_t i = 0; i < trial->count; i++) {
-        Entry entry = trial->items[i];
-        entry.result.status = STATUS_FAILED;
-        entry.result.reason = death.reason;
-        if (blamed >> i & 1)
-            LIST_PUSH(session->unsaved_arena, &session->unsaved.entries, entry);
-    }
-    return blamed;
-}
-
-static bool measure_trial(Session *session, size_t index, size_t launch, Error *error)
-{
-    const Entries *trial = &session->catalog.trials.items[index];
-    const char *name = trial->items[0].result.name;
-    Order order = {.trial = index,
-                   .entries = ~(EntrySet)0 >> (MOST_ENTRIES - trial->count),
-                   .shuffle_seed = (session->job->request.seed ^ hash_text(name)) + launch};
-    while (order.entries) {
-        if (interrupt_pending(error) || (!session->worker && !start_worker(session, error)))
-            return false;
-        supervisor_order(session->worker, &order);
-        if (!save(session, error))
-            return false;
-        progress_show(&session->progress, name);
-
-        Death death;
-        Outcome outcome = {0};
-        session->unsaved_arena = arena_new();
-        if (!supervisor_await_outcome(session->worker, session->unsaved_arena, &outcome, &death,
-                                      error))
-            return false;
-        session->unsaved = outcome;
-        order.entries &= death.reason ? ~blame(session, &order, death) : 0;
-        if (death.reason && !stop_worker(session, error))
-            return false;
-    }
-    session->progress.done++;
-    return true;
-}
-
-static bool measure_all(Session *session, Error *error)
-{
-    if (!start_worker(session, error))
+    if (!check_programs(settings, choice, error))
         return false;
-    size_t trials = session->catalog.trials.count;
-    session->progress = progress_start(session->job->launches * trials);
-    for (size_t launch = 0; launch < session->job->launches; launch++) {
-        for (size_t trial = 0; trial < trials; trial++)
-            if (!measure_trial(session, trial, launch, error))
-                return false;
-        if (launch + 1 < session->job->launches && !stop_worker(session, error))
-            return false;
+    describe_runs(arena, settings, choice, job);
+    const Builds *builds = &choice->builds;
+    Request request = base_request(settings, choice);
+    bool has_programs = builds->items[0].program, measures = request.goal == GOAL_MEASURE;
+    const char *hazard = has_programs ? NULL : isolation_hazard(arena, builds);
+    if (hazard && measures) {
+        const char *warning =
+            arena_format(arena, "the sides ran in alternating launches, not paired: %s", hazard);
+        progress_say("the sides cannot share a process, and will take turns: %s", hazard);
+        LIST_EACH (run, &job->runs)
+            words_add_once((*run)->arena, &(*run)->warnings, warning);
     }
-    return save(session, error) && ledger_complete(&session->ledger, error);
-}
+    if (has_programs || hazard)
+        keep_apart(arena, builds, request, workspace, job);
+    else
+        team_up(arena, builds, request, job);
 
-bool job_run(const Job *job, size_t *failures, Error *error)
-{
-    Session session = {.job = job, .arena = arena_new(), .ledger.runs = &job->runs};
-    bool ok = measure_all(&session, error);
-    ok = stop_worker(&session, error) && ok;
-    progress_clear(&session.progress);
-    *failures = session.failed.count;
-    store_close(session.ledger.store);
-    arena_free(session.arena);
-    return ok;
+    bool is_unpaired = choice->kind == SIDES_BUILDS && !job->runs.items[0]->paired;
+    job->launches = settings->launches        ? settings->launches
+                    : measures && is_unpaired ? UNPAIRED_LAUNCHES
+                                              : 1;
+    job->program_arguments = settings->arguments.passed_on;
+    job->database = measures ? store_path(settings->database) : NULL;
+    /* Under a profiler a step may take any time, and a program's steps cannot be seen. */
+    job->timeout_seconds = settings->timeout_seconds > 0       ? settings->timeout_seconds
+                           : settings->profile || has_programs ? INFINITY
+                                                               : DEFAULT_TIMEOUT_SECONDS;
+    return true;
 }

@@ -1,24 +1,35 @@
-/* One job: every trial, in every launch, through as many workers as it takes. */
+/* A job: the runs that one bench-run measures, and the processes that measure them. */
 #ifndef RUNNER_JOB_H
 #define RUNNER_JOB_H
 
-#include "runner/protocol.h"
+#include "runner/sides.h"
+
+/* Sides that are measured in one process. Paired sides are one team. Sides that cannot share a
+ * process are a team each, and take turns. */
+typedef struct {
+    Runs runs; /* the request's sides, in order */
+    Words environment;
+    Request request;     /* for a worker; or else */
+    const char *program; /* which measures by itself */
+} Team;
 
 typedef struct {
-    Request request;
-    Runs runs;            /* one for each side, described but not yet stored */
+    Runs runs; /* all sides: described, but not yet stored */
+    LIST(Team) teams;
+    Words program_arguments;
     const char *database; /* NULL stores nothing */
-    size_t launches;
+    size_t launches;      /* of each team */
     double timeout_seconds;
     /* Hears of each result as it comes. May be NULL. */
     void (*observe)(const Run *run, const Case *result);
 } Job;
 
-/* The names of the cases, each once. It needs no device. */
-bool job_list(Arena *arena, const Job *job, Words *names, Error *error);
+/* From builds that have been made. The caller frees the job's runs, also after a failure. */
+bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
+                  const char *workspace, Job *job, Error *error);
 
-/* Measures, and counts the cases that failed on some side. A run that has been stored has an id,
- * also when this fails. */
-bool job_run(const Job *job, size_t *failures, Error *error);
+/* Whose turn it is. Every other launch takes the teams backwards, so that a steady drift favours
+ * none of them. */
+size_t job_team_at(const Job *job, size_t launch, size_t turn);
 
 #endif

@@ -20,41 +20,60 @@ static bool extend_environment(Run *run, const Properties *more)
     return changed;
 }
 
-bool ledger_add_launch(Ledger *ledger, const Properties *environment, Error *error)
+bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *environment,
+                       Error *error)
 {
-    if (!ledger->store)
+    const Job *job = ledger->job;
+    if (!job->database)
         return true;
-    const char *uid = random_uid(ledger->runs->items[0]->arena);
-    Figure now = format_now();
+    if (!ledger->store && !(ledger->store = store_open(job->database, STORE_CREATE, error)))
+        return false;
     store_begin(ledger->store);
-    LIST_EACH (each, ledger->runs) {
+    /* All sides at once, or a label could still mean an older run while its rival meant this one.
+     */
+    LIST_EACH (run, &job->runs)
+        if (!(*run)->id)
+            store_add_run(ledger->store, *run);
+    const char *uid = random_uid(team->runs.items[0]->arena);
+    LIST_EACH (each, &team->runs) {
         Run *run = *each;
         uint32_t launch = run_launch(run, uid);
-        run->launches.items[launch].started = arena_text(run->arena, now.text);
+        run->launches.items[launch].started = arena_text(run->arena, format_now().text);
         extend_environment(run, environment);
-        if (run->id)
-            store_add_launch(ledger->store, run, launch);
-        else
-            store_add_run(ledger->store, run);
+        store_add_launch(ledger->store, run, launch);
     }
     return store_commit(ledger->store, error);
 }
 
-bool ledger_add_outcome(Ledger *ledger, const Outcome *outcome, Error *error)
+static void add_result(Store *store, Run *run, const Case *result, const Properties *environment)
 {
+    uint32_t launch = newest_launch(run);
+    if (extend_environment(run, environment))
+        store_add_launch(store, run, launch);
+    LIST_EACH (series, &result->series) {
+        LIST_EACH (sample, &(*series)->samples)
+            sample->launch = launch;
+        LIST_EACH (summary, &(*series)->summaries)
+            summary->launch = launch;
+    }
+    store_add_case(store, run, result, launch);
+}
+
+bool ledger_add_outcome(Ledger *ledger, const Team *team, const Outcome *outcome, Error *error)
+{
+    LIST_EACH (entry, &outcome->entries) {
+        Run *run = team->runs.items[entry->side];
+        if (entry->result.status >= STATUS_FAILED)
+            map_put(run->arena, &ledger->failed, arena_text(run->arena, entry->result.name), run);
+        if (ledger->job->observe)
+            ledger->job->observe(run, &entry->result);
+    }
     if (!ledger->store || !outcome->entries.count)
         return true;
     store_begin(ledger->store);
-    LIST_EACH (entry, &outcome->entries) {
-        Run *run = ledger->runs->items[entry->side];
-        uint32_t launch = newest_launch(run);
-        if (extend_environment(run, &outcome->environment))
-            store_add_launch(ledger->store, run, launch);
-        LIST_EACH (series, &entry->result.series)
-            LIST_EACH (sample, &(*series)->samples)
-                sample->launch = launch;
-        store_add_case(ledger->store, run, &entry->result, launch);
-    }
+    LIST_EACH (entry, &outcome->entries)
+        add_result(ledger->store, team->runs.items[entry->side], &entry->result,
+                   &outcome->environment);
     return store_commit(ledger->store, error);
 }
 
@@ -63,7 +82,13 @@ bool ledger_complete(Ledger *ledger, Error *error)
     if (!ledger->store)
         return true;
     store_begin(ledger->store);
-    LIST_EACH (run, ledger->runs)
+    LIST_EACH (run, &ledger->job->runs)
         store_mark_complete(ledger->store, *run);
     return store_commit(ledger->store, error);
+}
+
+void ledger_close(Ledger *ledger)
+{
+    store_close(ledger->store);
+    ledger->store = NULL;
 }

@@ -4,17 +4,21 @@
 #define RUNNER_LEDGER_H
 
 #include "db/store.h"
-#include "runner/protocol.h"
+#include "runner/job.h"
 
+/* Start from {.job = job}. The database is opened at the first launch, so that a mistake in the
+ * command leaves no file behind. The job's runs gain ids and launches, but no cases. */
 typedef struct {
-    Store *store;     /* NULL keeps nothing */
-    const Runs *runs; /* one for each side; they hold launches, but no cases */
+    const Job *job;
+    Store *store;
+    Map failed; /* the names of the cases that failed on some side */
 } Ledger;
 
-/* Adds a launch to every run. The first also adds the runs to the database. */
-bool ledger_add_launch(Ledger *ledger, const Properties *environment, Error *error);
-/* Saves results of the newest launch, all or none, and what they add to its environment. */
-bool ledger_add_outcome(Ledger *ledger, const Outcome *outcome, Error *error);
+bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *environment,
+                       Error *error);
+/* Saves results of the team's newest launch, all or none, and what they add to its environment. */
+bool ledger_add_outcome(Ledger *ledger, const Team *team, const Outcome *outcome, Error *error);
 bool ledger_complete(Ledger *ledger, Error *error);
+void ledger_close(Ledger *ledger);
 
 #endif

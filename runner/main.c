@@ -1,16 +1,59 @@
 /* bench-run: measures the sides, stores every sample, and prints the comparison. */
-#include "db/store.h"
 #include "reports/listing.h"
+#include "runner/bisect.h"
+#include "runner/builds/files.h"
+#include "runner/builds/make.h"
 #include "runner/interrupt.h"
-#include "runner/sides.h"
+#include "runner/programs.h"
+#include "runner/trials.h"
 
-static bool list_cases(Arena *arena, const Job *job, Error *error)
+/* All that one bench-run owns. */
+typedef struct {
+    Arena *arena;
+    Settings settings;
+    Choice choice;
+    Recipe recipe;
+    Job job;
+    Runs results;
+    size_t failures;
+} State;
+
+static bool check_outputs(const Settings *settings, size_t sides, Error *error)
+{
+    const Review *review = &settings->review;
+    if (settings->bisect && (sides != 2 || settings->list || settings->profile))
+        return error_input(error, "--bisect compares two sides, as in --bisect --git GOOD FILE");
+    if (settings->list || settings->profile)
+        return true;
+    if (sides == 1 && (review->gate || review->output.format))
+        return error_input(error, "--gate and the reports need two sides, and this is one: use "
+                                  "them with bench-compare afterwards");
+    return reports_prepare(&review->output, error);
+}
+
+/* Everything up to the point where the user's code could be at fault. */
+static bool prepare(State *state, Error *error)
+{
+    const Settings *settings = &state->settings;
+    Recipe *recipe = &state->recipe;
+    *recipe = (Recipe){settings->git_range, settings->build_command, NULL};
+    if (!sides_choose(state->arena, settings, &state->choice, error) ||
+        !check_outputs(settings, state->choice.labels.count, error))
+        return false;
+    interrupt_watch();
+    if (builds_need_workspace(&state->choice.builds, recipe->git_range) &&
+        !(recipe->workspace = files_temporary_folder(state->arena, error)))
+        return false;
+    return builds_check_out(&state->choice.builds, recipe, error);
+}
+
+static bool list_cases(State *state, Error *error)
 {
     Words names = {0};
-    if (!job_list(arena, job, &names, error))
+    if (!trials_list(state->arena, &state->job, &names, error))
         return false;
     LIST_EACH (name, &names)
-        puts(text_visible(arena, *name));
+        puts(text_visible(state->arena, *name));
     return true;
 }
 
@@ -28,61 +71,79 @@ static void print_status(const Run *run, const Case *result)
     arena_free(arena);
 }
 
-/* Reads the runs back, so that what is shown is what was stored. */
-static bool show_results(Arena *arena, const Settings *settings, const Job *job, Error *error)
+/* Reads the runs back at the end, so that what is shown is what was stored. */
+static bool measure(State *state, Error *error)
 {
-    Runs runs = {0};
-    Store *store = store_open(job->database, STORE_EXISTING, error);
-    for (size_t i = 0; store && !error->code && i < job->runs.count; i++)
-        LIST_PUSH(arena, &runs, store_load_run(store, job->runs.items[i]->id, error));
-    store_close(store);
-    if (!error->code && runs.count == 1)
-        listing_print(stdout, runs.items[0]);
-    else if (!error->code)
-        review_runs(arena, &settings->review, &runs, settings->arguments.line, error);
-    runs_free(&runs);
-    return !error->code;
+    Job *job = &state->job;
+    job->observe = state->settings.profile ? print_status : NULL;
+    Ledger ledger = {.job = job};
+    bool ok =
+        (job->teams.items[0].program ? programs_measure : trials_measure)(job, &ledger, error) &&
+        ledger_complete(&ledger, error);
+    state->failures = ledger.failed.count;
+    for (size_t i = 0; ok && ledger.store && i < job->runs.count; i++) {
+        LIST_PUSH(state->arena, &state->results,
+                  store_load_run(ledger.store, job->runs.items[i]->id, error));
+        ok = !error->code;
+    }
+    ledger_close(&ledger);
+    return ok;
 }
 
-static bool measure(Arena *arena, const Settings *settings, Job *job, Error *error)
+static bool make_and_measure(State *state, Error *error)
 {
-    const Review *review = &settings->review;
-    if (settings->profile)
-        job->observe = print_status;
-    else if (job->runs.count == 1 && (review->gate || review->output.format))
-        return error_input(error, "--gate and the reports need two sides, and this is one: use "
-                                  "them with bench-compare afterwards");
-    else if (!reports_prepare(&review->output, error))
-        return false;
+    return builds_make(&state->choice.builds, &state->recipe, error) &&
+           job_describe(state->arena, &state->settings, &state->choice, state->recipe.workspace,
+                        &state->job, error) &&
+           (state->settings.list ? list_cases(state, error) : measure(state, error));
+}
 
-    size_t failures = 0;
-    interrupt_watch();
-    if (!job_run(job, &failures, error)) {
-        if (error->code == EXIT_INTERRUPTED && job->runs.items[0]->id)
-            error_locate(error, "the finished cases are kept in %s, marked incomplete",
-                         job->database);
-        return false;
+static bool show(State *state, Error *error)
+{
+    const Settings *settings = &state->settings;
+    if (state->results.count == 1)
+        listing_print(stdout, state->results.items[0]);
+    return state->results.count < 2 || review_runs(state->arena, &settings->review, &state->results,
+                                                   settings->arguments.line, error);
+}
+
+static void run(State *state, Error *error)
+{
+    const Settings *settings = &state->settings;
+    bool is_prepared = prepare(state, error);
+    bool ok = is_prepared && make_and_measure(state, error) && show(state, error);
+    if (!ok && settings->bisect)
+        bisect_recode(error, is_prepared);
+    else if (settings->bisect)
+        bisect_judge(state->arena, &settings->review, &state->results, error);
+    else if (state->failures)
+        error_set(error, EXIT_FOUND, "%zu case%s failed", state->failures, plural(state->failures));
+
+    if (!ok && interrupt_pending(&(Error){0})) { /* whatever else the signal made fail */
+        bool has_cases = state->job.runs.count && state->job.runs.items[0]->id;
+        *error = (Error){0};
+        error_set(error, EXIT_INTERRUPTED, "interrupted%s",
+                  has_cases ? ": the finished cases are kept, and the runs marked incomplete" : "");
     }
-    if (job->database && !show_results(arena, settings, job, error))
-        return false;
-    return !failures ||
-           error_set(error, EXIT_FOUND, "%zu case%s failed", failures, plural(failures));
 }
 
 int main(int argc, char **argv)
 {
-    Arena *arena = arena_new();
+    State state = {.arena = arena_new()};
+    const Settings *settings = &state.settings;
     Error error = {0};
-    Settings settings;
-    Job job = {0};
-    if (settings_read(arena, argc, argv, &settings, &error) && !settings.arguments.answered &&
-        sides_plan(arena, &settings, &job, &error)) {
-        if (settings.list)
-            list_cases(arena, &job, &error);
-        else
-            measure(arena, &settings, &job, &error);
+    if (!settings_read(state.arena, argc, argv, &state.settings, &error)) {
+        if (settings->bisect)
+            bisect_recode(&error, false);
+    } else if (settings->template_text) {
+        fputs(settings->template_text, stdout);
+    } else if (!settings->arguments.answered) {
+        run(&state, &error);
     }
-    runs_free(&job.runs);
-    arena_free(arena);
+    files_remove(state.recipe.workspace);
+    runs_free(&state.results);
+    runs_free(&state.job.runs);
+    choice_free(&state.choice);
+    arena_free(state.arena);
     return error_finish(&error, "bench-run");
 }

@@ -72,6 +72,8 @@ void transfer_request(Wire *wire, void *message)
     LIST_EACH (modules, &request->builds)
         transfer_words(wire, modules);
     transfer_properties(wire, &request->options);
+    wire_text(wire, &request->exchange.folder);
+    WIRE_PLAIN(wire, request->exchange.is_giver);
     wire_text(wire, &request->filter);
     transfer_properties(wire, &request->axes);
     WIRE_PLAIN(wire, request->full);

@@ -34,10 +34,17 @@ typedef struct {
 
 typedef LIST(Policy) Policies;
 
+/* How builds that are measured in separate workers still compare their outputs. */
+typedef struct {
+    const char *folder; /* NULL if they are not */
+    bool is_giver;      /* the first build leaves its outputs there; the others read them */
+} Exchange;
+
 typedef struct {
     Goal goal;
     LIST(Words) builds; /* the paths of each build's modules */
     Properties options;
+    Exchange exchange;
 
     const char *filter;
     Properties axes; /* each one's values, as they were typed */

@@ -1,6 +1,7 @@
 #include "runner/settings.h"
 
 #include "db/store.h"
+#include "runner/templates.h"
 #include "runner/timers/timer.h"
 
 #include <string.h>
@@ -95,6 +96,24 @@ static const Option side_options[] = {
     {0},
 };
 
+static const Option code_options[] = {
+    {"--template", "cuda|host", option_template, FIELD(template_text),
+     .help = "print a working benchmark to start from"},
+    {"--cflags", "[LABEL:]FLAGS", option_repeat, FIELD(cflags),
+     .help = "includes, libraries, more sources and other flags for compiling"},
+    {"--nvcc", "[LABEL:]PATH", option_repeat, FIELD(nvcc), .help = "the CUDA compiler"},
+    {"--env", "[LABEL:]NAME=VALUE", option_repeat, FIELD(environment),
+     .help = "for the measuring process; sides that differ in it take turns"},
+    {"--git", "BASE[..HEAD]", option_text, FIELD(git_range),
+     .help = "FILE at two commits, or at one and in the working tree;\n"
+             "BASE...HEAD starts from their merge base"},
+    {"--build", "COMMAND", option_text, FIELD(build_command),
+     .help = "with --git, run this first in the root of each checkout"},
+    {"--bisect", NULL, option_flag, FIELD(bisect),
+     .help = "for git bisect run: exit 1 if slower, 125 if it cannot tell"},
+    {0},
+};
+
 static const Option measuring_options[] = {
     {"--device", "auto|host|cuda[:N]", read_device, FIELD(request.device),
      .help = "where to run (auto: the GPU, if there is one)"},
@@ -106,7 +125,7 @@ static const Option measuring_options[] = {
      .help = "wait after the last call or after each, whatever the variants\n"
              "declare; each,once makes the two policies the sides"},
     {"--launches", "N", option_count, FIELD(launches),
-     .help = "measure in this many processes (1; with --label, 5)"},
+     .help = "measure in this many processes (1 if paired, else 5 a side)"},
     {"--rounds", "N", option_count, FIELD(request.rounds),
      .help = "exactly this many rounds (as many as the noise calls for)"},
     {"--max-time", "SECONDS", option_seconds, FIELD(request.max_seconds),
@@ -122,15 +141,22 @@ static const Option measuring_options[] = {
 };
 
 static const char usage[] =
-    "Usage: bench-run [OPTION]... [MODULE.so... | LABEL=MODULE.so...]\n"
+    "Usage: bench-run [OPTION]... [FILE... | LABEL=FILE...] [-- ARGUMENT...]\n"
     "Time the before and after variants of kernels in alternating rounds, store every sample, and\n"
-    "print the comparison. With no module, it runs the built-in experiments.\n";
+    "print the comparison. With no file, it runs the built-in experiments.\n"
+    "\n"
+    "A FILE is a benchmark written against bench.h (.cu, .c, .cpp, or a built .so), or a Google\n"
+    "Benchmark or NVBench program, which gets the ARGUMENTs.\n";
 
 static const char examples[] =
     "  bench-run\n"
     "  bench-run --filter '^fill' --axis elements=1K:128M:x8 --axis type=char,int\n"
     "  bench-run --filter '^fill' --variants loop,memset,vector\n"
-    "  bench-run before=old.so after=new.so --gate\n"
+    "  bench-run --template cuda > saxpy.cu && bench-run saxpy.cu\n"
+    "  bench-run before=old.cu after=new.cu --out report\n"
+    "  bench-run --git main...HEAD bench/saxpy.cu --cflags -Iinclude --gate\n"
+    "  bench-run saxpy.cu --cflags after:--use_fast_math\n"
+    "  bench-run before=./bm_old after=./bm_new -- --benchmark_filter=scan\n"
     "  bench-run --label v1.2 kernels.so\n";
 
 bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Error *error)
@@ -140,6 +166,7 @@ bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Erro
         {"Cases", case_options, settings},
         {"Sides", side_options, settings},
         {NULL, store_options, &settings->database},
+        {"Your own code", code_options, settings},
         {"Measuring", measuring_options, settings},
         {"Judging", review_options, &settings->review},
         {"Output", output_options, &settings->review.output},

@@ -10,7 +10,9 @@ typedef struct {
     Review review;
     Arguments arguments;
     const char *database, *label, *commit;
-    bool list, profile, control;
+    const char *git_range, *build_command, *template_text;
+    Words nvcc, cflags, environment; /* each may start with "LABEL:" */
+    bool list, profile, control, bisect;
     size_t launches;        /* 0 if not given */
     double timeout_seconds; /* likewise */
 } Settings;

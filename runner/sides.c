@@ -1,80 +1,75 @@
 #include "runner/sides.h"
 
-#include "common/random.h"
 #include "db/store.h"
-#include "runner/git.h"
-#include "runner/home.h"
 
-#include <dirent.h>
-#include <libgen.h>
-#include <limits.h>
-#include <stdlib.h>
+#include <ctype.h>
 #include <string.h>
 
-enum { LABEL_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
+static void add_build(Arena *arena, Builds *builds, const char *label, Words files)
+{
+    LIST_PUSH(arena, builds, (Build){.arena = arena_new(), .label = label, .files = files});
+}
 
-/* The modules of one side, or of all sides. */
-typedef struct {
-    const char *label; /* from LABEL=FILE, or NULL */
-    Words files;       /* as they were typed; none for the built-in experiments */
-} Build;
-typedef LIST(Build) Builds;
+void choice_free(Choice *choice)
+{
+    LIST_EACH (build, &choice->builds)
+        arena_free(build->arena);
+}
+
+/* The length of the LABEL in "LABEL:VALUE", or 0. */
+static size_t prefix_length(const char *text)
+{
+    size_t length = strcspn(text, ":=/ ");
+    return text[length] == ':' && *text != '-' ? length : 0;
+}
+
+static bool has_labelled_option(const Settings *settings)
+{
+    const Words *options[] = {&settings->nvcc, &settings->cflags, &settings->environment};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        LIST_EACH (text, options[i])
+            if (prefix_length(*text))
+                return true;
+    return false;
+}
 
 static bool read_operands(Arena *arena, const Settings *settings, Builds *builds, Error *error)
 {
-    Build unnamed = {0};
+    Words unnamed = {0};
     LIST_EACH (operand, &settings->arguments.operands) {
         size_t length = strcspn(*operand, "=/");
-        Build named = {.label = arena_slice(arena, *operand, length)};
-        if ((*operand)[length] != '=') {
-            LIST_PUSH(arena, &unnamed.files, *operand);
-            continue;
-        }
-        LIST_PUSH(arena, &named.files, *operand + length + 1);
-        LIST_PUSH(arena, builds, named);
+        Words named = {0};
+        bool has_label = (*operand)[length] == '=';
+        LIST_PUSH(arena, has_label ? &named : &unnamed,
+                  has_label ? *operand + length + 1 : *operand);
+        if (has_label)
+            add_build(arena, builds, arena_slice(arena, *operand, length), named);
     }
-    if (builds->count && unnamed.files.count)
-        return error_input(error, "give %s a label too, as in after=%s", unnamed.files.items[0],
-                           unnamed.files.items[0]);
-    if (builds->count && settings->label)
-        return error_input(error, "--label and LABEL=FILE both name the sides: use one of them");
-    unnamed.label = settings->label;
-    if (!builds->count)
-        LIST_PUSH(arena, builds, unnamed);
+    if (builds->count && unnamed.count)
+        return error_input(error, "give %s a label too, as in after=%s", unnamed.items[0],
+                           unnamed.items[0]);
+    if (settings->label && (builds->count || settings->git_range))
+        return error_input(error, "--label and %s both name the sides: use one of them",
+                           builds->count ? "LABEL=FILE" : "--git");
+    if (settings->git_range && (builds->count || !unnamed.count))
+        return error_input(error, "--git takes a file with no label, as in --git main..HEAD k.cu");
+    if (settings->build_command && !settings->git_range)
+        return error_input(error, "--build builds the checkouts of --git, and so needs that flag");
+    if (builds->count)
+        return true;
+    /* The same files, at two revisions or under two sets of options. */
+    bool twice = !settings->label && (settings->git_range || has_labelled_option(settings));
+    add_build(arena, builds, twice ? "before" : settings->label, unnamed);
+    if (twice)
+        add_build(arena, builds, "after", unnamed);
     return true;
 }
 
-static bool find_experiments(Arena *arena, Words *paths, Error *error)
-{
-    const char *folder = home_path(arena, PRIVATE_FOLDER "/experiments");
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (text_ends_with(entries[i]->d_name, ".so"))
-            LIST_PUSH(arena, paths, arena_format(arena, "%s/%s", folder, entries[i]->d_name));
-        free(entries[i]);
-    }
-    free(entries);
-    return paths->count ||
-           error_environment(error, "the built-in experiments are not in %s", folder);
-}
-
-static bool find_modules(Arena *arena, const Build *build, Words *paths, Error *error)
-{
-    LIST_EACH (file, &build->files) {
-        char path[PATH_MAX];
-        if (!realpath(*file, path))
-            return error_system(error, "%s", *file);
-        LIST_PUSH(arena, paths, arena_text(arena, path));
-    }
-    return build->files.count || find_experiments(arena, paths, error);
-}
-
-static bool choose_sides(const Settings *settings, const Builds *builds, Sides *sides, Error *error)
+static bool choose_kind(const Settings *settings, Choice *choice, Error *error)
 {
     const Request *request = &settings->request;
-    bool by_builds = builds->items[0].label, by_policies = request->policies.count > 1;
-    const char *builds_word = settings->label ? "--label" : "LABEL=FILE";
+    bool by_builds = choice->builds.items[0].label, by_policies = request->policies.count > 1;
+    const char *builds_word = settings->label ? "--label" : settings->git_range ? "--git" : "LABEL";
     const char *other_word = settings->control ? "--control" : "--sync each,once";
     if (settings->control && by_policies)
         return error_input(error, "--control and --sync each,once both choose the sides: use one");
@@ -84,20 +79,20 @@ static bool choose_sides(const Settings *settings, const Builds *builds, Sides *
     if ((settings->control || by_policies) && request->variants.count > 1)
         return error_input(error, "%s runs one variant, but --variants names %zu", other_word,
                            request->variants.count);
-    *sides = by_builds           ? SIDES_BUILDS
-             : settings->control ? SIDES_CONTROL
-             : by_policies       ? SIDES_POLICIES
-                                 : SIDES_VARIANTS;
+    choice->kind = by_builds           ? SIDES_BUILDS
+                   : settings->control ? SIDES_CONTROL
+                   : by_policies       ? SIDES_POLICIES
+                                       : SIDES_VARIANTS;
     return true;
 }
 
-static bool choose_labels(Arena *arena, const Settings *settings, const Builds *builds, Sides sides,
-                          Words *labels, Error *error)
+static bool choose_labels(Arena *arena, const Settings *settings, Choice *choice, Error *error)
 {
-    if (sides == SIDES_BUILDS)
-        LIST_EACH (build, builds)
+    Words *labels = &choice->labels;
+    if (choice->kind == SIDES_BUILDS)
+        LIST_EACH (build, &choice->builds)
             LIST_PUSH(arena, labels, build->label);
-    else if (sides == SIDES_VARIANTS && settings->request.variants.count)
+    else if (choice->kind == SIDES_VARIANTS && settings->request.variants.count)
         *labels = settings->request.variants;
     else
         *labels = words_split(arena, "before,after", ',');
@@ -113,83 +108,71 @@ static bool choose_labels(Arena *arena, const Settings *settings, const Builds *
             return false;
         if (words_contain(&(Words){labels->items, i, i}, labels->items[i]))
             return error_input(error, "two sides are both labelled '%s'", labels->items[i]);
+        if (choice->kind == SIDES_BUILDS)
+            choice->builds.items[i].label = labels->items[i];
     }
     return true;
 }
 
-static Revision find_revision(Arena *arena, const Settings *settings, const Build *build)
+typedef bool BuildOption(Build *build, const char *value, Error *error);
+
+static bool set_nvcc(Build *build, const char *value, UNUSED Error *error)
 {
-    if (settings->commit || settings->list || settings->profile)
-        return (Revision){.commit = settings->commit};
-    return git_revision(
-        arena, build->files.count ? dirname(arena_text(arena, build->files.items[0])) : ".");
-}
-
-static void describe_runs(Arena *arena, const Settings *settings, const Builds *builds,
-                          const Words *labels, Job *job)
-{
-    const char *uid = random_uid(arena);
-    Revision revision = {0};
-    for (size_t side = 0; side < labels->count; side++) {
-        const Build *build = &builds->items[side < builds->count ? side : 0];
-        if (side < builds->count)
-            revision = find_revision(arena, settings, build);
-        Run *run = run_new();
-        run->job = uid;
-        run->label = labels->items[side];
-        run->source = build->files.count ? words_join(arena, &build->files, ", ")
-                                         : "the built-in experiments";
-        run->commit = revision.commit;
-        run->dirty = revision.dirty;
-        run->command = settings->arguments.line;
-        run->paired = labels->count > 1;
-        run->control = settings->control;
-        run->incomplete = true;
-        LIST_PUSH(arena, &job->runs, run);
-    }
-}
-
-/* The rounds must resolve the finest threshold that any case is held to. */
-static double finest_threshold(const Thresholds *thresholds)
-{
-    double finest = thresholds->fraction;
-    LIST_EACH (exemption, &thresholds->exemptions)
-        finest = fmin(finest, exemption->fraction);
-    return finest;
-}
-
-bool sides_plan(Arena *arena, const Settings *settings, Job *job, Error *error)
-{
-    Request *request = &job->request;
-    *request = settings->request;
-    request->goal = settings->list ? GOAL_LIST : settings->profile ? GOAL_PROFILE : GOAL_MEASURE;
-    request->threshold = finest_threshold(&settings->review.rules.thresholds);
-    if (settings->arguments.passed_on.count)
-        return error_input(error, "nothing takes the arguments after --");
-
-    Builds builds = {0};
-    Words labels = {0};
-    if (!read_operands(arena, settings, &builds, error) ||
-        !choose_sides(settings, &builds, &request->sides, error) ||
-        !choose_labels(arena, settings, &builds, request->sides, &labels, error))
-        return false;
-    LIST_EACH (build, &builds) {
-        Words paths = {0};
-        if (!find_modules(arena, build, &paths, error))
-            return false;
-        LIST_PUSH(arena, &request->builds, paths);
-    }
-    describe_runs(arena, settings, &builds, &labels, job);
-
-    bool measures = request->goal == GOAL_MEASURE;
-    bool is_lone = request->sides == SIDES_BUILDS && builds.count == 1;
-    job->database = measures ? store_path(settings->database) : NULL;
-    job->launches = settings->launches    ? settings->launches
-                    : measures && is_lone ? LABEL_LAUNCHES
-                                          : 1;
-    /* Under a profiler or a debugger, a step may take any time. */
-    job->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds
-                           : settings->profile           ? INFINITY
-                                                         : DEFAULT_TIMEOUT_SECONDS;
+    build->nvcc = value;
     return true;
+}
+
+static bool add_variable(Build *build, const char *value, Error *error)
+{
+    LIST_PUSH(build->arena, &build->environment, value);
+    return (*value != '=' && strchr(value, '=')) ||
+           error_input(error, "'%s' is not NAME=VALUE", value);
+}
+
+/* Cuts at spaces, with a shell's quotes and backslash, but none of its expansions. */
+static bool add_cflags(Build *build, const char *value, Error *error)
+{
+    for (const char *c = value; *(c += strspn(c, " \t\n"));) {
+        Text word = text_new(build->arena);
+        char quote = '\0';
+        for (; *c && (quote || !isspace((unsigned char)*c)); c++) {
+            if (quote ? *c == quote : *c == '\'' || *c == '"') {
+                quote = (char)(quote ? '\0' : *c);
+                continue;
+            }
+            c += *c == '\\' && c[1] && quote != '\'';
+            text_add_slice(&word, c, 1);
+        }
+        if (quote)
+            return error_input(error, "a %c is not closed in: %s", quote, value);
+        LIST_PUSH(build->arena, &build->cflags, word.bytes);
+    }
+    return true;
+}
+
+/* Gives each use of an option to the build that its "LABEL:" names, or else to every build. */
+static bool hand_out(Arena *arena, const Choice *choice, const char *name, const Words *uses,
+                     BuildOption *apply, Error *error)
+{
+    LIST_EACH (text, uses) {
+        size_t length = prefix_length(*text);
+        const char *label = arena_slice(arena, *text, length);
+        if (length && !words_contain(&choice->labels, label))
+            error_choice(error, "label", label, &choice->labels);
+        LIST_EACH (build, &choice->builds)
+            if (!error->code && (!length || text_equal(build->label, label)))
+                apply(build, length ? *text + length + 1 : *text, error);
+        if (error->code)
+            return error_locate(error, "%s", name);
+    }
+    return true;
+}
+
+bool sides_choose(Arena *arena, const Settings *settings, Choice *choice, Error *error)
+{
+    return read_operands(arena, settings, &choice->builds, error) &&
+           choose_kind(settings, choice, error) && choose_labels(arena, settings, choice, error) &&
+           hand_out(arena, choice, "--nvcc", &settings->nvcc, set_nvcc, error) &&
+           hand_out(arena, choice, "--cflags", &settings->cflags, add_cflags, error) &&
+           hand_out(arena, choice, "--env", &settings->environment, add_variable, error);
 }

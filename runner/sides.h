@@ -1,11 +1,18 @@
-/* Decides from the command line what the sides are, and describes the job that measures them. */
+/* Decides from the command line what the sides are. It looks at no file. */
 #ifndef RUNNER_SIDES_H
 #define RUNNER_SIDES_H
 
-#include "runner/job.h"
+#include "runner/builds/build.h"
 #include "runner/settings.h"
 
-/* The caller frees the job's runs, also after a failure. */
-bool sides_plan(Arena *arena, const Settings *settings, Job *job, Error *error);
+typedef struct {
+    Sides kind;
+    Words labels;  /* one for each side */
+    Builds builds; /* one for each side if they are the sides, else one for all */
+} Choice;
+
+/* Free the choice also after a failure. */
+bool sides_choose(Arena *arena, const Settings *settings, Choice *choice, Error *error);
+void choice_free(Choice *choice);
 
 #endif

@@ -8,8 +8,8 @@ typedef struct Supervisor Supervisor;
 
 /* Starts a worker and waits for its catalog, which is built in `arena`. A worker that spends more
  * than `timeout_seconds` in one step has hung. */
-Supervisor *supervisor_start(Arena *arena, const Request *request, double timeout_seconds,
-                             Catalog *catalog, Error *error);
+Supervisor *supervisor_start(Arena *arena, const Request *request, const Words *environment,
+                             double timeout_seconds, Catalog *catalog, Error *error);
 /* Lets the worker end, and kills it if it will not. Takes NULL. */
 void supervisor_stop(Supervisor *supervisor);
 

@@ -7,8 +7,8 @@ from product import BUILD, Product
 
 
 @pytest.fixture
-def product(tmp_path):
-    return Product(tmp_path)
+def product(tmp_path, tmp_path_factory):
+    return Product(tmp_path, tmp_path_factory.mktemp("aside"))
 
 
 class UnitProgram(pytest.Item):

@@ -2,6 +2,8 @@
 import json
 import os
 import subprocess
+import tempfile
+import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -15,11 +17,26 @@ def refuse_constant(word):
     raise AssertionError(f"the JSON holds a bare {word}")
 
 
+def need_gpu():
+    """Skips the calling tests where there is no GPU. A broken one is left to fail them."""
+    with tempfile.TemporaryDirectory() as folder:
+        with Product(folder).start("bench-run", "--device", "cuda", "--profile",
+                                   "--axis", "elements=1") as child:
+            message = child.communicate()[1]
+    if "there is no GPU" in message or "built without nvcc" in message:
+        raise unittest.SkipTest("there is no GPU")
+
+
 class Product:
-    def __init__(self, folder):
+    def __init__(self, folder, aside=None):
+        """The programs run in `folder`, and keep their cache and temporary files under `aside`."""
         self.folder = Path(folder)
         self.environment = {key: value for key, value in os.environ.items()
                             if key not in ("BENCH_DB", "NO_COLOR")}
+        if aside:
+            self.temporary = Path(aside) / "temporary"
+            self.temporary.mkdir()
+            self.environment.update(TMPDIR=str(self.temporary), XDG_CACHE_HOME=f"{aside}/cache")
         # A sanitizer's finding must not pass for one of the programs' own exit codes.
         self.environment["ASAN_OPTIONS"] = "exitcode=99:handle_segv=0"
         self.environment["UBSAN_OPTIONS"] = "exitcode=99"

@@ -3,6 +3,8 @@
 #include "common/units.h"
 #include "runner/worker/buffers.h"
 #include "runner/worker/elements.h"
+#include "runner/worker/exchange.h"
+#include "runner/worker/host_memory.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -92,6 +94,14 @@ static bool has_same_inputs(const BenchCase *a, const BenchCase *b)
     return true;
 }
 
+/* Two outputs that are each within the tolerance of a reference may be twice that apart. */
+static void compare_with_rival(BenchCase *c, const Buffer *buffer, const void *output,
+                               const char *rival)
+{
+    if (contender_ok(c))
+        compare_output(c, buffer, output, rival, buffer->expected ? 2 : 1);
+}
+
 static void check_output(BenchCase *c, const Buffer *buffer)
 {
     const Storage *storage = buffer->storage;
@@ -102,14 +112,18 @@ static void check_output(BenchCase *c, const Buffer *buffer)
         c->is_checked = true;
     }
     if (has_baseline) {
-        /* Two outputs that are each within the tolerance may be twice that apart. */
-        compare_output(c, buffer, storage->baseline,
-                       author->common == c->common ? author->variant->name : "the first build",
-                       buffer->expected ? 2 : 1);
+        compare_with_rival(c, buffer, storage->baseline,
+                           author->common == c->common ? author->variant->name : "the first build");
         if (author->variant != c->variant)
             author->is_checked = c->is_checked = true;
     }
-    if (!buffer->expected && !has_baseline && !c->point->bench->check &&
+    void *given = c->point->bench->check ? NULL : exchange_take(c, buffer);
+    if (given) {
+        compare_with_rival(c, buffer, given, "the first build");
+        host_memory_free(given, buffer->bytes);
+        c->is_checked = true;
+    }
+    if (!buffer->expected && !has_baseline && !given && !c->point->bench->check &&
         element_default_tolerance(buffer->type) > 0)
         compare_output(c, buffer, NULL, NULL, 0);
 }
@@ -163,5 +177,8 @@ void checking_run(BenchCase *c, bool keep_baseline)
     }
     if (keep_baseline && contender_ok(c))
         save_baselines(c);
+    LIST_EACH (buffer, &c->buffers)
+        if (buffer_is_written(*buffer) && contender_ok(c) && !bench->check)
+            c->is_checked |= exchange_give(c, *buffer);
     contender_settle(c);
 }

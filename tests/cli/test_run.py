@@ -6,14 +6,13 @@ import shutil
 import signal
 import sqlite3
 import subprocess
-import tarfile
 
 import pytest
 
 from device_cases import FAULTS, FEATURES
-from product import BUILD, ROOT
+from kernels import QUICK
+from product import BUILD
 
-QUICK = "--device", "host", "--rounds", 8
 TINY_FILL = "--filter", "^fill/type=char/value=0/call=async", "--axis", "elements=1K"
 
 
@@ -32,7 +31,7 @@ def query(product, sql):
 
 def build_module(product, name, body):
     source = product.write(f"{name}.c", f"#include <bench.h>\n{body}")
-    subprocess.run(["cc", "-shared", "-fPIC", "-I", BUILD / "include", source, "-o",
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", BUILD / "include/bench-compare", source, "-o",
                     source.with_suffix(".so")], check=True)
     return f"{name}.so"
 
@@ -285,13 +284,3 @@ def test_a_broken_driver_is_never_a_quiet_cpu_run(product):
     os.rename(product.folder / build_module(product, "hollow", ""), product.folder / "libcuda.so.1")
     product.environment["LD_LIBRARY_PATH"] = str(product.folder)
     assert "cannot use the GPU" in product.call("bench-run", code=3).stderr
-
-
-def test_the_tarball_runs_elsewhere_on_its_own_libraries(product):
-    subprocess.run(["make", "-C", ROOT, f"BUILD={BUILD}", "dist"], check=True, capture_output=True)
-    with tarfile.open(BUILD / "dist/bench-compare.tar.gz") as tarball:
-        tarball.extractall(product.folder)
-    program = product.folder / "bench-compare/bin/bench-run"
-    assert "memset" in product.call(program, *QUICK, *TINY_FILL).stdout
-    libraries = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
-    assert re.search(f"libsqlite3.* => {product.folder}", libraries)

@@ -1,0 +1,17 @@
+/* --bisect: bench-run's outcome in the exit codes that `git bisect run` understands. */
+#ifndef RUNNER_BISECT_H
+#define RUNNER_BISECT_H
+
+#include "compare/review.h"
+
+/* git takes 1 to 127 as "bad", but for 125, and stops at anything higher. */
+enum { BISECT_SKIP = 125, BISECT_STOP = 128 };
+
+/* Fails with EXIT_FOUND if a row is slower, else with BISECT_SKIP if one is undecided. */
+bool bisect_judge(Arena *arena, const Review *review, const Runs *runs, Error *error);
+
+/* Recodes any other error, which git would otherwise take for a slow commit. One that may be the
+ * fault of this commit's code skips the commit; any other stops the search. */
+void bisect_recode(Error *error, bool may_be_the_code);
+
+#endif

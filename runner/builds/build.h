@@ -1,0 +1,31 @@
+/* A build: the user's code for one side, or for all sides, on its way to being something to run. */
+#ifndef RUNNER_BUILDS_BUILD_H
+#define RUNNER_BUILDS_BUILD_H
+
+#include "common/list.h"
+#include "runner/builds/git.h"
+
+typedef struct {
+    Arena *arena; /* its own, since builds are compiled side by side */
+
+    /* What was asked for: */
+    const char *label; /* NULL if the sides are variants within it */
+    Words files;       /* none for the built-in experiments */
+    const char *nvcc;  /* NULL to look for it */
+    Words cflags, environment;
+
+    /* Where it is made: */
+    const char *folder;    /* for what is made; removed at the end */
+    const char *root;      /* where compilers run, and `files` start from; NULL for here */
+    const char *forbidden; /* the user's tree, if this is a revision and so must not read it */
+
+    /* What it became: modules, or else a program. */
+    Words modules;
+    const char *program;
+    const char *source; /* for people */
+    Revision revision;
+    Words warnings;
+} Build;
+typedef LIST(Build) Builds;
+
+#endif

@@ -1,0 +1,173 @@
+#include "runner/builds/compile.h"
+
+#include "common/process.h"
+#include "common/random.h"
+#include "runner/builds/cache.h"
+#include "runner/builds/files.h"
+#include "runner/builds/toolchain.h"
+#include "runner/home.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Build *build;
+    Arena *arena;
+    Toolchain toolchain;
+    Text *messages;
+} Compilation;
+
+/* Runs the compiler with its flags and then `rest`, and gives what it printed, or NULL. */
+static const char *run_compiler(const Compilation *work, const Words *rest, const char *failure,
+                                const char *source, Error *error)
+{
+    Words argv = {0};
+    LIST_PUSH(work->arena, &argv, work->toolchain.compiler);
+    LIST_EACH (flag, &work->toolchain.flags)
+        LIST_PUSH(work->arena, &argv, *flag);
+    LIST_EACH (word, rest)
+        LIST_PUSH(work->arena, &argv, *word);
+    LIST_PUSH(work->arena, &argv, NULL);
+    Captured compiler;
+    if (!process_capture(work->arena, (Command){.argv = argv.items, .folder = work->build->root},
+                         "", &compiler, error))
+        return NULL;
+    if (!strstr(work->messages->bytes, compiler.errors.bytes))
+        text_add(work->messages, compiler.errors.bytes);
+    if (compiler.status == 0)
+        return compiler.output.bytes;
+    error_input(error, "%s %s", source, failure);
+    return NULL;
+}
+
+#define WORDS(...) \
+    (&(Words){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})), 0})
+
+/* The prerequisites of a rule in make's syntax, whose target has no colon in it. */
+static Words read_prerequisites(Arena *arena, const char *rule)
+{
+    Words paths = {0};
+    Text path = text_new(arena);
+    for (const char *c = strchrnul(rule, ':'); *c++;) {
+        bool is_escape = (*c == '\\' && c[1] && strchr(" #", c[1])) || (*c == '$' && c[1] == '$');
+        bool ends_path = !*c || strchr(" \t\n", *c) || (*c == '\\' && c[1] == '\n');
+        c += is_escape;
+        if (is_escape || !ends_path) {
+            text_add_slice(&path, c, 1);
+        } else if (path.length) {
+            LIST_PUSH(arena, &paths, path.bytes);
+            path = text_new(arena);
+        }
+    }
+    return paths;
+}
+
+bool compile_check_origin(const Build *build, const char *kind, const char *path, Error *error)
+{
+    Arena *arena = build->arena;
+    const char *resolved = path_resolve(arena, path_from(arena, build->root, path));
+    if (!build->forbidden || !resolved || !path_is_within(resolved, build->forbidden) ||
+        path_is_within(resolved, build->folder) ||
+        path_is_within(resolved, home_path(arena, INCLUDE_FOLDER)) ||
+        strstr(resolved + strlen(build->forbidden), "/site-packages/")) /* a toolkit in a venv */
+        return true;
+    return error_input(error,
+                       "%s takes the %s %s from your working tree, not from its own checkout, so "
+                       "both sides could be the same code. Give paths relative to the "
+                       "repository's root",
+                       build->source, kind, resolved);
+}
+
+/* The source and every header that it includes. */
+static bool find_inputs(const Compilation *work, const char *source, Words *inputs, Error *error)
+{
+    const char *rule =
+        run_compiler(work, WORDS("-M", "-MT", "object", source), "did not compile", source, error);
+    if (!rule)
+        return false;
+    *inputs = read_prerequisites(work->arena, rule);
+    LIST_EACH (path, inputs)
+        if (!compile_check_origin(work->build, "header", *path, error))
+            return false;
+    return true;
+}
+
+/* Everything that decides what the compiler makes of those inputs. */
+static Digest make_key(const Compilation *work, const Words *inputs)
+{
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
+                                            "NVCC_CCBIN"};
+    Digest key = {0};
+    digest_add_text(&key, work->toolchain.compiler);
+    digest_add_text(&key, work->toolchain.version);
+    LIST_EACH (flag, &work->toolchain.flags)
+        digest_add_text(&key, *flag);
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        digest_add_text(&key, value ? value : "");
+    }
+    LIST_EACH (path, inputs) {
+        digest_add_text(&key, *path);
+        if (!digest_add_file(&key, path_from(work->arena, work->build->root, *path)))
+            digest_add_text(&key,
+                            random_uid(work->arena)); /* what we cannot see, we do not reuse */
+    }
+    return key;
+}
+
+static const char *new_file(const Compilation *work, const char *ending)
+{
+    return arena_format(work->arena, "%s/%.8s%s", work->build->folder, random_uid(work->arena),
+                        ending);
+}
+
+static const char *make_object(const Compilation *work, const char *source, Error *error)
+{
+    const char *object = new_file(work, ".o");
+    Words inputs;
+    if (!find_inputs(work, source, &inputs, error))
+        return NULL;
+    Digest key = make_key(work, &inputs);
+    if (cache_fetch(work->arena, key, object))
+        return object;
+    if (!run_compiler(work, WORDS("-c", source, "-o", object), "did not compile", source, error))
+        return NULL;
+    /* A file that was saved meanwhile would leave its new code under its old key. */
+    if (digest_equal(key, make_key(work, &inputs)))
+        cache_keep(work->arena, key, object);
+    return object;
+}
+
+static const char *link_module(const Compilation *work, Words objects, const char *source,
+                               Error *error)
+{
+    const char *module = new_file(work, ".so");
+    LIST_EACH (flag, &work->toolchain.link_flags)
+        LIST_PUSH(work->arena, &objects, *flag);
+    const Words *rest = WORDS("-shared", "-o", module, "-Xlinker", "--trace");
+    LIST_EACH (word, rest)
+        LIST_PUSH(work->arena, &objects, *word);
+    const char *trace = run_compiler(work, &objects, "did not link", source, error);
+    if (!trace)
+        return NULL;
+    Words inputs = words_split(work->arena, trace, '\n');
+    LIST_EACH (input, &inputs)
+        if (**input && !compile_check_origin(work->build, "library", *input, error))
+            return NULL;
+    return module;
+}
+
+const char *compile_module(const Build *build, const char *source, Text *messages, Error *error)
+{
+    Compilation work = {.build = build, .arena = build->arena, .messages = messages};
+    if (*source == '-')
+        source = path_from(work.arena, ".", source);
+    if (!toolchain_find(build, language_of(source), &work.toolchain, error))
+        return NULL;
+    Words objects = {0};
+    LIST_PUSH(work.arena, &objects, make_object(&work, source, error));
+    LIST_EACH (other, &work.toolchain.sources)
+        if (!error->code)
+            LIST_PUSH(work.arena, &objects, make_object(&work, *other, error));
+    return error->code ? NULL : link_module(&work, objects, source, error);
+}

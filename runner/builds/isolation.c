@@ -1,0 +1,109 @@
+#include "runner/builds/isolation.h"
+
+#include "common/digest.h"
+#include "runner/builds/linkage.h"
+
+#include <sys/stat.h>
+
+/* All the files that one build brings into the process. */
+typedef struct {
+    Words modules;
+    Properties libraries;
+} Load;
+
+static bool same_words(const Words *a, const Words *b)
+{
+    for (size_t i = 0; a->count == b->count && i < a->count; i++)
+        if (!text_equal(a->items[i], b->items[i]))
+            return false;
+    return a->count == b->count;
+}
+
+static bool same_contents(const char *a, const char *b)
+{
+    struct stat first, second;
+    Digest x = {0}, y = {0};
+    return text_equal(a, b) ||
+           (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_size == second.st_size &&
+            digest_add_file(&x, a) && digest_add_file(&y, b) && digest_equal(x, y));
+}
+
+static bool find_load(Arena *arena, const Build *build, Load *load, Error *error)
+{
+    load->modules = build->modules;
+    LIST_EACH (module, &build->modules)
+        if (!linkage_libraries(arena, *module, &build->environment, &load->libraries, error))
+            return false;
+    return true;
+}
+
+/* The symbols of the files that are this side's alone, and of those that both sides use. */
+static bool find_symbols(Arena *arena, const Load *load, const Load *other, Symbols *own,
+                         Symbols *shared, Error *error)
+{
+    LIST_EACH (module, &load->modules)
+        if (!words_contain(&other->modules, *module) &&
+            !linkage_symbols(arena, *module, own, error))
+            return false;
+    LIST_EACH (library, &load->libraries)
+        if (!linkage_symbols(arena, library->value,
+                             properties_get(&other->libraries, library->key) ? shared : own, error))
+            return false;
+    return true;
+}
+
+static const char *first_in_common(Arena *arena, const Words *a, const Words *b)
+{
+    Map known = {0};
+    LIST_EACH (word, a)
+        map_put(arena, &known, *word, word);
+    LIST_EACH (word, b)
+        if (map_get(&known, *word))
+            return *word;
+    return NULL;
+}
+
+/* The hazard is given as an error, as is a failure to look for one. */
+static bool can_share(Arena *arena, const Build *first, const Build *second, Error *error)
+{
+    if (!same_words(&first->environment, &second->environment))
+        return error_input(error, "their --env differs");
+    Load a = {0}, b = {0};
+    if (!find_load(arena, first, &a, error) || !find_load(arena, second, &b, error))
+        return false;
+    LIST_EACH (library, &a.libraries) {
+        const char *namesake = properties_get(&b.libraries, library->key);
+        if (namesake && !same_contents(library->value, namesake))
+            return error_input(error,
+                               "each has its own %s, and a process loads only one library of a "
+                               "name. Link it statically to pair them",
+                               library->key);
+    }
+
+    Symbols ours = {0}, theirs = {0}, shared = {0};
+    if (!find_symbols(arena, &a, &b, &ours, &shared, error) ||
+        !find_symbols(arena, &b, &a, &theirs, &(Symbols){0}, error))
+        return false;
+    const char *symbol = first_in_common(arena, &ours.unique, &theirs.unique);
+    if (symbol)
+        return error_input(error,
+                           "both define the unique symbol %.80s, of which a process keeps one. "
+                           "Compile with -fno-gnu-unique to pair them",
+                           symbol);
+    symbol = first_in_common(arena, &ours.defined, &shared.undefined);
+    return !symbol || error_input(error,
+                                  "a library that they share calls %.80s, and would always call "
+                                  "the first side's",
+                                  symbol);
+}
+
+const char *isolation_hazard(Arena *arena, const Builds *builds)
+{
+    Arena *scratch = arena_new();
+    Error hazard = {0};
+    for (size_t i = 0; i < builds->count; i++)
+        for (size_t j = i + 1; j < builds->count && !hazard.code; j++)
+            can_share(scratch, &builds->items[i], &builds->items[j], &hazard);
+    arena_free(scratch);
+    return hazard.code ? arena_text(arena, hazard.message) : NULL;
+}

@@ -1,0 +1,22 @@
+/* What the dynamic loader would do with a file, found out without loading it. */
+#ifndef RUNNER_BUILDS_LINKAGE_H
+#define RUNNER_BUILDS_LINKAGE_H
+
+#include "common/error.h"
+#include "common/results.h"
+
+/* Every library that the file needs, directly or not, as name and resolved path, under these
+ * changes to the environment. */
+bool linkage_libraries(Arena *arena, const char *path, const Words *environment,
+                       Properties *libraries, Error *error);
+
+typedef struct {
+    Words unique;    /* defined once for a whole process, whoever else defines them */
+    Words defined;   /* exported */
+    Words undefined; /* to be found in some other file */
+} Symbols;
+
+/* Adds the dynamic symbols of an ELF file. Fails if they cannot be read. */
+bool linkage_symbols(Arena *arena, const char *path, Symbols *symbols, Error *error);
+
+#endif

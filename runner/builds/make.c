@@ -1,0 +1,161 @@
+#include "runner/builds/make.h"
+
+#include "compare/program.h"
+#include "runner/builds/compile.h"
+#include "runner/builds/files.h"
+#include "runner/builds/linkage.h"
+#include "runner/builds/revisions.h"
+#include "runner/builds/toolchain.h"
+#include "runner/home.h"
+#include "runner/interrupt.h"
+#include "runner/progress.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool find_experiments(Build *build, Error *error)
+{
+    const char *folder = home_path(build->arena, PRIVATE_FOLDER "/experiments");
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (text_ends_with(entries[i]->d_name, ".so"))
+            LIST_PUSH(build->arena, &build->modules,
+                      path_from(build->arena, folder, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return build->modules.count ||
+           error_environment(error, "the built-in experiments are not in %s", folder);
+}
+
+/* A build system may have linked against the user's tree as readily as a compiler. */
+static bool check_libraries(const Build *build, const char *path, Error *error)
+{
+    Properties libraries = {0};
+    if (build->forbidden)
+        linkage_libraries(build->arena, path, &build->environment, &libraries, &(Error){0});
+    LIST_EACH (library, &libraries)
+        if (!compile_check_origin(build, "library", library->value, error))
+            return false;
+    return compile_check_origin(build, "file", path, error);
+}
+
+static bool add_file(Build *build, const char *file, Text *messages, Error *error)
+{
+    const char *path = path_resolve(build->arena, path_from(build->arena, build->root, file));
+    if (!path)
+        return error_input(error, "%s: %s", build->root ? build->source : file, strerror(errno));
+    bool is_module = text_ends_with(file, ".so") || strstr(file, ".so.");
+    if (language_of(file)) {
+        if (!(path = compile_module(build, file, messages, error)))
+            return build->root ? error_locate(error, "%s", build->label) : false;
+    } else if (!is_module && program_is_at(path)) {
+        build->program = path;
+    } else if (!is_module) {
+        return error_input(error,
+                           "%s is not a source file (.cu, .c, .cpp), a module (.so) or a "
+                           "program. bench-compare compares result files",
+                           file);
+    }
+    if (!build->program)
+        LIST_PUSH(build->arena, &build->modules, path);
+    else if (build->files.count > 1)
+        return error_input(error, "the program %s must be alone on its side", file);
+    return check_libraries(build, path, error);
+}
+
+/* One build's compiling, on a thread of its own. */
+typedef struct {
+    Build *build;
+    Text messages;
+    Error error;
+    pthread_t thread;
+    bool has_thread;
+} Task;
+
+static void *run_task(void *argument)
+{
+    Task *task = argument;
+    Build *build = task->build;
+    if (!build->files.count)
+        find_experiments(build, &task->error);
+    LIST_EACH (file, &build->files)
+        if (!task->error.code)
+            add_file(build, *file, &task->messages, &task->error);
+    if (build->root)
+        return NULL;
+    build->source = build->files.count ? words_join(build->arena, &build->files, ", ")
+                                       : "the built-in experiments";
+    build->revision = git_revision(
+        build->arena, build->files.count ? path_folder(build->arena, build->files.items[0]) : NULL);
+    return NULL;
+}
+
+static bool has_source(const Build *build)
+{
+    LIST_EACH (file, &build->files)
+        if (language_of(*file))
+            return true;
+    return false;
+}
+
+bool builds_need_workspace(const Builds *builds, const char *git_range)
+{
+    return git_range || builds->count > 1 || has_source(&builds->items[0]);
+}
+
+bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
+{
+    for (size_t i = 0; recipe->workspace && i < builds->count; i++) {
+        Build *build = &builds->items[i];
+        build->folder = arena_format(build->arena, "%s/%zu", recipe->workspace, i);
+        if (!files_make_folder(build->folder, error))
+            return false;
+    }
+    if (!recipe->git_range)
+        return true;
+    progress_say("checking out %s", recipe->git_range);
+    return revisions_check_out(recipe->git_range, &builds->items[0], &builds->items[1], error);
+}
+
+static bool compile_all(const Builds *builds, Error *error)
+{
+    Task *tasks = memory_new(builds->count, sizeof *tasks);
+    for (size_t i = 0; i < builds->count; i++) {
+        Build *build = &builds->items[i];
+        if (has_source(build))
+            progress_say("compiling %s", build->root
+                                             ? build->source
+                                             : words_join(build->arena, &build->files, ", "));
+        tasks[i] = (Task){.build = build, .messages = text_new(build->arena)};
+        tasks[i].has_thread = pthread_create(&tasks[i].thread, NULL, run_task, &tasks[i]) == 0;
+    }
+    for (Task *task = tasks; task < tasks + builds->count; task++) {
+        if (task->has_thread)
+            pthread_join(task->thread, NULL);
+        else
+            run_task(task);
+        if (!interrupt_pending(error))
+            progress_quote(task->messages.bytes);
+        if (task->error.code)
+            error_set(error, task->error.code, "%s", task->error.message);
+    }
+    free(tasks);
+    return !error->code;
+}
+
+bool builds_make(const Builds *builds, const Recipe *recipe, Error *error)
+{
+    for (size_t i = 0; recipe->command && i < builds->count; i++) {
+        progress_say("building %s", builds->items[i].source);
+        Error failure = {0};
+        revisions_build(&builds->items[i], recipe->command, &failure);
+        if (interrupt_pending(error) || failure.code)
+            return error_set(error, failure.code, "%s", failure.message);
+    }
+    return compile_all(builds, error);
+}

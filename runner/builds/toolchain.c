@@ -1,0 +1,179 @@
+#include "runner/builds/toolchain.h"
+
+#include "common/process.h"
+#include "common/units.h"
+#include "runner/builds/files.h"
+#include "runner/home.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+Language language_of(const char *path)
+{
+    if (text_ends_with(path, ".cu"))
+        return LANGUAGE_CUDA;
+    if (text_ends_with(path, ".cpp") || text_ends_with(path, ".cc") || text_ends_with(path, ".cxx"))
+        return LANGUAGE_CPP;
+    return text_ends_with(path, ".c") ? LANGUAGE_C : NOT_SOURCE;
+}
+
+static const char *variable_or(const char *name, const char *otherwise)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : otherwise;
+}
+
+static const char *find_nvcc(Arena *arena)
+{
+    Words folders = words_split(arena, variable_or("PATH", ""), ':');
+    LIST_PUSH(arena, &folders,
+              path_from(arena,
+                        variable_or("CUDA_HOME", variable_or("CUDA_PATH", "/usr/local/cuda")),
+                        "bin"));
+    LIST_EACH (folder, &folders) {
+        const char *path = path_from(arena, *folder, "nvcc");
+        if (**folder && access(path, X_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+static const char *find_compiler(const Build *build, Language language)
+{
+    const char *name = language == LANGUAGE_C     ? variable_or("CC", "cc")
+                       : language == LANGUAGE_CPP ? variable_or("CXX", "c++")
+                       : build->nvcc              ? build->nvcc
+                                                  : find_nvcc(build->arena);
+    /* It runs in the build's root, which need not be here. */
+    return name && strchr(name, '/')
+               ? path_from(build->arena, path_resolve(build->arena, "."), name)
+               : name;
+}
+
+static void add_all(Arena *arena, Words *words, const char *more)
+{
+    Words split = words_split(arena, more, ' ');
+    LIST_EACH (word, &split)
+        LIST_PUSH(arena, words, *word);
+}
+
+/* `prefixes` are separated by spaces. */
+static bool has_flag(const Build *build, const char *prefixes)
+{
+    Words wanted = words_split(build->arena, prefixes, ' ');
+    LIST_EACH (flag, &build->cflags)
+        LIST_EACH (prefix, &wanted)
+            if (text_starts_with(*flag, *prefix))
+                return true;
+    return false;
+}
+
+/* Machine code for each kind of GPU present. With none, nvcc's default will do for --list. */
+static void add_gpu_targets(const Build *build, Words *flags)
+{
+    if (has_flag(build, "-arch -gencode --gpu-architecture --generate-code"))
+        return;
+    const char *argv[] = {"nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader", NULL};
+    Captured smi;
+    if (!process_capture(build->arena, (Command){.argv = argv}, "", &smi, &(Error){0}) ||
+        smi.status)
+        return;
+    Words lines = words_split(build->arena, smi.output.bytes, '\n');
+    LIST_EACH (line, &lines) {
+        double capability;
+        if (parse_number(*line, &capability))
+            words_add_once(build->arena, flags,
+                           arena_format(build->arena, "-gencode=arch=compute_%.0f,code=sm_%.0f",
+                                        10 * capability, 10 * capability));
+    }
+}
+
+static void add_linker_flag(Arena *arena, Toolchain *toolchain, const char *flag)
+{
+    LIST_PUSH(arena, &toolchain->link_flags, "-Xlinker");
+    LIST_PUSH(arena, &toolchain->link_flags, flag);
+}
+
+/* So that a library is found at run time where it was found at link time, with no help. */
+static void add_run_path(const Build *build, Toolchain *toolchain, const char *folder)
+{
+    const char *resolved = path_resolve(build->arena, path_from(build->arena, build->root, folder));
+    if (resolved && !text_ends_with(resolved, "/stubs"))
+        add_linker_flag(build->arena, toolchain, arena_format(build->arena, "-rpath=%s", resolved));
+}
+
+static bool is_library(const char *word)
+{
+    return text_ends_with(word, ".a") || text_ends_with(word, ".o") ||
+           text_ends_with(word, ".so") || strstr(word, ".so.");
+}
+
+/* --cflags is what one would give a single compile-and-link command. We run the two apart. */
+static void sort_cflags(const Build *build, Toolchain *toolchain)
+{
+    Arena *arena = build->arena;
+    for (size_t i = 0; i < build->cflags.count; i++) {
+        const char *word = build->cflags.items[i];
+        bool has_next = i + 1 < build->cflags.count;
+        if (has_next && (text_equal(word, "-L") || text_equal(word, "-l")))
+            word = arena_format(arena, "%s%s", word, build->cflags.items[++i]);
+        bool is_file = *word != '-' && !(i && text_equal(build->cflags.items[i - 1], "-include"));
+
+        if (has_next && (text_equal(word, "-Xlinker") || text_equal(word, "--linker-options"))) {
+            add_linker_flag(arena, toolchain, build->cflags.items[++i]);
+        } else if (is_file && language_of(word)) {
+            LIST_PUSH(arena, &toolchain->sources, word);
+        } else if (is_file && is_library(word)) { /* nvcc itself knows no libfoo.so.1 */
+            const char *path =
+                path_from(arena, build->root ? build->root : path_resolve(arena, "."), word);
+            if (text_ends_with(word, ".o") || text_ends_with(word, ".a"))
+                LIST_PUSH(arena, &toolchain->link_flags, path);
+            else
+                add_linker_flag(arena, toolchain, path);
+            add_run_path(build, toolchain, path_folder(arena, word));
+        } else if (text_starts_with(word, "-L") || text_starts_with(word, "-Wl,") ||
+                   (text_starts_with(word, "-l") && !text_equal(word, "-lineinfo"))) {
+            LIST_PUSH(arena, &toolchain->link_flags, word);
+            if (word[1] == 'L')
+                add_run_path(build, toolchain, word + 2);
+        } else {
+            LIST_PUSH(arena, &toolchain->flags, word);
+        }
+    }
+}
+
+bool toolchain_find(const Build *build, Language language, Toolchain *toolchain, Error *error)
+{
+    Arena *arena = build->arena;
+    *toolchain = (Toolchain){.compiler = find_compiler(build, language)};
+    if (!toolchain->compiler)
+        return error_environment(error, "nvcc is not on PATH, or in $CUDA_HOME or /usr/local/cuda: "
+                                        "name it with --nvcc");
+    const char *argv[] = {toolchain->compiler, "--version", NULL};
+    Captured version;
+    if (!process_capture(arena, (Command){.argv = argv}, "", &version, error))
+        return false;
+    toolchain->version = version.output.bytes;
+
+    /* Two builds share a process, and so each must keep its symbols to itself. Hidden ones cannot
+     * be merged with the other build's, as GCC's unique symbols otherwise are. */
+    bool is_gcc = !strstr(toolchain->version, "clang");
+    if (language == LANGUAGE_CUDA) {
+        add_all(arena, &toolchain->flags,
+                "-lineinfo -Xcompiler -O3,-fPIC,-fvisibility=hidden,-fno-gnu-unique");
+        add_gpu_targets(build, &toolchain->flags);
+        /* Device linking is most of a link's time, and only relocatable code needs it. */
+        if (!has_flag(build, "-rdc --relocatable-device-code -dlto -dlink"))
+            add_all(arena, &toolchain->link_flags, "--no-device-link");
+    } else {
+        add_all(arena, &toolchain->flags, "-O3 -g -fPIC -fvisibility=hidden");
+        if (is_gcc)
+            add_all(arena, &toolchain->flags, "-fno-gnu-unique");
+    }
+    sort_cflags(build, toolchain);
+    LIST_PUSH(arena, &toolchain->flags,
+              arena_format(arena, "-I%s", home_path(arena, INCLUDE_FOLDER)));
+    add_all(arena, &toolchain->link_flags, "-lm -Xlinker -Bsymbolic -Xlinker --exclude-libs=ALL");
+    return true;
+}

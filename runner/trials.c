@@ -1,0 +1,194 @@
+#include "runner/trials.h"
+
+#include "runner/interrupt.h"
+#include "runner/progress.h"
+#include "runner/supervisor.h"
+
+/* What is known of one team, across its launches. */
+typedef struct {
+    const Team *team;
+    Catalog catalog;
+    EntrySet *dead; /* by trial: those that took a worker down are not tried again */
+} Roster;
+
+typedef struct {
+    const Job *job;
+    Arena *arena;
+    Ledger *ledger;
+    Progress progress;
+    Roster *roster;     /* whose turn it is */
+    Supervisor *worker; /* NULL between a death and the next order */
+    /* The last outcome is saved while the worker is busy with the next, so it never waits for a
+     * disk. */
+    Outcome unsaved;
+    Arena *unsaved_arena;
+} Campaign;
+
+static bool fetch_catalog(Arena *arena, const Job *job, const Team *team, Catalog *catalog,
+                          Error *error)
+{
+    Request request = team->request;
+    request.goal = GOAL_LIST;
+    Supervisor *worker =
+        supervisor_start(arena, &request, &team->environment, job->timeout_seconds, catalog, error);
+    supervisor_stop(worker);
+    return worker;
+}
+
+bool trials_list(Arena *arena, const Job *job, Words *names, Error *error)
+{
+    Map seen = {0};
+    LIST_EACH (team, &job->teams) {
+        Catalog catalog = {0};
+        if (!fetch_catalog(arena, job, team, &catalog, error))
+            return false;
+        LIST_EACH (trial, &catalog.trials) {
+            LIST_EACH (entry, trial) {
+                if (!map_get(&seen, entry->result.name))
+                    LIST_PUSH(arena, names, entry->result.name);
+                map_put(arena, &seen, entry->result.name, entry);
+            }
+        }
+    }
+    return true;
+}
+
+static bool save(Campaign *campaign, Error *error)
+{
+    if (campaign->job->observe)
+        progress_clear(&campaign->progress);
+    bool ok =
+        ledger_add_outcome(campaign->ledger, campaign->roster->team, &campaign->unsaved, error);
+    campaign->unsaved = (Outcome){0};
+    arena_free(campaign->unsaved_arena);
+    campaign->unsaved_arena = NULL;
+    return ok;
+}
+
+/* Orders go by position, so every worker of a team must see the same trials. */
+static bool same_trials(const Catalog *a, const Catalog *b)
+{
+    for (size_t i = 0; a->trials.count == b->trials.count && i < a->trials.count; i++) {
+        const Entries *x = &a->trials.items[i], *y = &b->trials.items[i];
+        if (x->count != y->count || !text_equal(x->items[0].result.name, y->items[0].result.name))
+            return false;
+    }
+    return a->trials.count == b->trials.count;
+}
+
+static bool start_worker(Campaign *campaign, Error *error)
+{
+    const Team *team = campaign->roster->team;
+    Arena *scratch = arena_new();
+    Catalog catalog = {0};
+    Properties environment;
+    campaign->worker = supervisor_start(scratch, &team->request, &team->environment,
+                                        campaign->job->timeout_seconds, &catalog, error);
+    bool ok = campaign->worker &&
+              (same_trials(&catalog, &campaign->roster->catalog) ||
+               error_input(error, "the modules' cases changed while they were being measured")) &&
+              supervisor_await_ready(campaign->worker, scratch, &environment, error) &&
+              ledger_add_launch(campaign->ledger, team, &environment, error);
+    arena_free(scratch);
+    return ok;
+}
+
+static bool stop_worker(Campaign *campaign, Error *error)
+{
+    bool ok = save(campaign, error);
+    supervisor_stop(campaign->worker);
+    campaign->worker = NULL;
+    return ok;
+}
+
+/* Fails the entries whose code was running. */
+static void blame(Campaign *campaign, const Order *order, Death death)
+{
+    EntrySet suspects = death.suspects & order->entries;
+    EntrySet blamed = suspects ? suspects : order->entries;
+    const Entries *trial = &campaign->roster->catalog.trials.items[order->trial];
+    campaign->unsaved = (Outcome){0};
+    for (size_t i = 0; i < trial->count; i++) {
+        Entry entry = trial->items[i];
+        entry.result.status = STATUS_FAILED;
+        entry.result.reason = death.reason;
+        if (blamed >> i & 1)
+            LIST_PUSH(campaign->unsaved_arena, &campaign->unsaved.entries, entry);
+    }
+    campaign->roster->dead[order->trial] |= blamed;
+}
+
+static bool measure_trial(Campaign *campaign, size_t index, size_t launch, Error *error)
+{
+    const Roster *roster = campaign->roster;
+    const Entries *trial = &roster->catalog.trials.items[index];
+    const char *name = trial->items[0].result.name;
+    Order order = {.trial = index,
+                   .shuffle_seed = (roster->team->request.seed ^ hash_text(name)) + launch};
+    EntrySet all = ~(EntrySet)0 >> (MOST_ENTRIES - trial->count);
+    while ((order.entries = all & ~roster->dead[index])) {
+        if (interrupt_pending(error) || (!campaign->worker && !start_worker(campaign, error)))
+            return false;
+        supervisor_order(campaign->worker, &order);
+        if (!save(campaign, error))
+            return false;
+        progress_show(&campaign->progress, name);
+
+        Death death;
+        Outcome outcome = {0};
+        campaign->unsaved_arena = arena_new();
+        if (!supervisor_await_outcome(campaign->worker, campaign->unsaved_arena, &outcome, &death,
+                                      error))
+            return false;
+        campaign->unsaved = outcome;
+        if (!death.reason)
+            break;
+        blame(campaign, &order, death);
+        if (!stop_worker(campaign, error))
+            return false;
+    }
+    campaign->progress.done++;
+    return true;
+}
+
+static bool measure_launch(Campaign *campaign, size_t launch, Error *error)
+{
+    bool ok = true;
+    for (size_t trial = 0; ok && trial < campaign->roster->catalog.trials.count; trial++)
+        ok = measure_trial(campaign, trial, launch, error);
+    return stop_worker(campaign, error) && ok;
+}
+
+/* Every team is asked for its cases first, so that a mistake is found before any time is spent. */
+static bool measure_all(Campaign *campaign, Error *error)
+{
+    const Job *job = campaign->job;
+    Roster *rosters = arena_array(campaign->arena, job->teams.count, sizeof *rosters);
+    size_t trials = 0;
+    for (size_t i = 0; i < job->teams.count; i++) {
+        Roster *roster = &rosters[i];
+        roster->team = &job->teams.items[i];
+        if (!fetch_catalog(campaign->arena, job, roster->team, &roster->catalog, error))
+            return false;
+        roster->dead = arena_array(campaign->arena, roster->catalog.trials.count, sizeof(EntrySet));
+        trials += roster->catalog.trials.count;
+    }
+    campaign->progress = progress_start(job->launches * trials);
+    for (size_t launch = 0; launch < job->launches; launch++) {
+        for (size_t turn = 0; turn < job->teams.count; turn++) {
+            campaign->roster = &rosters[job_team_at(job, launch, turn)];
+            if (!measure_launch(campaign, launch, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool trials_measure(const Job *job, Ledger *ledger, Error *error)
+{
+    Campaign campaign = {.job = job, .arena = arena_new(), .ledger = ledger};
+    bool ok = measure_all(&campaign, error);
+    progress_clear(&campaign.progress);
+    arena_free(campaign.arena);
+    return ok;
+}
