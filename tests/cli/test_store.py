@@ -1,9 +1,11 @@
 """Where the database is, and files that are not one of ours."""
+import re
 import sqlite3
 
 import pytest
 
 from device_cases import FAULTS
+from product import ROOT
 
 RUN = "bench-run", "--device", "host", "--rounds", 8, FAULTS, "--control", "--axis", "n=1"
 
@@ -47,3 +49,12 @@ def test_a_file_that_is_not_ours_to_write_is_left_untouched(product, kind, words
 
 def test_a_missing_folder_is_named(product):
     assert "absent/x.db" in product.refuses(*RUN, "--db", "absent/x.db")
+
+
+def test_the_manuals_query_runs(product):
+    product.call("bench-run", "--device", "host", "--rounds", 8, "--axis", "elements=4K",
+                 "--axis", "type=int")
+    (query,) = re.findall("```sql(.*?)```", (ROOT / "docs/database.md").read_text(), re.DOTALL)
+    rows = sqlite3.connect(product.folder / "bench.db").execute(query).fetchall()
+    after = product.compare("before", "after")["rows"][0]["after"]["value"]
+    assert (4096, "after", pytest.approx(4 * 4096 / after / 1e9)) in rows

@@ -2,23 +2,17 @@
 import shutil
 import subprocess
 import sys
-import tempfile
 import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from device_cases import FAULTS, FEATURES, DeviceCases  # noqa: E402
-from product import BUILD, Product  # noqa: E402
+from product import BUILD, need_gpu  # noqa: E402
 
 
 def setUpModule():
-    with tempfile.TemporaryDirectory() as folder:
-        with Product(folder).start("bench-run", "--device", "cuda", "--profile", FAULTS,
-                                   "--variants", "good") as child:
-            message = child.communicate()[1]
-    if "there is no GPU" in message or "built without nvcc" in message:
-        raise unittest.SkipTest("there is no GPU")
+    need_gpu()
 
 
 class CudaTest(DeviceCases, unittest.TestCase):

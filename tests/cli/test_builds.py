@@ -1,0 +1,223 @@
+"""Users' own source files: compiling, caching, and keeping two builds apart."""
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from kernels import QUICK, kernel, side_values
+from product import BUILD, ROOT
+
+INCLUDE = BUILD / "include/bench-compare"
+
+
+def compile_shared(product, compiler, output, *args):
+    (product.folder / output).parent.mkdir(exist_ok=True)
+    subprocess.run([compiler, "-shared", "-fPIC", "-I", INCLUDE, *args, "-o", output],
+                   cwd=product.folder, check=True)
+
+
+def only_row(product):
+    (row,) = product.compare("before", "after")["rows"]
+    return row
+
+
+@pytest.mark.parametrize("kind", ["host", "cuda"])
+def test_a_template_is_short_and_compiles(product, kind):
+    if kind == "cuda" and not shutil.which("nvcc"):
+        pytest.skip("there is no nvcc")
+    text = product.call("bench-run", "--template", kind).stdout
+    assert len(text.splitlines()) <= 50
+    done = product.call("bench-run", "--list", product.write(f"k.{'c' if kind == 'host' else 'cu'}",
+                                                             text))
+    assert done.stdout.startswith("saxpy/elements=4096\n") and "warning" not in done.stderr
+
+
+def test_one_file_with_two_variants_works_alone(product):
+    product.write("k.c", product.call("bench-run", "--template", "host").stdout)
+    assert "forwards → backwards" in product.call("bench-run", *QUICK, "k.c").stdout
+
+
+def test_two_files_with_the_same_symbols_are_paired_and_each_runs_its_own(product):
+    for name, value in ("old.c", 1), ("my new.c", 2):
+        product.write(name, kernel("shared()", prelude=f"int shared(void) {{ return {value}; }}"))
+    product.call("bench-run", *QUICK, "before=old.c", "after=my new.c")
+    assert side_values(product) == (1, 2)
+    assert only_row(product)["evidence"] == "paired"
+    assert not list(product.temporary.iterdir())
+
+
+def test_a_compile_error_is_shown_as_the_compiler_gave_it(product):
+    product.write("good.c", kernel())
+    product.write("bad.c", kernel("undeclared_name"))
+    message = product.refuses("bench-run", "before=good.c", "after=bad.c")
+    assert "undeclared_name" in message and "^~~" in message and "bad.c did not compile" in message
+    assert not (product.folder / "bench.db").exists() and not list(product.temporary.iterdir())
+
+
+@pytest.mark.parametrize("apart", [[], ["--env", "after:ANYTHING=1"]])
+@pytest.mark.parametrize("reference", [False, True])
+def test_a_wrong_after_fails_even_if_its_own_reference_agrees(product, apart, reference):
+    product.write("old.c", kernel(reference=reference))
+    product.write("new.c", kernel(output="2", reference=reference))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, code=1)
+    row = only_row(product)
+    assert row["verdict"] == "failed" and row["before"]
+    assert "out[0] is 2, but the first build has 1" in row["notes"][0]
+
+
+def test_what_only_one_side_has_is_reported(product):
+    product.write("old.c", kernel(sizes="1,2"))
+    product.write("new.c", kernel(sizes="2,3",
+                                  prepare='bench_buffer(c, "extra", BENCH_U8, 1, BENCH_SCRATCH);'))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c")
+    removed, both, added = product.compare("before", "after")["rows"]
+    assert (removed["verdict"], added["verdict"]) == ("removed", "added")
+    assert both["evidence"] == "paired"
+    assert any("extra is not shared" in note for note in both["notes"])
+
+
+def test_sides_with_other_inputs_are_not_held_against_each_other(product):
+    for name, count in ("old.c", 1), ("new.c", 2):
+        declaration = f'bench_buffer(c, "in", BENCH_U8, {count}, BENCH_INPUT);'
+        product.write(name, kernel(output=count, prepare=declaration))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c")
+    assert any("unchecked" in note for note in only_row(product)["notes"])
+
+
+def test_one_source_is_compared_under_two_sets_of_flags(product):
+    product.write("k.c", kernel("BASE + MORE"))
+    product.call("bench-run", *QUICK, "k.c", "--cflags", "-DBASE='(5 + 5)'",
+                 "--cflags", "before:-DMORE=1", "--cflags", "after:-DMORE=2")
+    assert side_values(product) == (11, 12)
+    assert "-DMORE=2" in product.compare("before", "after")["after"]["source"]
+    assert "did you mean 'after'" in product.refuses("bench-run", "k.c", "--cflags", "aftr:-O0")
+    assert "not closed" in product.refuses("bench-run", "k.c", "--cflags", "-D'x")
+
+
+def test_each_side_can_have_its_own_nvcc(product):
+    if not shutil.which("nvcc"):
+        pytest.skip("there is no nvcc")
+    product.write("k.cu", kernel("TOOLKIT"))
+    for name, value in ("one", 1), ("two", 2):
+        product.write(name, f'#!/bin/sh\nexec nvcc -DTOOLKIT={value} "$@"\n').chmod(0o755)
+    product.call("bench-run", *QUICK, "k.cu", "--nvcc", "before:./one", "--nvcc", "after:./two")
+    assert side_values(product) == (1, 2)
+
+
+def test_sides_with_other_environments_take_turns(product):
+    product.write("k.c", kernel('atoi(getenv("X"))', prepare='fputs(getenv("X"), stderr);'))
+    done = product.call("bench-run", *QUICK, "k.c", "--env", "X=1", "--env", "after:X=2")
+    assert done.stderr.endswith("1221122112")
+    assert side_values(product) == (1, 2)
+    comparison = product.compare("before", "after")
+    assert comparison["rows"][0]["evidence"] == "launches"
+    assert not any("unchecked" in note for note in comparison["rows"][0]["notes"])
+    assert "--env differs" in comparison["warnings"][0]
+
+
+def test_an_object_is_reused_until_anything_that_made_it_changes(product):
+    product.write("version", "1")
+    product.environment["CC"] = str(product.write("cc", """#!/bin/sh
+        case " $* " in *" --version "*) exec cat version;; *" -c "*) echo >> compiled;; esac
+        exec cc "$@"\n"""))
+    os.chmod(product.environment["CC"], 0o755)
+    product.write("k.c", kernel("VALUE + library()", prelude="#include <v.h>\nint library(void);"))
+    product.write("late/v.h", "#define VALUE 1")
+
+    def make_library(value):
+        product.write("library.c", f"int library(void) {{ return {value}; }}")
+        subprocess.run("cc -fPIC -c library.c && ar rcs libmine.a library.o", shell=True,
+                       cwd=product.folder, check=True)
+
+    def value_and_compiles(*flags):
+        product.write("compiled", "")
+        product.call("bench-run", *QUICK, "k.c", "--control", "--cflags",
+                     " ".join(["-Iearly -Ilate -L. -lmine", *flags]))
+        return side_values(product)[0], len((product.folder / "compiled").read_text())
+
+    make_library(10)
+    assert value_and_compiles() == (11, 1)
+    assert value_and_compiles() == (11, 0)
+    product.write("late/v.h", "#define VALUE 2")
+    assert value_and_compiles() == (12, 1)
+    product.write("early/v.h", "#define VALUE 3")
+    assert value_and_compiles() == (13, 1)
+    make_library(20)
+    assert value_and_compiles() == (23, 0)
+    assert value_and_compiles("-O1") == (23, 1)
+    product.write("version", "2")
+    assert value_and_compiles() == (23, 1)
+
+
+def test_cflags_can_name_more_sources(product):
+    product.write("k.c", kernel("other()", prelude="int other(void);"))
+    product.write("other.c", "int other(void) { return 7; }")
+    product.call("bench-run", *QUICK, "k.c", "--control", "--cflags", "other.c")
+    assert side_values(product) == (7, 7)
+
+
+def write_inline_statics(product):
+    for name, value in ("old", 1), ("new", 2):
+        product.write(f"{name}.cpp", kernel(
+            "kept()", prelude="inline int &kept() { static int x = %d; return x; }" % value))
+
+
+def test_statics_of_inline_functions_stay_apart_in_what_we_compile(product):
+    write_inline_statics(product)
+    product.call("bench-run", *QUICK, "before=old.cpp", "after=new.cpp",
+                 "--cflags", "-fvisibility=default -O0")
+    assert side_values(product) == (1, 2) and only_row(product)["evidence"] == "paired"
+
+
+@pytest.mark.parametrize("flags, evidence", [([], "launches"), (["-fno-gnu-unique"], "paired")])
+def test_prebuilt_modules_with_unique_symbols_take_turns(product, flags, evidence):
+    write_inline_statics(product)
+    for name in "old", "new":
+        compile_shared(product, "g++", f"{name}.so", f"{name}.cpp", *flags)
+    done = product.call("bench-run", *QUICK, "before=old.so", "after=new.so")
+    assert side_values(product) == (1, 2) and only_row(product)["evidence"] == evidence
+    assert ("-fno-gnu-unique" in done.stdout) == (evidence == "launches")
+
+
+@pytest.mark.parametrize("values, evidence", [((1, 2), "launches"), ((1, 1), "paired")])
+def test_each_side_runs_its_own_build_of_a_shared_library(product, values, evidence):
+    product.write("k.c", kernel("library()", prelude="int library(void);"))
+    for side, value in zip(("old", "new"), values):
+        product.write("library.c", f"int library(void) {{ return {value}; }}")
+        compile_shared(product, "cc", f"{side}/libmine.so", "library.c", "-Wl,-soname,libmine.so")
+    product.call("bench-run", *QUICK, "k.c", "--cflags", "before:-Lold",
+                 "--cflags", "after:-L new", "--cflags", "-lmine")
+    assert side_values(product) == values and only_row(product)["evidence"] == evidence
+
+
+def test_a_shared_library_that_calls_back_reaches_each_sides_own_code(product):
+    product.write("harness.c", "int callback(void); int harness(void) { return callback(); }")
+    compile_shared(product, "cc", "libharness.so", "harness.c")
+    for name, value in ("old", 1), ("new", 2):
+        product.write(f"{name}.c", kernel(
+            "harness()", prelude=f"int harness(void); int callback(void) {{ return {value}; }}"))
+        compile_shared(product, "cc", f"{name}.so", f"{name}.c", "-L.", "-lharness",
+                       "-Wl,-rpath,$ORIGIN")
+    product.call("bench-run", *QUICK, "before=old.so", "after=new.so")
+    assert side_values(product) == (1, 2)
+
+
+def test_profile_runs_each_variant_once_and_stores_nothing(product):
+    product.write("k.c", kernel('printf("called\\n")'))
+    done = product.call("bench-run", "--profile", "before=k.c", "after=k.c")
+    assert done.stderr.count("called") == 2 and done.stdout.count(": ok\n") == 2
+    assert not (product.folder / "bench.db").exists()
+
+
+def test_a_result_file_is_sent_to_bench_compare(product):
+    assert "bench-compare" in product.refuses("bench-run", product.write("results.json", "{}"))
+
+
+def test_the_tutorials_two_kernels_compile(product):
+    if not shutil.which("nvcc"):
+        pytest.skip("there is no nvcc")
+    examples = ROOT / "docs/examples"
+    done = product.call("bench-run", "--list", f"before={examples}/transpose-naive.cu",
+                        f"after={examples}/transpose-tiled.cu")
+    assert len(done.stdout.splitlines()) == 9

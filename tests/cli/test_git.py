@@ -1,0 +1,179 @@
+"""--git, --build and --bisect."""
+import signal
+import subprocess
+
+import pytest
+
+from kernels import QUICK, kernel, side_values
+from product import BUILD
+
+BENCHMARK = kernel("VALUE", prelude="#include <value.h>")
+RUN = "bench-run", *QUICK, "bench/k.c", "--cflags", "-Iinclude"
+
+
+def git(product, *args, folder="."):
+    settings = "user.name=t", "user.email=t@example.invalid", "protocol.file.allow=always"
+    return subprocess.run(["git", *(word for each in settings for word in ("-c", each)), *args],
+                          cwd=product.folder / folder, env=product.environment, check=True,
+                          capture_output=True, text=True).stdout.strip()
+
+
+def commit(product, files, folder="."):
+    for name, text in files.items():
+        product.write(f"{folder}/{name}", text)
+    git(product, "add", "--all", folder=folder)
+    git(product, "commit", "--allow-empty", "-m", "Change", folder=folder)
+    return git(product, "rev-parse", "HEAD", folder=folder)
+
+
+def value(number):
+    return {"include/value.h": f"#define VALUE {number}\n"}
+
+
+def snapshot(product):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns)
+            for path in product.folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def repository(product):
+    """VALUE is 1 on main, and 2 on the branch that is checked out."""
+    product.environment["BENCH_DB"] = str(product.temporary.with_name("bench.db"))
+    git(product, "init", "--initial-branch", "main")
+    commit(product, {"bench/k.c": BENCHMARK, **value(1)})
+    git(product, "switch", "--create", "change")
+    commit(product, value(2))
+    return product
+
+
+def test_two_commits_are_measured_and_nothing_of_the_users_changes(repository):
+    repository.write("bench/k.c", "unsaved work")
+    git(repository, "add", "bench")
+    original = snapshot(repository)
+    repository.environment["GIT_INDEX_FILE"] = str(repository.folder / ".git/index")  # as in a hook
+    repository.call(*RUN, "--git", "main..HEAD")
+    assert snapshot(repository) == original and not list(repository.temporary.iterdir())
+    assert side_values(repository) == (1, 2)
+    comparison = repository.compare("before", "after")
+    assert [comparison[side]["commit"] for side in ("before", "after")] == git(
+        repository, "rev-parse", "main", "HEAD").split()
+    assert comparison["rows"][0]["evidence"] == "paired"
+
+
+def test_one_commit_is_compared_with_the_working_tree(repository):
+    repository.write("include/value.h", '#include "untracked.h"\n')
+    repository.write("include/untracked.h", "#define VALUE 3\n")
+    original = snapshot(repository)
+    repository.call(*RUN, "--git", "main", "--build", "touch bench/litter")
+    assert side_values(repository) == (1, 3) and snapshot(repository) == original
+    assert repository.compare("before", "after")["after"]["dirty"]
+
+
+def test_three_dots_start_from_the_merge_base(repository):
+    git(repository, "switch", "main")
+    commit(repository, value(9))
+    git(repository, "switch", "change")
+    for dots, wanted in ("..", (9, 2)), ("...", (1, 2)):
+        repository.call(*RUN, "--git", f"main{dots}HEAD")
+        assert side_values(repository) == wanted
+
+
+def test_the_file_is_named_from_here_and_compiled_from_the_root(repository):
+    subprocess.run([BUILD / "bin/bench-run", *map(str, QUICK), "--git", "main..", "../bench/k.c",
+                    "--cflags", "-Iinclude"], cwd=repository.folder / "include",
+                   env=repository.environment, check=True, capture_output=True)
+    assert side_values(repository) == (1, 2)
+
+
+def test_a_new_benchmark_is_built_against_the_bases_sources(repository):
+    commit(repository, {"bench/new.c": BENCHMARK})
+    repository.call("bench-run", *QUICK, "--git", "main..HEAD", "bench/new.c",
+                    "--cflags", "-Iinclude")
+    assert side_values(repository) == (1, 2)
+    assert "base has no bench/new.c" in repository.compare("before", "after")["warnings"][0]
+
+
+def test_a_header_or_library_from_the_users_tree_is_refused(repository):
+    message = repository.refuses("bench-run", "--git", "main..HEAD", "bench/k.c",
+                                 "--cflags", f"-I{repository.folder}/include")
+    assert "include/value.h from your working tree" in message
+    subprocess.run(["ar", "rcs", "libmine.a"], cwd=repository.folder, check=True)
+    message = repository.refuses(*RUN, "--git", "main..HEAD",
+                                 "--cflags", f"-L{repository.folder} -lmine")
+    assert "libmine.a from your working tree" in message
+    assert not list(repository.temporary.iterdir())
+
+
+def test_submodules_are_at_each_revisions_commit(repository):
+    origin = repository.temporary.with_name("library")
+    origin.mkdir()
+    git(repository, "init", folder=origin)
+    commit(repository, {"value.h": "#define VALUE 10\n"}, folder=origin)
+    git(repository, "submodule", "add", "--name", "other-name", origin, "third party")
+    commit(repository, {})
+    commit(repository, {"value.h": "#define VALUE 20\n"}, folder="third party")
+    commit(repository, {})
+    repository.write("third party/value.h", "#define VALUE 30\n")
+    run = "bench-run", *QUICK, "bench/k.c", "--cflags", "'-Ithird party'", "--git"
+    for revisions, wanted in ("HEAD~1..HEAD", (10, 20)), ("HEAD", (20, 30)):
+        repository.call(*run, revisions)
+        assert side_values(repository) == wanted
+    git(repository, "submodule", "deinit", "--force", "--all")
+    repository.call(*run, "HEAD~1..HEAD")
+    assert side_values(repository) == (10, 20)
+
+
+def test_a_build_command_makes_the_module_in_each_checkout(repository):
+    repository.call("bench-run", *QUICK, "--git", "main..HEAD", "out/k.so", "--build",
+                    'git rev-parse HEAD && mkdir out && '
+                    'cc -shared -fPIC -Iinclude -I"$BENCH_INCLUDE" bench/k.c -o out/k.so')
+    assert side_values(repository) == (1, 2)
+
+
+@pytest.mark.parametrize("args, words", [
+    (["--git", "mian..HEAD"], "'mian' is not a commit"),
+    (["--git", "main", "--build", "exit 7"], "--build exited with code 7 for bench/k.c at main"),
+    (["--git", "main", "absent.c"], "absent.c"),
+    (["--git", "main", "/etc/passwd"], "not in the repository"),
+    (["--build", "true"], "needs that flag"),
+])
+def test_a_failure_is_named_and_cleaned_up(repository, args, words):
+    assert words in repository.refuses(*RUN, *args)
+    assert not list(repository.temporary.iterdir())
+
+
+def test_outside_a_repository_git_says_so(product):
+    assert "not a git repository" in product.refuses("bench-run", "--git", "main", "k.c")
+
+
+def test_an_interrupted_build_is_cleaned_up(repository):
+    with repository.start(*RUN, "--git", "main", "--build", "echo started; sleep 1") as child:
+        assert "started\n" in child.stderr
+        child.send_signal(signal.SIGINT)
+        assert child.wait(timeout=30) == 130
+    assert not list(repository.temporary.iterdir())
+
+
+def test_git_bisect_finds_the_commit_that_slowed_it(repository):
+    def version(spin_us, extra=""):
+        return commit(repository, {"bench/k.c": kernel(spin_us=spin_us) + extra})
+
+    good = version(100)
+    version(100, "broken")
+    version(100, "/* mended */")
+    culprit = version(400)
+    version(400, "/* later */")
+    git(repository, "bisect", "start", "HEAD", good)
+    git(repository, "bisect", "run", BUILD / "bin/bench-run", "--device", "host", "--rounds", "60",
+        "--threshold", "50%", "--bisect", "--git", good, "bench/k.c")
+    assert git(repository, "rev-parse", "refs/bisect/bad") == culprit
+
+
+def test_bisect_never_calls_a_commit_bad_for_another_reason(repository):
+    bisect = *RUN, "--bisect", "--git", "main"
+    repository.call(*bisect, "--threshold", "0%", "--rounds", 1, code=125)
+    repository.call(*bisect, "--rounds", "many", code=128)
+    repository.call(*RUN, "--bisect", "--git", "mian", code=128)
+    for broken in "broken", kernel(output=2):
+        repository.write("bench/k.c", broken)
+        repository.call(*bisect, code=125)

@@ -1,0 +1,85 @@
+"""An installed copy and the tarball work with the checkout gone."""
+import os
+import re
+import shutil
+import subprocess
+import tarfile
+
+import pytest
+
+from kernels import QUICK
+from product import BUILD, ROOT
+
+pytestmark = pytest.mark.skipif(BUILD.name == "sanitize", reason="it makes a build of its own")
+
+
+def output(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+@pytest.fixture(scope="module")
+def shipped(tmp_path_factory):
+    """Built from the tracked files alone, and without nvcc."""
+    folder = tmp_path_factory.mktemp("shipped")
+    source, clone = folder / "source", folder / "clone"
+    source.mkdir()
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    tracked = output("git", "-C", ROOT, "ls-files", "-z").split("\0")
+    output("cp", "--parents", "-t", source, *filter(lambda name: (ROOT / name).is_file(), tracked),
+           cwd=ROOT)
+    output("sh", "-c", "git init && git add --all --force && "
+           "git -c user.name=t -c user.email=t@example.invalid commit -m Copy", cwd=source)
+    output("git", "clone", source, clone)
+    plain = {key: value for key, value in os.environ.items()
+             if not key.startswith(("MAKE", "MFLAGS", "BUILD"))}
+    output("make", "-C", clone, f"-j{os.cpu_count()}", "NVCC=", "CFLAGS=-O0", "install", "dist",
+           "PREFIX=/opt/bench", f"DESTDIR={folder}/staged", env=plain)
+    with tarfile.open(clone / "build/dist/bench-compare.tar.gz") as tarball:
+        tarball.extractall(folder)
+    shutil.rmtree(source)
+    shutil.rmtree(clone)
+    return folder
+
+
+@pytest.mark.parametrize("home", ["staged/opt/bench", "bench-compare"])
+def test_the_main_job_runs(product, shipped, home):
+    run, compare = shipped / home / "bin/bench-run", shipped / home / "bin/bench-compare"
+    product.call(run, "--rounds", 8, "--axis", "elements=1K")
+    assert "loop → memset" in product.call(compare, "before", "after").stdout
+    product.write("k.c", product.call(run, "--template", "host").stdout)
+    assert "saxpy" in product.call(run, *QUICK, "before=k.c", "after=k.c").stdout
+
+
+def test_the_tarball_uses_its_own_libraries(shipped):
+    libraries = output("ldd", shipped / "bench-compare/bin/bench-run")
+    assert re.search(f"libsqlite3.* => {shipped}", libraries)
+
+
+def test_pkg_config_finds_the_header(shipped):
+    staged = shipped / "staged"
+    flags = output("pkg-config", "--cflags", "bench-compare",
+                   env={"PKG_CONFIG_PATH": f"{staged}/opt/bench/share/pkgconfig",
+                        "PATH": os.environ["PATH"]})
+    assert flags.strip() == "-I/opt/bench/include/bench-compare"
+    assert (staged / "opt/bench/include/bench-compare/bench.h").exists()
+
+
+def test_each_program_has_a_manual_page_with_every_flag(shipped):
+    home = shipped / "staged/opt/bench"
+    for program in (home / "bin").iterdir():
+        done = subprocess.run(["groff", "-k", "-man", "-ww", "-Tutf8", "-P-cbu", "-rLL=200n",
+                               home / f"share/man/man1/{program.name}.1"], capture_output=True,
+                              text=True, check=True)
+        flags = re.findall(r"^  (--[a-z-]+)", output(program, "--help"), re.MULTILINE)
+        assert flags and [flag for flag in flags if flag not in done.stdout] == []
+        assert done.stderr == ""
+
+
+@pytest.mark.parametrize("line, wanted", [("--ca", "--cache"), ("--cache ''", "hot cold")])
+def test_bash_completes_flags_and_choices(shipped, line, wanted):
+    home = shipped / "staged/opt/bench"
+    offered = output("bash", "-c", f"""source {home}/share/bash-completion/completions/bench-run
+        COMP_WORDS=(bench-run {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        _bench_compare_complete {home}/bin/bench-run; echo "${{COMPREPLY[@]}}" """)
+    assert offered.strip() == wanted
