@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* Most lists are this short, and for them insertion beats qsort several times over. */
+enum { FEW = 32 };
+
 static int by_value(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;
@@ -10,8 +13,16 @@ static int by_value(const void *a, const void *b)
 
 void sort_numbers(double *values, size_t count)
 {
-    if (count > 1)
+    if (count > FEW) {
         qsort(values, count, sizeof *values, by_value);
+        return;
+    }
+    for (size_t i = 1, place; i < count; i++) {
+        double value = values[i];
+        for (place = i; place > 0 && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
 }
 
 double quantile(const double *sorted, size_t count, double fraction)

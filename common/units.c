@@ -115,6 +115,8 @@ Figure format_change(double ratio)
 
 Figure format_exact(double value)
 {
+    if (value != 0 && fabs(value) < 1e15 && value == floor(value))
+        return figure("%lld", (long long)value); /* the same text, many times sooner */
     Figure result;
     for (int digits = 15; digits <= 17; digits++) {
         result = figure("%.*g", digits, value);

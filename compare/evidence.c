@@ -20,12 +20,10 @@ typedef struct {
     double tick;            /* the step between its samples, over its value; 0 if none shows */
 } Testimony;
 
-static int by_launch_then_value(const void *a, const void *b)
+static int by_launch(const void *a, const void *b)
 {
     const Sample *x = a, *y = b;
-    if (x->launch != y->launch)
-        return x->launch < y->launch ? -1 : 1;
-    return (x->value > y->value) - (x->value < y->value);
+    return (x->launch > y->launch) - (x->launch < y->launch);
 }
 
 static double summary_value(const Summary *summary)
@@ -35,17 +33,19 @@ static double summary_value(const Summary *summary)
 
 /* Lists the usable samples by launch, and the median of each launch that has any. */
 static void gather_samples(Arena *scratch, const Series *series, Numbers *values, Numbers *medians,
-                           bool *launch_has_value)
+                           size_t launches, bool *launch_has_value)
 {
     Sample *usable = arena_array(scratch, series->samples.count, sizeof *usable);
     size_t count = 0;
     LIST_EACH (sample, &series->samples)
         if (series_can_use(series, sample->value))
             usable[count++] = *sample;
-    qsort(usable, count, sizeof *usable, by_launch_then_value);
+    if (launches > 1)
+        qsort(usable, count, sizeof *usable, by_launch);
     for (size_t first = 0, i = 0; i < count; i++) {
         LIST_PUSH(scratch, values, usable[i].value);
         if (i + 1 == count || usable[i + 1].launch != usable[i].launch) {
+            sort_numbers(values->items + first, i + 1 - first);
             LIST_PUSH(scratch, medians, quantile(values->items + first, i + 1 - first, 0.5));
             launch_has_value[usable[i].launch] = true;
             first = i + 1;
@@ -82,7 +82,7 @@ static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
     Testimony side = {0};
     Numbers values = {0}, medians = {0};
     bool *launch_has_value = arena_array(scratch, run->launches.count, sizeof(bool));
-    gather_samples(scratch, series, &values, &medians, launch_has_value);
+    gather_samples(scratch, series, &values, &medians, run->launches.count, launch_has_value);
     measure->samples = values.count;
     LIST_EACH (summary, &series->summaries) {
         if (launch_has_value[summary->launch] || !series_can_use(series, summary_value(summary)))

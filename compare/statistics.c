@@ -126,16 +126,18 @@ double student_tail(double t, double freedom)
     return t >= 0 ? tail : 1 - tail;
 }
 
-/* Newton's method again, from the normal quantile, which lies below. */
+/* Newton's method again, from Cornish and Fisher's expansion, which is most of the way there. */
 double student_quantile(double tail, double freedom)
 {
-    double t = normal_quantile(tail), step;
+    double z = normal_quantile(tail), z2 = z * z, step;
+    double t =
+        z * (1 + (z2 + 1) / (4 * freedom) + ((5 * z2 + 16) * z2 + 3) / (96 * freedom * freedom));
     double peak = exp(-log_beta(freedom / 2, 0.5)) / sqrt(freedom);
     do {
         double density = peak * pow(1 + t * t / freedom, -(freedom + 1) / 2);
         step = (student_tail(t, freedom) - tail) / density;
         t += step;
-    } while (step > 1e-7 * t);
+    } while (fabs(step) > 1e-6 * t); /* the error left is about the square of the last step */
     return t;
 }
 

@@ -5,6 +5,7 @@
 #include "db/sql.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -97,8 +98,16 @@ static bool connect(Store *store, StoreMode mode, Error *error)
     return version == NEWEST_VERSION || migrate(store, error);
 }
 
+/* SQLite's memory statistics put every allocation, of every connection, behind one lock. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 Store *store_open(const char *path, StoreMode mode, Error *error)
 {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_sqlite);
     Arena *arena = arena_new();
     Store *store = ARENA_NEW(arena, Store);
     store->arena = arena;
