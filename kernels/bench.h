@@ -121,6 +121,8 @@ int64_t bench_int(BenchCase *c, const char *axis);
 double bench_real(BenchCase *c, const char *axis);
 int bench_choice(BenchCase *c, const char *axis);
 const char *bench_text(BenchCase *c, const char *axis);
+/* What bench_option gave. */
+const char *bench_option_value(BenchCase *c, const char *name);
 /* The `data` that was given to bench_list_case, or NULL. */
 const void *bench_listed(BenchCase *c);
 
@@ -194,8 +196,8 @@ typedef enum {
 
 enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
 
-/* In prepare only. The runner allocates it, aligned to 256 bytes, and all variants share it: on
- * buffers of their own, identical kernels differ by up to 1%. */
+/* In prepare only. The runner allocates it, aligned as cudaMalloc would, and all variants share it:
+ * on buffers of their own, identical kernels differ by up to 1%. */
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role);
 
 /* In inputs, reference and check, this is a host copy. In a variant's steps it is the device's

@@ -28,8 +28,7 @@ static const struct {
 static const uint64_t MOST_PIXELS = UINT64_C(1) << 31;
 enum { FOREGROUND_FROM = 128 };
 
-/* The option `save-images`. A step has no other way to it than a global. */
-static const char *save_folder;
+#define SAVE_OPTION "save-images"
 
 static bool is_drawn(BenchCase *c)
 {
@@ -120,8 +119,8 @@ static void save(BenchCase *c, const Picture *picture)
 {
     char path[PATH_MAX];
     PngProblem problem = {"the path is too long"};
-    int length = snprintf(path, sizeof path, "%s/%s-%s.png", save_folder, bench_text(c, "image"),
-                          bench_text(c, "side"));
+    int length = snprintf(path, sizeof path, "%s/%s-%s.png", bench_option_value(c, SAVE_OPTION),
+                          bench_text(c, "image"), bench_text(c, "side"));
     if (length >= PATH_MAX || !png_file_write(path, picture, &problem))
         bench_fail(c, "cannot write %s: %s", path, problem.text);
 }
@@ -134,7 +133,7 @@ static void make_image(BenchCase *c)
     PngProblem problem;
     if (is_drawn(c)) {
         drawing_paint(drawing_find(name), bench_seed(c), &picture);
-        if (save_folder)
+        if (bench_option_value(c, SAVE_OPTION))
             save(c, &picture);
     } else if (!png_file_read(name, &picture, &problem)) {
         bench_fail(c, "cannot read %s: %s", name, problem.text);
@@ -177,7 +176,7 @@ static void lack_textures(BenchCase *c)
 
 BENCH_MODULE(module)
 {
-    save_folder = bench_option(module, "save-images");
+    bench_option(module, SAVE_OPTION);
 
     Bench *regions = bench_add(module, "regions", prepare);
     bench_axis(regions, "image", BENCH_TEXT, NULL, "random,text,blobs,spiral");

@@ -48,6 +48,11 @@ const char *bench_text(BenchCase *c, const char *axis)
     return found ? found->text : NULL;
 }
 
+const char *bench_option_value(BenchCase *c, const char *name)
+{
+    return properties_get(c->point->bench->module->given_options, name);
+}
+
 const void *bench_listed(BenchCase *c)
 {
     return c->point->listed;

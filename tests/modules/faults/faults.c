@@ -9,21 +9,24 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *dying_step;
-
 static bool is_bad_case(BenchCase *c)
 {
     return bench_int(c, "n") == BAD_CASE;
 }
 
-static bool dies_in(const char *step)
+static bool is_word(const char *text, const char *word)
 {
-    return dying_step && strcmp(dying_step, step) == 0;
+    return text && strcmp(text, word) == 0;
+}
+
+static bool dies_in(BenchCase *c, const char *step)
+{
+    return is_bad_case(c) && is_word(bench_option_value(c, "die"), step);
 }
 
 static void prepare(BenchCase *c)
 {
-    if (is_bad_case(c) && dies_in("prepare"))
+    if (dies_in(c, "prepare"))
         raise(SIGSEGV);
     bench_buffer(c, "in", BENCH_F32, ELEMENTS, BENCH_INPUT);
     bench_buffer(c, "out", BENCH_F32, ELEMENTS, BENCH_OUTPUT);
@@ -47,7 +50,7 @@ static void good(BenchCase *c)
 
 static void reference(BenchCase *c)
 {
-    if (is_bad_case(c) && dies_in("reference"))
+    if (dies_in(c, "reference"))
         *(float *)bench_data(c, "in") = 0;
     good(c);
 }
@@ -168,8 +171,7 @@ BENCH_MODULE(module)
         {"bad-tear-down", .run = good, .tear_down = crash_if_bad},
     };
     const char *oracle = bench_option(module, "oracle");
-    dying_step = bench_option(module, "die");
-    if (dies_in("declare"))
+    if (is_word(bench_option(module, "die"), "declare"))
         abort();
 
     Bench *bench = bench_add(module, "faults", prepare);
