@@ -136,7 +136,7 @@ $(BUILD)/objects/%.cu.o: %.cu
 demo:
 	@.ci/packages build
 	@$(MAKE) -j$(JOBS) all
-	@$(BIN)/bench-run --db $(BUILD)/demo.db
+	@$(BIN)/bench-run --db $(BUILD)/demo.db --out $(BUILD)/report
 
 # ---- Installing and shipping ---------------------------------------------------------------------
 

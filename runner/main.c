@@ -25,7 +25,8 @@ static bool check_outputs(const Settings *settings, size_t sides, Error *error)
         return error_input(error, "--bisect compares two sides, as in --bisect --git GOOD FILE");
     if (settings->list || settings->profile)
         return true;
-    if (sides == 1 && (review->gate || review->output.format))
+    if (sides == 1 &&
+        (review->gate || review->output.format || review->output.folder || review->output.plot))
         return error_input(error, "--gate and the reports need two sides, and this is one: use "
                                   "them with bench-compare afterwards");
     return reports_prepare(&review->output, error);

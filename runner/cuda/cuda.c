@@ -219,7 +219,7 @@ static bool start(Cuda *cuda, int index)
         succeeded(device, cudaEventCreate(&cuda->marks[MARK_STOP])) &&
         succeeded(device, cudaHostAlloc((void **)&cuda->gate, sizeof(Gate), cudaHostAllocMapped)) &&
         succeeded(device, cudaMallocHost(&cuda->window, DEVICE_WINDOW_BYTES))) {
-        close_gate(device, 1); /* loads the kernel, and shows that this GPU can run it */
+        close_gate(device, 0); /* loads the kernel, and shows that this GPU can run it */
         open_gate(device);
         describe(cuda, index);
     }
