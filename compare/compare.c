@@ -13,7 +13,7 @@
 static const double ENQUEUE_THRESHOLD = 0.10;
 
 /* A gated timer hides what a call costs the host, so a time row says when that cost changed. */
-static void note_enqueue_changes(Arena *arena, const Comparison *comparison, double noise)
+static void note_enqueue_changes(Arena *arena, const Comparison *comparison, const Rules *rules)
 {
     Rows timed = {0}, enqueued = {0};
     LIST_EACH (row, &comparison->rows) {
@@ -26,7 +26,7 @@ static void note_enqueue_changes(Arena *arena, const Comparison *comparison, dou
             LIST_PUSH(arena, &enqueued, sibling);
         }
     }
-    verdict_judge(arena, &enqueued, comparison->before.run, comparison->after.run, noise);
+    verdict_judge(arena, &enqueued, comparison->before.run, comparison->after.run, rules);
     for (size_t i = 0; i < timed.count; i++) {
         Verdict verdict = enqueued.items[i]->verdict;
         if (verdict == VERDICT_REGRESSED || verdict == VERDICT_IMPROVED)
@@ -100,8 +100,8 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
     if (!match_rows(arena, comparison, rules, error))
         return NULL;
 
-    verdict_judge(arena, rows, before.run, after.run, rules->noise);
-    note_enqueue_changes(arena, comparison, rules->noise);
+    verdict_judge(arena, rows, before.run, after.run, rules);
+    note_enqueue_changes(arena, comparison, rules);
     LIST_EACH (each, rows) {
         Row *row = *each;
         add_case_notes(arena, row, row->before.source, row->after.source, "before");

@@ -200,7 +200,8 @@ static bool lies_below(const Testimony *x, const Testimony *y)
     return x->units.items[x->units.count - 1] < y->units.items[0];
 }
 
-static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *after, double noise)
+static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *after,
+                    const Rules *rules)
 {
     Effect effect = {.log_ratio.center = NAN};
     Testimony x = hear_side(scratch, before, &row->before);
@@ -217,18 +218,18 @@ static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *afte
         row->evidence = EVIDENCE_PAIRED;
         return effect;
     }
-    if (x.kind == y.kind && row->evidence <= EVIDENCE_SAMPLES)
+    if (x.kind == y.kind && row->evidence <= EVIDENCE_SAMPLES && !(has_ratio && rules->omits_p))
         row->p = rank_test(scratch, &x.units, &y.units);
     if (has_ratio)
-        return weigh_unpaired(scratch, row, &x, &y, noise);
+        return weigh_unpaired(scratch, row, &x, &y, rules->noise);
     effect.apart = lies_below(&x, &y) || lies_below(&y, &x);
     return effect;
 }
 
-Effect evidence_weigh(Row *row, const Run *before, const Run *after, double noise)
+Effect evidence_weigh(Row *row, const Run *before, const Run *after, const Rules *rules)
 {
     Arena *scratch = arena_new();
-    Effect effect = weigh(scratch, row, before, after, noise);
+    Effect effect = weigh(scratch, row, before, after, rules);
     arena_free(scratch);
     return effect;
 }

@@ -4,6 +4,7 @@
 #define COMPARE_EVIDENCE_H
 
 #include "common/comparison.h"
+#include "compare/rules.h"
 #include "compare/statistics.h"
 
 /* What the user could take more of, to shrink the error. */
@@ -20,7 +21,7 @@ typedef struct {
 } Effect;
 
 /* Completes both of the row's measures, whose cases and series are set, and sets its evidence and
- * p. `noise` replaces the allowance for process-to-process noise, unless it is NAN. */
-Effect evidence_weigh(Row *row, const Run *before, const Run *after, double noise);
+ * p. */
+Effect evidence_weigh(Row *row, const Run *before, const Run *after, const Rules *rules);
 
 #endif

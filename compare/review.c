@@ -114,11 +114,13 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
         return error_input(error, "--labels gives %zu name%s for %zu sides", review->labels.count,
                            plural(review->labels.count), runs->count);
     Findings findings = {.command = command};
+    Rules rules = review->rules;
+    rules.omits_p = !review->output.format && !review->output.folder;
     Meetings meetings = plan_meetings(arena, runs, review->rules.filter);
     LIST_EACH (meeting, &meetings) {
         Comparison *comparison =
             compare_sides(arena, name_side(arena, review, runs, meeting->before),
-                          name_side(arena, review, runs, meeting->after), &review->rules, error);
+                          name_side(arena, review, runs, meeting->after), &rules, error);
         if (!comparison)
             return false;
         LIST_PUSH(arena, &findings.comparisons, comparison);

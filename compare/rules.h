@@ -28,6 +28,7 @@ typedef struct {
     Words metrics;       /* or METRIC_ALL. If empty: each case's time, or else its first metric */
     Words higher, lower; /* metrics whose better direction the user has given */
     Sort sort;
+    bool omits_p; /* where no output shows it: with many ties, it is most of the work */
 } Rules;
 
 #define RULES_DEFAULT ((Rules){.thresholds.fraction = 0.01, .noise = NAN})

@@ -45,14 +45,15 @@ double normal_tail(double z)
     return erfc(z * M_SQRT1_2) / 2;
 }
 
-/* Newton's method from below: a tail is convex there, so the steps never overshoot. */
+/* Newton's method, from Hastings' approximation, which is within 0.003. */
 double normal_quantile(double tail)
 {
-    double z = 0, step;
+    double root = sqrt(-2 * log(tail)), step;
+    double z = root - (2.30753 + 0.27061 * root) / (1 + (0.99229 + 0.04481 * root) * root);
     do {
         step = (normal_tail(z) - tail) * sqrt(2 * M_PI) * exp(z * z / 2);
         z += step;
-    } while (step > 1e-10);
+    } while (fabs(step) > 1e-6); /* the error left is about the square of the last step */
     return z;
 }
 
@@ -137,7 +138,7 @@ double student_quantile(double tail, double freedom)
         double density = peak * pow(1 + t * t / freedom, -(freedom + 1) / 2);
         step = (student_tail(t, freedom) - tail) / density;
         t += step;
-    } while (fabs(step) > 1e-6 * t); /* the error left is about the square of the last step */
+    } while (fabs(step) > 1e-6 * t);
     return t;
 }
 

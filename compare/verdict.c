@@ -158,12 +158,12 @@ static Bar set_bar(Arena *arena, const double *p, size_t count)
 }
 
 void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run *after,
-                   double noise)
+                   const Rules *rules)
 {
     Effect *effects = arena_array(arena, rows->count, sizeof *effects);
     double *p = arena_array(arena, rows->count, sizeof *p);
     for (size_t i = 0; i < rows->count; i++) {
-        effects[i] = evidence_weigh(rows->items[i], before, after, noise);
+        effects[i] = evidence_weigh(rows->items[i], before, after, rules);
         p[i] = change_p(rows->items[i], &effects[i]);
     }
     Bar bar = set_bar(arena, p, rows->count);

@@ -3,11 +3,12 @@
 #define COMPARE_VERDICT_H
 
 #include "common/comparison.h"
+#include "compare/rules.h"
 
 /* Gives each row its measures, ratio, interval, verdict and notes. The rows come with their cases,
  * series and thresholds. They are judged together, because false discoveries are controlled across
- * all of them. For `noise`, see evidence_weigh. */
+ * all of them. */
 void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run *after,
-                   double noise);
+                   const Rules *rules);
 
 #endif

@@ -89,7 +89,9 @@ static bool connect(Store *store, StoreMode mode, Error *error)
         return error_input(error, "cannot open the database %s: %s", store->path,
                            strerror(sqlite3_system_errno(store->database)));
     sqlite3_busy_timeout(store->database, PATIENCE_MILLISECONDS);
-    sql_script(store, "PRAGMA foreign_keys = ON; BEGIN");
+    /* A run is read once, front to back, and a small cache that is reused beats a large cold one.
+     */
+    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA cache_size = -256; BEGIN");
     int64_t version = read_version(store);
     if (!sql_check(store, error))
         return false;
