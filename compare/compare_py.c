@@ -56,12 +56,45 @@ static bool takes_next_word(const Program *program, const char *word)
     return false;
 }
 
-/* The mode, if it is the first operand, and in `index` its place. */
-static const Mode *find_mode(const Program *program, int argc, char **argv, int *index)
+/* argparse takes any start of a flag that fits only one, as in "--dump=FILE". */
+static char *lengthen(Arena *arena, char *word)
+{
+    static const char *const flags[] = {"--alpha", "--display_aggregates_only", "--dump_to_json",
+                                        "--no-color", "--no-utest"};
+    size_t length = strcspn(word, "="), fits = 0;
+    const char *whole = NULL;
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (strncmp(flags[i], word, length) == 0) {
+            whole = flags[i];
+            fits++;
+        }
+    }
+    return fits == 1 ? arena_format(arena, "%s%s", whole, word + length) : word;
+}
+
+/* It also joins short flags to each other and to a value, as in "-adFILE". */
+static char *spell_out(Arena *arena, char *word, ComparePy *command)
+{
+    if (text_starts_with(word, "--"))
+        return lengthen(arena, word);
+    bool after_a = text_starts_with(word, "-ad");
+    if (!after_a && !text_starts_with(word, "-d"))
+        return word;
+    command->aggregates_only |= after_a;
+    const char *value = strchr(word, 'd') + 1;
+    return arena_format(arena, "-d%s%s", *value && *value != '=' ? "=" : "", value);
+}
+
+/* The mode, if it is the first operand, and in `index` its place. Spells out the flags before it.
+ */
+static const Mode *find_mode(Arena *arena, const Program *program, int argc, char **argv,
+                             ComparePy *command, int *index)
 {
     int i = 1;
-    while (i < argc && argv[i][0] == '-' && argv[i][1] && !text_equal(argv[i], "--"))
+    while (i < argc && argv[i][0] == '-' && argv[i][1] && !text_equal(argv[i], "--")) {
+        argv[i] = spell_out(arena, argv[i], command);
         i += takes_next_word(program, argv[i]) ? 2 : 1;
+    }
     *index = i;
     for (const Mode *mode = modes; i < argc && mode < modes + COUNT_OF(modes); mode++)
         if (text_equal(argv[i], mode->name))
@@ -73,9 +106,12 @@ bool compare_py_extract(Arena *arena, const Program *program, int *argc, char **
                         ComparePy *command, Error *error)
 {
     int kept, given = 0;
-    const Mode *mode = find_mode(program, *argc, argv, &kept);
-    if (!mode)
+    char **spelled =
+        memcpy(arena_array(arena, (size_t)*argc, sizeof *argv), argv, (size_t)*argc * sizeof *argv);
+    const Mode *mode = find_mode(arena, program, *argc, spelled, command, &kept);
+    if (!mode) /* and then a mistyped "-db" must not write a dump to the file "b" */
         return true;
+    memcpy(argv, spelled, (size_t)kept * sizeof *argv);
     char **words = argv + kept + 1;
     while (given < mode->word_count && words[given] && !text_starts_with(words[given], "--"))
         given++;

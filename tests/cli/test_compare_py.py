@@ -1,6 +1,7 @@
 """The command lines of Google Benchmark's compare.py, and its dump."""
 import json
 
+import pytest
 from pytest import approx
 from scipy.stats import mannwhitneyu
 
@@ -110,3 +111,19 @@ def test_the_dump_keeps_aggregates_and_leaves_out_failures(product):
     assert dump["copy/4096_median"]["aggregate_name"] == "median"
     assert dump["copy/4096_median"]["measurements"][0]["real_time"] == 8
     assert "absent/dump" in product.refuses("bench-compare", "-d", "absent/dump", path, path)
+
+
+@pytest.mark.parametrize("flags", ["--dump dump.json --display --no-u", "--no-u -addump.json",
+                                   "--du=dump.json --di --no-c --al .05 --no-ut",
+                                   "-ad dump.json --no-utest", "-a -ddump.json --no-utest"])
+def test_flags_may_be_shortened_as_argparse_allows(product, flags):
+    write_program(product, "bm", repetitions("k", 10))
+    product.call("bench-compare", *flags.split(), "benchmarks", "bm", "bm")
+    assert read_dump(product)["k"]["utest"] == {}
+    assert calls(product, "bm")[0] == ["--benchmark_display_aggregates_only=true"]
+
+
+def test_a_flag_is_not_guessed_if_it_is_ambiguous_or_there_is_no_mode(product):
+    path = FIXTURES / "gbench.json"
+    assert "'--no'" in product.refuses("bench-compare", "--no", "benchmarks", path, path)
+    assert "'-db'" in product.refuses("bench-compare", "-db", path, path)
