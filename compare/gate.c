@@ -50,3 +50,29 @@ bool gate_pass(Gate gate, const Comparison *comparison, Error *error)
     arena_free(arena);
     return !reasons.count;
 }
+
+static bool lacks_unit(const Measure *measure)
+{
+    return measure->series && !*measure->series->unit;
+}
+
+/* Whether the row might have regressed, had its units been known and alike. */
+static bool is_unjudged(const Row *row)
+{
+    return row->verdict == VERDICT_CHANGED ||
+           (row->evidence != EVIDENCE_NONE && lacks_unit(&row->before) != lacks_unit(&row->after));
+}
+
+const char *gate_blind_spot(Arena *arena, Gate gate, const Comparison *comparison)
+{
+    size_t count = 0;
+    LIST_EACH (row, &comparison->rows)
+        count += is_unjudged(*row);
+    if (gate == GATE_OFF || !count)
+        return NULL;
+    return arena_format(arena,
+                        "the gate could not judge %zu row%s of %s, whose better direction is not "
+                        "known: give --unit for a table without one, or else --lower-is-better or "
+                        "--higher-is-better",
+                        count, plural(count), comparison->after.label);
+}

@@ -11,4 +11,7 @@ typedef enum { GATE_OFF, GATE_ON, GATE_STRICT } Gate;
  * incomplete run. GATE_STRICT adds removed and inconclusive rows. */
 bool gate_pass(Gate gate, const Comparison *comparison, Error *error);
 
+/* A warning of the rows that the gate cannot judge for want of a unit or a direction, or NULL. */
+const char *gate_blind_spot(Arena *arena, Gate gate, const Comparison *comparison);
+
 #endif

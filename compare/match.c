@@ -92,6 +92,18 @@ static bool in_trouble(const Case *c)
     return c && c->status != STATUS_OK;
 }
 
+/* Time, or else the first metric that both sides have, or else the first. */
+static const char *default_metric(Couple couple, const Words *offered)
+{
+    if (!offered->count || words_contain(offered, METRIC_TIME))
+        return METRIC_TIME;
+    LIST_EACH (metric, offered)
+        if (find_measure(couple.before, *metric).series &&
+            find_measure(couple.after, *metric).series)
+            return *metric;
+    return offered->items[0];
+}
+
 /* A case that was skipped or failed may have no metric at all, and still gets its row. */
 static Words choose_metrics(Arena *arena, Couple couple, const Rules *rules)
 {
@@ -101,8 +113,7 @@ static Words choose_metrics(Arena *arena, Couple couple, const Rules *rules)
     if (words_contain(&rules->metrics, METRIC_ALL) && offered.count)
         return offered;
     if (!rules->metrics.count || words_contain(&rules->metrics, METRIC_ALL)) {
-        bool timed = !offered.count || words_contain(&offered, METRIC_TIME);
-        LIST_PUSH(arena, &chosen, timed ? METRIC_TIME : offered.items[0]);
+        LIST_PUSH(arena, &chosen, default_metric(couple, &offered));
         return chosen;
     }
     LIST_EACH (metric, &rules->metrics)
@@ -124,6 +135,8 @@ static bool check_metrics(Arena *arena, const Couples *couples, const Rules *rul
         list_metrics(arena, couple->before, &known);
         list_metrics(arena, couple->after, &known);
     }
+    if (known.count == 1) /* every case failed or was skipped, which is the news to give */
+        return true;
     for (size_t i = 0; i < COUNT_OF(named); i++)
         LIST_EACH (metric, named[i])
             if (!words_contain(&known, *metric))

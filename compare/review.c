@@ -6,7 +6,9 @@
 #include "compare/match.h"
 #include "compare/split.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool read_threshold(Arena *arena, const char *text, void *field, Error *error)
@@ -107,6 +109,18 @@ static Meetings plan_meetings(Arena *arena, const Runs *runs, const char *filter
     return meetings;
 }
 
+/* This goes beside the gate's own message, since a job that passes has its report read by nobody.
+ */
+static void warn_of_blind_spots(Arena *arena, Gate gate, const Findings *findings)
+{
+    LIST_EACH (comparison, &findings->comparisons) {
+        const char *warning = gate_blind_spot(arena, gate, *comparison);
+        if (warning && fflush(stdout) == 0)
+            fprintf(stderr, "%s: warning: %s\n", program_invocation_short_name,
+                    text_visible(arena, warning));
+    }
+}
+
 bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
                  Error *error)
 {
@@ -127,6 +141,7 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
     }
     if (!reports_write(&review->output, &findings, error))
         return false;
+    warn_of_blind_spots(arena, review->gate, &findings);
     LIST_EACH (comparison, &findings.comparisons)
         if (!gate_pass(review->gate, *comparison, error))
             return false;

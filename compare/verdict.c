@@ -30,6 +30,9 @@ static void explain_absence(Arena *arena, Row *row, const Measure *measure, cons
         add_note(arena, row, "%s %s: %s", side, happened[c->status], c->reason);
     else if (measure->series && isnan(measure->value))
         add_note(arena, row, "%s has no measurement: its values are zero, NaN or infinite", side);
+    else if (c && !measure->series && c->series.count)
+        add_note(arena, row, "%s has the case, but not this metric; its first is '%s'", side,
+                 c->series.items[0]->metric);
 }
 
 /* At least one side has no usable value. */

@@ -295,3 +295,31 @@ def test_by_holds_each_benchmark_against_its_own_first_value(product):
 
     assert meetings() == [("each", "once", approx(0.5)), ("loop", "memset", approx(0.25))]
     assert meetings("--filter", "^fill") == [("loop", "memset", approx(0.25))]
+
+
+@pytest.mark.parametrize("gate", ["--gate", "--gate=strict"])
+def test_the_gate_warns_of_rows_that_it_cannot_judge(product, gate):
+    path = product.write("t", "name,before,after\nk,1,3\nj,4,2\n")
+    warning = product.call("bench-compare", gate, path).stderr
+    assert "could not judge 2 rows" in warning and "--unit" in warning
+    assert not product.call("bench-compare", path).stderr
+    assert "judge" not in product.call("bench-compare", gate, "--unit", "ms", path, code=1).stderr
+
+
+def test_the_gate_warns_where_only_one_side_has_a_unit(product):
+    files = product.write("a", "name,time_ms\nk,1\n"), product.write("b", "name,time\nk,3\n")
+    assert "could not judge 1 row " in product.call("bench-compare", "--gate", *files).stderr
+
+
+@pytest.mark.parametrize("metric", ["time", "cpu_time"])
+def test_a_metric_may_be_named_though_every_case_failed(product, metric):
+    path = gbench(product, "a.json", {"name": "k", **FAILED})
+    assert verdicts(product.rows("--metric", metric, path, path)) == {"k": "failed"}
+
+
+def test_without_time_the_default_metric_is_one_that_both_sides_have(product):
+    before = product.write("a", "name,TFLOPS,GB/s\nk,1,10\n")
+    row = product.rows(before, product.write("b", "name,GB/s\nk,5\n"))["k"]
+    assert (row["metric"], row["verdict"]) == ("bytes_per_second", "regressed")
+    row = product.rows(before, product.write("b", "name,BW (GB/s)\nk,5\n"))["k"]
+    assert notes(row) == "after has the case, but not this metric; its first is 'bw'"
