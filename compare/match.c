@@ -152,8 +152,47 @@ static bool has_overlap(const Couples *couples)
     return false;
 }
 
-static bool check_overlap(const Couples *couples, const Side *before, const Side *after,
-                          Error *error)
+/* How many axes of two cases differ; SIZE_MAX unless they have one benchmark and the same axes. */
+static size_t count_differences(const Case *a, const Case *b)
+{
+    size_t count = 0;
+    if (!text_equal(a->benchmark, b->benchmark) || a->axes.count != b->axes.count)
+        return SIZE_MAX;
+    for (size_t i = 0; i < a->axes.count; i++) {
+        if (!text_equal(a->axes.items[i].name, b->axes.items[i].name))
+            return SIZE_MAX;
+        count += !text_equal(a->axes.items[i].text, b->axes.items[i].text);
+    }
+    return count;
+}
+
+/* Names the axes in which the first cases of one side differ from their nearest on the other. */
+static const char *explain_difference(Arena *arena, const Run *before, const Run *after)
+{
+    enum { MOST_CASES_TRIED = 200 };
+    Words names = {0};
+    for (size_t i = 0; i < before->cases.count && i < MOST_CASES_TRIED; i++) {
+        const Case *c = before->cases.items[i], *nearest = NULL;
+        size_t fewest = SIZE_MAX;
+        for (size_t j = 0; j < after->cases.count && j < MOST_CASES_TRIED; j++) {
+            size_t count = count_differences(c, after->cases.items[j]);
+            nearest = count < fewest ? after->cases.items[j] : nearest;
+            fewest = count < fewest ? count : fewest;
+        }
+        for (size_t k = 0; nearest && k < c->axes.count; k++)
+            if (!text_equal(c->axes.items[k].text, nearest->axes.items[k].text))
+                words_add_once(arena, &names, c->axes.items[k].name);
+    }
+    const char *list = words_join(arena, &names, ",");
+    return names.count ? arena_format(arena,
+                                      ".\nIf what differs is a table's results rather than its "
+                                      "settings, give --ignore-columns '%s'",
+                                      list)
+                       : "";
+}
+
+static bool check_overlap(Arena *arena, const Couples *couples, const Side *before,
+                          const Side *after, Error *error)
 {
     if (has_overlap(couples))
         return true;
@@ -162,9 +201,10 @@ static bool check_overlap(const Couples *couples, const Side *before, const Side
                            before->run->cases.count ? after->label : before->label);
     return error_input(error,
                        "the two sides have no case in common: '%s' has names such as '%s', and "
-                       "'%s' such as '%s'",
+                       "'%s' such as '%s'%s",
                        before->label, before->run->cases.items[0]->name, after->label,
-                       after->run->cases.items[0]->name);
+                       after->run->cases.items[0]->name,
+                       explain_difference(arena, before->run, after->run));
 }
 
 static bool filter_couples(Couples *couples, const char *expression, Error *error)
@@ -235,7 +275,7 @@ static Better choose_better(const Row *row, const Rules *rules)
 bool match_rows(Arena *arena, Comparison *comparison, const Rules *rules, Error *error)
 {
     Couples couples = couple_cases(arena, comparison->before.run, comparison->after.run);
-    if (!check_overlap(&couples, &comparison->before, &comparison->after, error) ||
+    if (!check_overlap(arena, &couples, &comparison->before, &comparison->after, error) ||
         !filter_couples(&couples, rules->filter, error) ||
         !check_metrics(arena, &couples, rules, error))
         return false;

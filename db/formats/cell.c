@@ -108,14 +108,26 @@ static const char *read_figures(const char *text, Decimal decimal, Cell *cell)
     return parse_number(cell->plain, &cell->number) ? text + exponent : NULL;
 }
 
-/* What may follow a number: its unit, and before or after that a spread, which is dropped. */
-static bool read_unit(const char *text, Unit *unit)
+/* "(-25%)" or "(1.3x)" */
+static bool is_change(const char *text)
+{
+    if (*text != '(')
+        return false;
+    text += 1 + match_start(text + 1, WORDS("+", "-", "−"));
+    size_t digits = strspn(text, DIGITS ".,");
+    return digits && word_is_among(skip_spaces(text + digits), WORDS("%)", "x)", "×)"));
+}
+
+/* What may follow a number: its unit, and a spread or a change, which is dropped. */
+static bool read_unit(const char *text, Cell *cell)
 {
     char spelling[64] = "";
     text = skip_spaces(text);
     size_t length = 0, sign = 0;
-    while (text[length] && !(sign = match_start(text + length, WORDS("±", "+/-", "+-"))))
+    while (text[length] && !is_change(text + length) &&
+           !(sign = match_start(text + length, WORDS("±", "+/-", "+-"))))
         length++;
+    cell->has_aside = text[length];
     if (sign && !length) {
         text = skip_spaces(text + sign);
         text = skip_spaces(text + strspn(text, DIGITS ".,"));
@@ -125,7 +137,7 @@ static bool read_unit(const char *text, Unit *unit)
     if (length >= sizeof spelling)
         return false;
     const char *trimmed = text_trim(memcpy(spelling, text, length));
-    return !*trimmed || unit_parse(text_equal(trimmed, "min") ? "minutes" : trimmed, unit);
+    return !*trimmed || unit_parse(text_equal(trimmed, "min") ? "minutes" : trimmed, &cell->unit);
 }
 
 static CellKind kind_of_word(const char *text)
@@ -146,7 +158,7 @@ Cell cell_parse(const char *text, Decimal decimal)
 {
     Cell cell = {.unit = NO_UNIT};
     const char *rest = read_figures(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
-    if (rest && read_unit(rest, &cell.unit))
+    if (rest && read_unit(rest, &cell))
         return cell;
     return (Cell){.kind = kind_of_word(text), .number = NAN, .unit = NO_UNIT};
 }
@@ -169,6 +181,9 @@ double cell_number(const Reader *reader, const char *text, char delimiter)
 bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number)
 {
     *number = cell_number(reader, text, delimiter);
+    if (delimiter == ' ' && strchr(text, ',') &&
+        cell_parse(text, reader->hints->decimal).kind == CELL_AMBIGUOUS)
+        return reader_fail(reader, CELL_AMBIGUOUS_FORMAT, text);
     return !isnan(*number) || kind_of_word(text) == CELL_MISSING ||
            reader_fail(reader, "'%s' is not a number", text);
 }

@@ -13,8 +13,8 @@ static const char *const role_titles[ROLE_COUNT][3] = {
     [ROLE_UNIT] = {"unit", "units"},     [ROLE_STATUS] = {"status"}, [ROLE_REASON] = {"reason"},
 };
 
-static const char *const spread_words[] = {"min", "max", "std", "stddev", "stdev", "sd",
-                                           "err", "p5",  "p90", "p95",    "p99",   NULL};
+static const char *const spread_words[] = {"min",   "max", "std", "stddev", "stdev", "sd", "err",
+                                           "error", "p5",  "p90", "p95",    "p99",   NULL};
 
 int side_of_word(const char *word)
 {
@@ -69,15 +69,18 @@ static bool has_measured_unit(const Column *column)
 static Role role_of(const Reader *reader, const Sheet *sheet, const Columns *columns,
                     const Column *column)
 {
+    LIST_EACH (title, &reader->hints->ignored)
+        if (strcasecmp(*title, column->title) == 0)
+            return ROLE_IGNORED;
     for (Role role = ROLE_NAME; role < ROLE_COUNT; role++)
         if (word_is_among(column->title, role_titles[role]) && !columns->in_role[role])
             return role;
-    if (!*column->title) /* a data frame's index, or else a corner left empty above the names */
-        return column->texts && !column->index ? ROLE_NAME : ROLE_IGNORED;
     if (reader->hints->wants_sides && !reader->hints->columns.count &&
         !columns->in_role[ROLE_SIDE] && names_both_sides(sheet, column))
         return ROLE_SIDE;
-    if (heading_is_remark(column->title) ||
+    if (!*column->title) /* a data frame's index, or else a corner left empty above the names */
+        return column->texts && !column->index ? ROLE_NAME : ROLE_IGNORED;
+    if (heading_is_remark(column->title) || heading_is(column->title, "timestamp") ||
         (word_is_among(column->title, WORDS("rep", "repetition", "trial")) && !column->texts))
         return ROLE_IGNORED;
     return has_measured_unit(column) && (holds_numbers(column) || !column->texts) ? ROLE_VALUE
@@ -95,6 +98,21 @@ static void list_columns(const Reader *reader, const Sheet *sheet, Columns *colu
         survey(sheet, column);
         column->role = role_of(reader, sheet, columns, column);
         columns->in_role[column->role] = column;
+    }
+}
+
+/* Beside another time, whole numbers under "sleep_us" are what was asked for, not what it took. */
+static void keep_timed_settings(Columns *columns)
+{
+    bool has_later_time = false;
+    for (Column *column = columns->all.items + columns->all.count; column-- > columns->all.items;) {
+        if (column->role != ROLE_VALUE || !text_equal(column->heading.unit.base, UNIT_SECONDS))
+            continue;
+        if (has_later_time && !column->has_fractions && column->heading.words.count == 1 &&
+            heading_has(&column->heading, WORDS("sleep", "spin", "delay", "timeout", "interval",
+                                                "period", "budget", "deadline")))
+            column->role = ROLE_AXIS;
+        has_later_time = true;
     }
 }
 
@@ -130,6 +148,13 @@ static bool take_named_columns(Reader *reader, const Sheet *sheet, Columns *colu
     return true;
 }
 
+/* "after/before" */
+static bool compares_sides(const Column *column)
+{
+    return heading_has(&column->heading, WORDS("before", "old")) &&
+           heading_has(&column->heading, WORDS("after", "new"));
+}
+
 /* The index of the word by which a column of numbers names a side, or the count of its words. */
 static size_t find_side_word(const Column *column)
 {
@@ -142,12 +167,55 @@ static size_t find_side_word(const Column *column)
                : words->count;
 }
 
+/* Whether two headings differ only in the side that they name. */
+static bool are_twins(const Column *a, const Column *b)
+{
+    const Words *x = &a->heading.words, *y = &b->heading.words;
+    size_t side = find_side_word(a);
+    if (side == x->count || x->count != y->count || side != find_side_word(b))
+        return false;
+    for (size_t i = 0; i < x->count; i++)
+        if (text_equal(x->items[i], y->items[i]) == (i == side))
+            return false;
+    return true;
+}
+
+static bool has_twin(const Columns *columns, const Column *column)
+{
+    LIST_EACH (other, &columns->all)
+        if (are_twins(column, other))
+            return true;
+    return false;
+}
+
+/* Settings have such words too: "new_tokens", or "old_size" and "new_size" left of a time. So a
+ * column with no unit needs a twin, unless the table offers nothing better. */
+static void mark_side_columns(Columns *columns)
+{
+    const Column *first_value = NULL;
+    bool has_twins = false;
+    LIST_EACH (column, &columns->all) {
+        has_twins |= has_twin(columns, column);
+        if (column->role == ROLE_VALUE && !first_value)
+            first_value = column;
+    }
+    LIST_EACH (column, &columns->all) {
+        size_t words = column->heading.words.count;
+        bool is_setting =
+            first_value && column < first_value && words > 1 && !column->has_fractions;
+        column->names_side = find_side_word(column) < words && !compares_sides(column) &&
+                             (column->role == ROLE_VALUE ||
+                              (!is_setting && (!has_twins || has_twin(columns, column))));
+    }
+}
+
 static void take_side_columns(Reader *reader, Columns *columns)
 {
     const char *labels[2] = {NULL, NULL};
+    mark_side_columns(columns);
     LIST_EACH (column, &columns->all) {
         size_t i = find_side_word(column);
-        if (i < column->heading.words.count)
+        if (column->names_side)
             labels[side_of_word(column->heading.words.items[i])] = column->heading.words.items[i];
     }
     if (!labels[0] || !labels[1])
@@ -155,11 +223,11 @@ static void take_side_columns(Reader *reader, Columns *columns)
     LIST_EACH (column, &columns->all) {
         Words *words = &column->heading.words;
         size_t i = find_side_word(column);
-        if (i < words->count)
+        if (column->names_side)
             column->role = ROLE_VALUE;
         if (!reader->hints->wants_sides || column->role != ROLE_VALUE)
             continue;
-        if (i == words->count) {
+        if (!column->names_side) {
             column->role = ROLE_IGNORED;
             continue;
         }
@@ -237,26 +305,56 @@ static bool guess_values(Reader *reader, Columns *columns)
     return true;
 }
 
-static size_t count_distinct_rows(Arena *arena, const Sheet *sheet, const Columns *columns)
+static size_t count_distinct(const Sheet *sheet, const Columns *columns, bool (*counts)(Role))
 {
+    Arena *arena = arena_new();
     Map seen = {0};
     Text key = text_new(arena);
     LIST_EACH (row, &sheet->rows) {
         text_clear(&key);
-        LIST_EACH (column, &columns->all)
-            if (column->role != ROLE_VALUE && column->role != ROLE_IGNORED)
-                text_printf(&key, "%s\n", record_cell(&row->cells, column->index));
+        LIST_EACH (column, &columns->all) {
+            if (counts(column->role)) {
+                text_add(&key, record_cell(&row->cells, column->index));
+                text_add(&key, "\n");
+            }
+        }
         map_put(arena, &seen, arena_text(arena, key.bytes), row);
     }
+    arena_free(arena);
     return seen.count;
+}
+
+static bool names_case(Role role)
+{
+    return role == ROLE_NAME || role == ROLE_AXIS;
+}
+
+static bool names_row(Role role)
+{
+    return role != ROLE_VALUE && role != ROLE_IGNORED;
+}
+
+size_t columns_count_cases(const Columns *columns, const Sheet *sheet)
+{
+    return count_distinct(sheet, columns, names_case);
+}
+
+/* Leaves an axis out, and gives whether some rows can now no longer be told apart. */
+static bool ignore_axis(const Sheet *sheet, const Columns *columns, Column *axis)
+{
+    size_t distinct = count_distinct(sheet, columns, names_row);
+    axis->role = ROLE_IGNORED;
+    return count_distinct(sheet, columns, names_row) < distinct;
 }
 
 static bool is_derived(const Column *column)
 {
     return (column->has_fractions && heading_has(&column->heading, spread_words)) ||
-           heading_has(&column->heading, WORDS("speedup", "relative", "ratio", "change", "delta",
-                                               "diff", "improvement", "noise", "stddev", "std",
-                                               "stdev", "cv", "iterations", "samples"));
+           compares_sides(column) || text_equal(column->title, "%") ||
+           heading_has(&column->heading,
+                       WORDS("speedup", "relative", "ratio", "change", "delta", "diff",
+                             "improvement", "noise", "stddev", "std", "stdev", "cv", "Δ", "Δ%",
+                             "difference", "faster", "slower", "gain", "vs"));
 }
 
 /* As axes, remarks on the values and other unnamed measurements would keep rows from matching. */
@@ -267,20 +365,21 @@ static void ignore_false_axes(Reader *reader, const Sheet *sheet, Columns *colum
         after_values |= column->role == ROLE_VALUE;
         if (column->role == ROLE_AXIS && after_values && is_derived(column))
             column->role = ROLE_IGNORED;
+        if (column->role == ROLE_AXIS && after_values &&
+            heading_has(&column->heading, WORDS("iterations", "samples")) &&
+            ignore_axis(sheet, columns, column))
+            reader_warn(reader,
+                        "rows that differ only in '%s' were taken for repeats: if it is a setting, "
+                        "move it left of the values",
+                        column->title);
     }
     if (!reader->hints->columns.count)
         return;
-    Arena *scratch = arena_new();
-    size_t distinct = count_distinct_rows(scratch, sheet, columns);
     for (Column *column = columns->all.items + columns->all.count;
-         column-- > columns->all.items + 1;) {
-        if (column->role != ROLE_AXIS || !has_fractions(column))
-            continue;
-        column->role = ROLE_IGNORED;
-        if (count_distinct_rows(scratch, sheet, columns) < distinct)
+         column-- > columns->all.items + 1;)
+        if (column->role == ROLE_AXIS && has_fractions(column) &&
+            ignore_axis(sheet, columns, column))
             column->role = ROLE_AXIS; /* it tells rows apart, and so is an axis after all */
-    }
-    arena_free(scratch);
 }
 
 /* How strong a claim a column has to be the time, rather than some other metric in seconds. */
@@ -289,7 +388,7 @@ static int claim_to_time(const Column *column)
     const Heading *heading = &column->heading;
     if (heading_has(heading, spread_words) || heading_has(heading, WORDS("total", "sum")))
         return 0;
-    if (heading_has(heading, WORDS("median", "p50")))
+    if (heading_has(heading, WORDS("median", "med", "p50")))
         return 4;
     if (heading->words.count == (size_t)heading_names_time(heading) ||
         heading_has(heading, WORDS("real", "wall")))
@@ -371,6 +470,7 @@ bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns)
     const Hints *hints = reader->hints;
     *columns = (Columns){0};
     list_columns(reader, sheet, columns);
+    keep_timed_settings(columns);
     if (columns->in_role[ROLE_SIDE])
         columns->sides = words_split(reader->arena, "before,after", ',');
     else if (!hints->columns.count)

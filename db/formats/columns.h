@@ -32,6 +32,7 @@ typedef struct {
     /* What its cells hold. */
     size_t numbers, texts;
     bool has_fractions, has_cell_units;
+    bool names_side; /* its heading does, and it can hold that side's values */
     /* For values. */
     int side;            /* an index into the sides, or NO_SIDE */
     const char *metric;  /* NULL if the unit is to name it */
@@ -46,6 +47,9 @@ typedef struct {
 } Columns;
 
 bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns);
+
+/* How many different settings of the name and the axes the rows have. */
+size_t columns_count_cases(const Columns *columns, const Sheet *sheet);
 
 /* 0 for "before" or "old", 1 for "after" or "new", else NO_SIDE. */
 int side_of_word(const char *word);

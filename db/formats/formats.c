@@ -50,6 +50,8 @@ const Option hint_options[] = {
     {"--columns", "BEFORE,AFTER", option_commas, offsetof(Hints, columns),
      .help = "the columns of one table that are the sides; of several tables,\n"
              "the columns that hold values"},
+    {"--ignore-columns", "NAME,...", option_commas, offsetof(Hints, ignored),
+     .help = "columns to leave out, such as counts that would be taken for axes"},
     {"--unit", "UNIT", read_unit, offsetof(Hints, unit),
      .help = "the unit of values that have none: ms, us, GB/s, TFLOPS..."},
     {"--decimal", "point|comma", read_decimal, offsetof(Hints, decimal),

@@ -14,6 +14,7 @@ typedef enum { DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
 typedef struct {
     const char *unit; /* of values that have none */
     Words columns;    /* the headings of the columns to compare */
+    Words ignored;    /* and of those to leave out, where a table has them */
     Decimal decimal;
     bool wants_sides; /* a table that holds a before and an after side gives a run for each */
 } Hints;

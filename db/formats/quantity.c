@@ -113,9 +113,9 @@ static bool parse_rate(const char *amount, const char *text, Unit *unit)
         return set_unit(unit, UNIT_BYTES_PER_SECOND, scale);
     if ((scale = multiple_of(amount, WORDS("flop", "flops"))) > 0)
         return set_unit(unit, UNIT_FLOPS, scale);
-    scale = multiple_of(amount, WORDS("", "1", "op", "ops", "it", "item", "items", "elem", "elems",
-                                      "elements", "img", "images", "frames", "samples", "tok",
-                                      "tokens", "pix", "pixels", "keys", "req", "requests"));
+    scale = multiple_of(amount, WORDS("", "1", "t", "op", "ops", "it", "item", "items", "elem",
+                                      "elems", "elements", "img", "images", "frames", "samples",
+                                      "tok", "tokens", "pix", "pixels", "keys", "req", "requests"));
     if (scale > 0)
         return set_unit(unit, UNIT_PER_SECOND, scale);
     /* An unknown word may hide a prefix, and so stays in the unit. "Time/s" is no rate at all. */
@@ -123,6 +123,21 @@ static bool parse_rate(const char *amount, const char *text, Unit *unit)
         return false;
     *unit = NO_UNIT;
     return snprintf(unit->base, sizeof unit->base, "%s/s", amount) > 0;
+}
+
+/* "ops/ms", "cells per minute". A slash also joins a time's name to its unit, as in "t/ms" and
+ * "cublas/ms", so before one only a known thing makes a rate. */
+static bool parse_odd_rate(char *spelling, char *slash, const char *text, Unit *unit)
+{
+    double seconds = text_equal(slash, "/min") ? 60 : seconds_in(slash + 1);
+    *slash = '\0';
+    Unit rate;
+    if (seconds == 0 || word_is_among(spelling, WORDS("", "t")) ||
+        !parse_rate(spelling, text, &rate))
+        return false;
+    bool is_known =
+        word_is_among(rate.base, WORDS(UNIT_PER_SECOND, UNIT_BYTES_PER_SECOND, UNIT_FLOPS));
+    return (is_known || !strchr(text, '/')) && set_unit(unit, rate.base, rate.scale / seconds);
 }
 
 bool unit_parse(const char *text, Unit *unit)
@@ -146,6 +161,9 @@ bool unit_parse(const char *text, Unit *unit)
         return set_unit(unit, spelling, 1);
     if (drop_ending(spelling, WORDS("/s", "/sec", "/second")))
         return parse_rate(spelling, text, unit);
+    char *slash = strrchr(spelling, '/');
+    if (slash)
+        return parse_odd_rate(spelling, slash, text, unit);
     return drop_ending(spelling, WORDS("ps", "_s")) && bytes_in(spelling) > 1 &&
            parse_rate(spelling, text, unit);
 }
@@ -200,6 +218,26 @@ static bool parse_span(Span span, Unit *unit)
            !text_equal(unit->base, UNIT_COUNT);
 }
 
+static bool stand_in_ratio(Span above, Span below)
+{
+    return memchr(above.end, '/', (size_t)(below.start - above.end));
+}
+
+/* Whether a word is not what is measured: the bytes of "ns/byte" and "bytes/cycle", and perhaps the
+ * time of "cells/us". */
+static bool is_part_of_ratio(const Span *words, size_t count, size_t index)
+{
+    Unit ignored;
+    const Span *word = words + index;
+    if (index && stand_in_ratio(word[-1], *word) &&
+        (parse_span(word[-1], &ignored) ||
+         (word[-1].end[-1] == 's' && strncasecmp(word[-1].start, "time", strlen("time")) != 0)))
+        return true;
+    return index + 1 < count && stand_in_ratio(*word, word[1]) &&
+           (strncasecmp(word[1].start, "cycle", strlen("cycle")) == 0 ||
+            strncasecmp(word[1].start, "clock", strlen("clock")) == 0);
+}
+
 /* The longest run of words that is a unit, and of those the last. A single letter is more often a
  * dimension, such as a filter's S, unless it ends a longer heading. */
 static Span find_unit(const Span *words, size_t count, Unit *unit)
@@ -208,7 +246,8 @@ static Span find_unit(const Span *words, size_t count, Unit *unit)
         for (size_t first = count - length + 1; first-- > 0;) {
             Span span = {words[first].start, words[first + length - 1].end};
             bool doubtful = span.end - span.start == 1 && (first == 0 || first + 1 < count);
-            if (!doubtful && parse_span(span, unit))
+            if (!doubtful && parse_span(span, unit) &&
+                (length > 1 || !is_part_of_ratio(words, count, first)))
                 return span;
         }
     }

@@ -52,10 +52,16 @@ void reader_date(Reader *reader, const char *date)
         run->created = run->launches.items[0].started = arena_text(run->arena, date);
 }
 
+bool reader_fail_too_many_cases(Reader *reader)
+{
+    return reader_fail(reader, "there are more cases than the limit of %d: split the file",
+                       MOST_CASES);
+}
+
 bool reader_has_room(Reader *reader, const Run *run, const char *name)
 {
     if (run->cases.count >= MOST_CASES)
-        return reader_fail(reader, "there are more cases than the limit of %d", MOST_CASES);
+        return reader_fail_too_many_cases(reader);
     return strlen(name) <= LONGEST_NAME_BYTES ||
            reader_fail(reader, "the name '%.40s…' is longer than the limit of %d bytes", name,
                        LONGEST_NAME_BYTES);

@@ -43,6 +43,7 @@ typedef struct {
 /* Sets an error at the current line, and gives false. */
 bool reader_fail(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 bool reader_fail_cut_off(Reader *reader);
+bool reader_fail_too_many_cases(Reader *reader);
 /* Tells the user, through the reports, of something that was left out or guessed. */
 void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 

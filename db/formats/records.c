@@ -53,7 +53,10 @@ static char *without_emphasis(char *cell)
     size_t length = strlen(cell);
     for (; length > 2 && strchr("*`", *cell) && cell[length - 1] == *cell; length -= 2)
         cell++ [length - 1] = '\0';
-    return cell;
+    char *close = text_starts_with(cell, "**") ? strstr(cell + 2, "**") : NULL; /* "**6.0** ms" */
+    if (close)
+        memmove(close, close + 2, strlen(close + 2) + 1);
+    return close ? cell + 2 : cell;
 }
 
 /* Markdown has no quoting: a bar is part of a cell only after a backslash. A line without one is
@@ -62,7 +65,8 @@ static Words split_markdown(Arena *arena, const char *line)
 {
     Words cells = {0};
     char *from = text_trim(arena_text(arena, strchr(line, '|') ? line : ""));
-    for (from += *from == '|'; *from;) {
+    size_t quotation = strspn(from, "> ");
+    for (from += from[quotation] == '|' ? quotation + 1 : 0; *from;) {
         char *cell = from, *to = from;
         for (; *from && *from != '|'; from++) {
             from += *from == '\\' && from[1] && strchr("|_*<>[]\\", from[1]);
@@ -134,7 +138,9 @@ bool record_is_rule(const Words *cells)
 
 bool record_is_total(const Words *cells)
 {
-    return word_is_among(record_cell(cells, 0), WORDS("total", "totals", "geomean"));
+    return word_is_among(record_cell(cells, 0),
+                         WORDS("total", "totals", "grand total", "average", "geomean", "geo. mean",
+                               "geo mean", "geometric mean"));
 }
 
 bool record_pass_by(Reader *reader, const Words *cells)

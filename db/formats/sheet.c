@@ -120,14 +120,14 @@ static void add_units(Arena *arena, Words *headings, const Words *units)
             headings->items[i] = arena_format(arena, "%s %s", headings->items[i], units->items[i]);
 }
 
-/* A comment, a footer, or a sum of the other rows. */
+/* A comment, a footer, the title of a section, or a sum of the other rows. */
 static bool is_remark(const Words *cells, const Words *headings)
 {
     const char *first = cells->items[0];
     if (record_is_total(cells) || text_starts_with(first, "# "))
         return true;
     return *first && record_filled(cells) == 1 && record_filled(headings) > 1 &&
-           (cells->count < headings->count || strchr(first, ' '));
+           (cells->count < headings->count || cell_parse(first, DECIMAL_POINT).kind == CELL_TEXT);
 }
 
 static bool add_row(Reader *reader, Sheet *sheet, const Words *cells)
@@ -149,12 +149,18 @@ static bool add_row(Reader *reader, Sheet *sheet, const Words *cells)
     return record_check(reader, cells, headings->count);
 }
 
-bool sheet_read(Reader *reader, Sheet *sheet)
+Sheet sheet_open(Reader *reader)
 {
-    *sheet = (Sheet){0};
-    sheet_find(reader, &sheet->header);
-    header_skip(reader, &sheet->header);
-    for (Words cells; record_read(reader, reader->arena, sheet->header.delimiter, &cells);)
+    Sheet sheet = {0};
+    sheet_find(reader, &sheet.header);
+    header_skip(reader, &sheet.header);
+    return sheet;
+}
+
+bool sheet_read(Reader *reader, Sheet *sheet, size_t most_rows)
+{
+    for (Words cells; sheet->rows.count < most_rows &&
+                      record_read(reader, reader->arena, sheet->header.delimiter, &cells);)
         if (!add_row(reader, sheet, &cells))
             return false;
     return !reader->error->code;

@@ -17,6 +17,9 @@ typedef struct {
 
 /* Finds the line and the delimiter under which most of the head is a table of numbers. */
 bool sheet_find(const Reader *reader, Header *header);
-bool sheet_read(Reader *reader, Sheet *sheet);
+/* A sheet with those headings, and no rows yet. */
+Sheet sheet_open(Reader *reader);
+/* Adds rows until the file ends, or the sheet has `most_rows`. */
+bool sheet_read(Reader *reader, Sheet *sheet, size_t most_rows);
 
 #endif

@@ -10,10 +10,14 @@
 
 #define NAMELESS_BENCHMARK "table"
 
+enum { SAMPLED_ROWS = 10000 };
+
 typedef struct {
     Reader *reader;
     Columns columns;
     Unit given_unit; /* by --unit */
+    bool
+        has_time; /* a column with a unit of time: then --unit would settle nothing that is shown */
     Map launches, rounds;
     const SheetRow *row;
     Text key; /* scratch */
@@ -95,7 +99,7 @@ static const char *axis_text(const Table *table, const Column *column, Cell *cel
     const char *text = record_cell(&table->row->cells, column->index);
     Decimal decimal = table->columns.decimal ? table->columns.decimal : DECIMAL_POINT;
     *cell = cell_parse(text, decimal);
-    if (column->texts || cell->kind != CELL_NUMBER || *cell->unit.base ||
+    if (column->texts || cell->kind != CELL_NUMBER || *cell->unit.base || cell->has_aside ||
         (cell->shows == DECIMAL_COMMA && decimal != DECIMAL_COMMA))
         return text;
     char *point = strchr(cell->plain, '.');
@@ -170,13 +174,34 @@ static bool choose_unit(Table *table, const Column *column, const Cell *cell, Un
                 cell->plain);
 }
 
-static Status status_of(const char *word)
+static bool starts_with_any(const char *text, const char *const *starts)
 {
-    CellKind kind = cell_parse(word, DECIMAL_POINT).kind;
-    return kind == CELL_FAILED                     ? STATUS_FAILED
-           : kind == CELL_SKIPPED                  ? STATUS_SKIPPED
-           : strcasecmp(word, "wrong output") == 0 ? STATUS_WRONG_OUTPUT
-                                                   : STATUS_OK;
+    while (*starts && strncasecmp(text, *starts, strlen(*starts)) != 0)
+        starts++;
+    return *starts;
+}
+
+static Status status_of(const char *text)
+{
+    CellKind kind = cell_parse(text, DECIMAL_POINT).kind;
+    if (kind == CELL_FAILED || starts_with_any(text, WORDS("fail", "error", "crash", "timed out")))
+        return STATUS_FAILED;
+    if (kind == CELL_SKIPPED || starts_with_any(text, WORDS("skip")))
+        return STATUS_SKIPPED;
+    return starts_with_any(text, WORDS("wrong", "mismatch", "incorrect")) ? STATUS_WRONG_OUTPUT
+                                                                          : STATUS_OK;
+}
+
+/* A failure in words that we do not know would pass for a speed-up. */
+static void warn_of_unknown_status(const Table *table)
+{
+    const char *text = cell_in_role(table, ROLE_STATUS);
+    if (*text &&
+        !starts_with_any(text, WORDS("ok", "pass", "succe", "done", "complete", "✓", "✅")) &&
+        !status_of(text))
+        reader_warn(table->reader,
+                    "the status '%.*s' was taken for ok: if it is not, write failed or skipped",
+                    (int)text_fit(text, 40), text);
 }
 
 static bool add_sample(Table *table, Run *run, Case *c, const Column *column, const Cell *cell)
@@ -194,7 +219,7 @@ static bool add_sample(Table *table, Run *run, Case *c, const Column *column, co
     Series *series = reader_series(table->reader, run, c, metric, unit.base);
     if (!series)
         return false;
-    if (!*unit.base)
+    if (!*unit.base && (text_equal(metric, METRIC_TIME) || !table->has_time))
         words_add_once(run->arena, &c->notes,
                        "the values have no unit, so neither side is called faster: give --unit");
     Sample sample = {cell->number * unit.scale, find_launch(table), find_round(table)};
@@ -209,10 +234,7 @@ static bool read_value(Table *table, const Column *column)
     if (cell.kind == CELL_TEXT)
         return fail(table, column, "'%s' is not a number, or one with a known unit", text);
     if (cell.kind == CELL_AMBIGUOUS)
-        return fail(table, column,
-                    "the mark in '%s' may be the decimal one, or stand between thousands: give "
-                    "--decimal point or --decimal comma",
-                    text);
+        return fail(table, column, CELL_AMBIGUOUS_FORMAT, text);
     const char *status = cell_in_role(table, ROLE_STATUS),
                *reason = cell_in_role(table, ROLE_REASON);
     if (cell.kind == CELL_FAILED || cell.kind == CELL_SKIPPED)
@@ -262,20 +284,47 @@ static bool recognise(const Reader *reader)
     return reader->head->final && sheet_find(reader, &header);
 }
 
+/* The first rows show well enough what names a case, and save surveying millions. */
+static bool check_case_count(Reader *reader, const Sheet *sheet)
+{
+    Sheet start = *sheet;
+    start.rows.count = SAMPLED_ROWS;
+    Columns columns;
+    return columns_interpret(reader, &start, &columns) &&
+           (columns_count_cases(&columns, sheet) <= MOST_CASES ||
+            reader_fail_too_many_cases(reader));
+}
+
+/* Rows may be repeats of a few cases, so it is not they that are limited. */
+static bool read_rows(Reader *reader, Sheet *sheet)
+{
+    for (size_t most = MOST_CASES + 1; sheet_read(reader, sheet, most); most *= 2) {
+        if (sheet->rows.count < most)
+            return true;
+        if (!check_case_count(reader, sheet))
+            return false;
+    }
+    return false;
+}
+
 static bool read_file(Reader *reader)
 {
-    Sheet sheet;
+    Sheet sheet = sheet_open(reader);
     Table table = {.reader = reader, .given_unit = NO_UNIT, .key = text_new(reader->arena)};
-    if (!sheet_read(reader, &sheet) || !columns_interpret(reader, &sheet, &table.columns))
+    if (!read_rows(reader, &sheet) || !columns_interpret(reader, &sheet, &table.columns))
         return false;
     if (reader->hints->unit)
         unit_parse(reader->hints->unit, &table.given_unit);
+    LIST_EACH (column, &table.columns.all)
+        table.has_time |=
+            column->role == ROLE_VALUE && text_equal(column->heading.unit.base, UNIT_SECONDS);
     warn_of_merged_cells(reader, &sheet, table.columns.all.items);
     add_sides(reader, &table.columns.sides);
     reader->run->launches.count = 0; /* the rows say what launches there are */
     LIST_EACH (row, &sheet.rows) {
         table.row = row;
         find_launch(&table);
+        warn_of_unknown_status(&table);
         LIST_EACH (column, &table.columns.all)
             if (column->role == ROLE_VALUE && !read_value(&table, column))
                 return false;

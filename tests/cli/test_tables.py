@@ -23,6 +23,11 @@ SAME_TABLE = {
     "full width": "size,time （us）\n1024,２．５\n4096,1234.5\n",
     "remarks": "size,time_us,speedup,Notes\n1024,2.5,1.3x,fine\n4096,1234.5,0.9x,\n",
     "statistics": "size,minTimeUs,avgTimeUs,maxTimeUs\n1024,1,2.5,9\n4096,900,1234.5,2000\n",
+    "quoted and bold": "> |size|time|\n> |-|-|\n> |1024|**2.5** µs|\n> |4096|1234.5 µs|\n",
+    "changes in cells": "size|time\n-|-\n1024|2.5 µs (-25%)\n4096|1234.5 µs (1.3x)\n",
+    "changes in columns": "size,time_us,Δ,% faster\n1024,2.5,-3%,3\n4096,1234.5,+1%,-1\n",
+    "average": "size,time_us\n1024,2.5\n4096,1234.5\nAverage,618.5\nGeo. mean,55.6\n",
+    "time stamps": "timestamp,size,us\n2026-03-01T14:05,1024,2.5\n2026-03-01T14:06,4096,1234.5\n",
     "joined files": "size,time_us\n1024,2.5\n\ufeffsize,time_us\n4096,1234.5\n",
 }
 
@@ -71,6 +76,9 @@ def test_a_table_that_could_be_misread_is_refused(product, text, cause):
 @pytest.mark.parametrize("text, warning", [
     ("n,time_us\n1,2\nwith doubles\n1,4\n", "line 3 was not read"),
     ("type,n,time_us\nint,1,2\n,2,4\n", "line 3 has no 'type'"),
+    ("name|ms\n-|-\nk|1\n|**fp32**||\nk|4\n", "line 4 was not read"),
+    ("name,ms,iterations\nk,1,10\nk,9,100\n", "differ only in 'iterations'"),
+    ("name,ms,status\nk,1,PASS\nj,1,diverged\n", "'diverged' was taken for ok"),
     ("m,n,speed\n1,2,3.5\n", "values were taken from 'speed'"),
 ])
 def test_what_was_left_out_or_guessed_is_warned_of(product, text, warning):
@@ -102,6 +110,12 @@ def test_a_column_may_name_each_rows_side(product):
     path = product.write("t", "build,round,ms\nnew,0,1\nold,0,2\nold,1,4\nnew,1,2\n")
     row = product.rows(path)["table"]
     assert (row["evidence"], row["ratio"]) == ("paired", approx(0.5))
+
+
+def test_the_sides_may_be_rows_under_an_empty_corner(product):
+    path = product.write("t", "| |gemm|conv|\n|-|-|-|\n|Before|1 ms|2 ms|\n|After|3 ms|1 ms|\n")
+    assert {name: row["ratio"] for name, row in product.rows(path).items()} == \
+        approx({"table/variant=gemm": 3, "table/variant=conv": 0.5})
 
 
 def test_launches_are_the_unit_where_a_table_has_them(product):
@@ -144,3 +158,64 @@ def test_a_table_of_all_samples_keeps_metrics_and_statuses(product):
                               "k,rate,B/s,9,ok,\nj,,,,failed,no memory\n")
     assert metrics(product, path) == {"time": ("s", "lower", 0.5), "rate": ("B/s", "higher", 9)}
     assert product.rows(path, path)["j"]["notes"] == ["each side failed: no memory"]
+
+
+@pytest.mark.parametrize("heading, expected", [
+    ("ops/ms", ("1/s", "higher", 3e3)),
+    ("throughput (elements/µs)", ("1/s", "higher", 3e6)),
+    ("images per minute", ("1/s", "higher", 0.05)),
+    ("bytes/ns", ("B/s", "higher", 3e9)),
+    ("cells per us", ("cells/s", "higher", 3e6)),
+    ("cells/us", ("", None, 3)),
+    ("t/s", ("1/s", "higher", 3)),
+    ("t/ms", ("s", "lower", 3e-3)),
+    ("mean / ms", ("s", "lower", 3e-3)),
+    ("ns/byte", ("s", "lower", 3e-9)),
+    ("bytes/cycle", ("", None, 3)),
+])
+def test_a_unit_under_a_slash_is_not_what_was_measured(product, heading, expected):
+    (found,) = metrics(product, product.write("t", f"name,{heading}\nk,3\n")).values()
+    assert found == (*expected[:2], approx(expected[2]))
+
+
+@pytest.mark.parametrize("text", [
+    "new_tokens,before (ms),after (ms)\n16,1,2\n128,10,30\n",
+    "new_tokens,before,after,after/before\n16,1,2,2\n128,10,30,3\n",
+    "old_size,new_size,before_ms,after_ms\n1,16,1,2\n1,128,10,30\n",
+    "sleep_us,before_ms,after_ms\n16,1,2\n128,10,30\n",
+])
+def test_settings_that_are_headed_like_values_still_tell_rows_apart(product, text):
+    rows = product.compare("--metric", "all", product.write("t", text))["rows"]
+    assert [row["ratio"] for row in rows] == approx([2, 3])
+
+
+def test_a_spread_with_no_unit_does_not_cast_doubt_on_the_time(product):
+    path = product.write("t", "before (ms),before std,after (ms),after std\n1,0.1,2,0.1\n")
+    row = product.rows(path)["table"]
+    assert (row["verdict"], row["notes"]) == ("regressed", [])
+
+
+@pytest.mark.parametrize("status", ["Error: no memory", "FAILURE", "mismatch", "wrong"])
+def test_a_status_that_tells_of_a_failure_is_never_a_speed_up(product, status):
+    path = product.write("t", f"name,before_ms,after_ms,status\nk,9,1,{status}\n")
+    assert product.rows(path)["k"]["verdict"] == "failed"
+
+
+def test_results_that_pass_for_axes_are_named_with_the_flag_that_drops_them(product):
+    path = product.write("t", "n,kind,ms,put,found\n1,a,1,1,1\n1,b,2,5,1\n2,a,1,2,2\n2,b,3,9,1\n")
+    message = product.refuses("bench-compare", path, "--by", "kind")
+    assert "--ignore-columns 'put,found'" in message
+    rows = product.rows(path, "--by", "kind", "--ignore-columns", "put,found")
+    assert {name: row["ratio"] for name, row in rows.items()} == \
+        approx({"table/n=1": 2, "table/n=2": 3})
+
+
+def test_too_many_cases_are_refused_before_the_rest_is_read(product):
+    rows = "".join(f"{n},1\n" for n in range(1_000_001))
+    message = product.refuses("bench-compare", product.write("t", f"n,ms\n{rows}1,2,3\n"))
+    assert "line 1000002: there are more cases than the limit of 1000000" in message
+
+
+def test_repeats_do_not_count_towards_the_limit_on_cases(product):
+    path = product.write("t", "n,old_ms,new_ms\n" + "1,1,\n" * 1_000_001 + "1,,2\n")
+    assert product.rows(path)["table/n=1"]["before"]["samples"] == 1_000_001
