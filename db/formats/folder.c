@@ -87,6 +87,7 @@ static bool absorb(Run *whole, const Run *part, Error *error)
     }
     LIST_EACH (warning, &part->warnings)
         words_add_once(arena, &whole->warnings, *warning);
+    whole->incomplete |= part->incomplete;
     if (!text_equal(whole->commit, part->commit))
         whole->commit = NULL;
     LIST_EACH (c, &part->cases)

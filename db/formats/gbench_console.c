@@ -13,6 +13,8 @@
 #include <math.h>
 #include <string.h>
 
+#define NO_BREAK_SPACE "\u00a0"
+
 enum { TIME_WORDS = 5 }; /* two times, each with its unit, and the iterations */
 enum { LONGEST_KEY_BYTES = 256 };
 
@@ -22,6 +24,7 @@ typedef struct {
     Arena *scratch;       /* for one line */
     const char *prefix;   /* what a log puts before each line of the table; NULL above it */
     const char *counters; /* the headings after "Iterations", spaced as they were */
+    bool starts_table;    /* no row has come since the headings */
 } Console;
 
 static bool is_time(const Word *words)
@@ -134,6 +137,13 @@ static bool read_times(Console *console, const char *line, const Word times[TIME
     if (!*row->name)
         return reader_fail(reader, "these times have no name before them: join the line to the one "
                                    "that it was broken from");
+    if (console->starts_table && run_find_case(reader->run, row->name))
+        reader_warn(
+            reader,
+            "line %zu starts a second run, which was pooled with the first: give each side, "
+            "and each launch, a file of its own",
+            input_line_number(reader->input));
+    console->starts_table = false;
     if (word_is(times[1], "%"))
         return true; /* a coefficient of variation */
     row->time_unit = word_text(scratch, times[1]);
@@ -166,9 +176,15 @@ static bool read_trouble(Console *console, const char *line, const char *mark, S
     return gbench_add_row(console->gbench, row);
 }
 
-/* Whether the line starts as a row does, with a time that stands apart from a name. */
+/* Whether the line starts as a row does: with a time that stands apart from a name, or with a name
+ * and two times. */
 static bool starts_like_row(const char *line)
 {
+    Word start[4] = {word_after(word_first(line))};
+    for (size_t i = 1; i < COUNT_OF(start); i++)
+        start[i] = word_after(start[i - 1]);
+    if (is_time(start) && is_time(start + 2))
+        return true;
     const char *gap = strstr(line, "  ");
     Word time = word_first(gap ? gap : "");
     Word words[] = {time, word_after(time)};
@@ -184,6 +200,7 @@ static bool read_line(Console *console, const char *line)
     if (mark) {
         Word next = word_after(iterations);
         bool has_columns = next.length && !word_is(next, "UserCounters...");
+        console->starts_table = true;
         console->prefix = arena_slice(reader->arena, line, (size_t)(mark - line));
         console->counters = has_columns ? arena_text(reader->arena, word_end(iterations)) : NULL;
         return true;
@@ -206,13 +223,31 @@ static bool read_line(Console *console, const char *line)
     return true;
 }
 
+/* Text that is copied from a web page or a chat has no-break spaces. */
+static const char *with_plain_spaces(Arena *arena, const char *line)
+{
+    const char *space = strstr(line, NO_BREAK_SPACE);
+    if (!space)
+        return line;
+    Text plain = text_new(arena);
+    for (; space; space = strstr(line, NO_BREAK_SPACE)) {
+        text_add_slice(&plain, line, (size_t)(space - line));
+        text_add(&plain, " ");
+        line = space + strlen(NO_BREAK_SPACE);
+    }
+    text_add(&plain, line);
+    return plain.bytes;
+}
+
 /* Without its headings, a row with tabs is more likely from a plain table. */
 static bool recognise(const Reader *reader)
 {
-    LIST_EACH (line, &reader->head->lines) {
+    LIST_EACH (each, &reader->head->lines) {
         Word times[TIME_WORDS];
-        if (find_headings(*line, times) ||
-            (reader->head->final && !strchr(*line, '\t') && find_times(*line, times)))
+        const char *line = with_plain_spaces(reader->arena, *each);
+        if (find_headings(line, times) ||
+            (reader->head->final && !strchr(skip_log_prefix(line), '\t') &&
+             find_times(line, times)))
             return true;
     }
     return false;
@@ -224,7 +259,7 @@ static bool read_file(Reader *reader)
     bool ok = true;
     for (const char *line; ok && (line = input_line(reader->input));) {
         console.scratch = arena_new();
-        ok = read_line(&console, line);
+        ok = read_line(&console, with_plain_spaces(console.scratch, line));
         arena_free(console.scratch);
     }
     return ok && gbench_finish(console.gbench);

@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     Unit unit;
     Better better; /* unknown leaves it to the unit */
+    bool is_time;
 } Metric;
 
 /* The package in which a name was first seen. */
@@ -30,6 +31,7 @@ typedef struct {
     const char *package;
     Text name;     /* of the last result, or of one whose figures a benchmark's own output delays */
     Case *current; /* the case of that name, or NULL if it has none yet */
+    bool timed;    /* this result has given its time, so a further "ms/op" is a metric of its own */
 } Go;
 
 /* The "-8" of GOMAXPROCS, or else the end of the name. */
@@ -93,6 +95,7 @@ static Metric *find_metric(Go *go, const char *spelling)
     else if (text_equal(metric->unit.base, UNIT_BYTES_PER_SECOND) ||
              (text_equal(metric->unit.base, UNIT_SECONDS) && strchr(spelling, '/')))
         metric->name = unit_metric(metric->unit.base);
+    metric->is_time = text_equal(metric->name, METRIC_TIME);
     return metric;
 }
 
@@ -112,8 +115,9 @@ static bool read_value(Go *go, Word value, Word unit)
     if (!parse_number(digits, &number) && !cell_read_number(reader, digits, ' ', &number))
         return false;
     const Metric *metric = find_metric(go, spelling);
-    Series *series =
-        reader_series(reader, reader->run, go->current, metric->name, metric->unit.base);
+    const char *name = metric->is_time && go->timed ? spelling : metric->name;
+    go->timed |= metric->is_time;
+    Series *series = reader_series(reader, reader->run, go->current, name, metric->unit.base);
     if (!series)
         return false;
     series->better = metric->better ? metric->better : series->better;
@@ -133,6 +137,7 @@ static bool read_figures(Go *go, Word count)
 {
     if (!go->current && !(go->current = find_case(go)))
         return false;
+    go->timed = false;
     for (Word value = word_after(count); value.length;) {
         Word unit = word_after(value);
         if (!read_value(go, value, unit))
@@ -174,6 +179,12 @@ static bool read_trouble(Go *go, const char *line)
     return true;
 }
 
+/* A panic ends the program, so the benchmarks that were still to come are missing. */
+static void note_panic(Go *go, Word word)
+{
+    go->reader->run->incomplete |= word_is(word, "panic:");
+}
+
 /* "Unit hits/op better=higher" */
 static void read_unit_line(Go *go, Word unit)
 {
@@ -211,6 +222,7 @@ static bool read_line(Go *go, const char *line)
         set_name(go, first);
         if (starts_figures(count))
             return read_figures(go, count);
+        note_panic(go, count);
         if (input_line_is_unfinished(go->reader->input))
             return reader_fail_cut_off(go->reader);
         return !trouble || read_trouble(go, trouble);
@@ -219,6 +231,7 @@ static bool read_line(Go *go, const char *line)
         return read_figures(go, first);
     if (word_is(first, "---"))
         return read_trouble(go, line);
+    note_panic(go, first);
     if (word_is(first, "Unit"))
         read_unit_line(go, word_after(first));
     else if (islower((unsigned char)*line) && strchr(line, ':') == word_end(first) - 1)

@@ -129,14 +129,43 @@ uint32_t summary_count(double number)
     return number >= 1 && number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
-/* "2026-03-01T14:05:09.1234567Z " or "[14:05:09] " */
+/* "2026-03-01T14:05:09.1234567Z ", "[14:05:09] " or "[2026-03-01 14:05:09] ": its length, or 0. */
+static size_t match_stamp(const char *text)
+{
+    if (!isdigit((unsigned char)text[*text == '[']))
+        return 0;
+    size_t length = strspn(text, "[0123456789-/");
+    bool has_date = length >= strlen("2026-03-01") && text[length] == ' ';
+    length = has_date ? length + 1 : 0;
+    length += strspn(text + length, "[]0123456789-+:.,TZ");
+    bool is_stamp =
+        length >= strlen("14:05:09") && memchr(text, ':', length) && text[length] == ' ';
+    return is_stamp ? length : 0;
+}
+
+/* "#12 3.456 ", from docker build. */
+static size_t match_build_step(const char *text)
+{
+    size_t step = *text == '#' ? 1 + strspn(text + 1, "0123456789") : 0;
+    size_t seconds = step > 1 && text[step] == ' ' ? strspn(text + step + 1, "0123456789.") : 0;
+    return seconds && text[step + 1 + seconds] == ' ' ? step + 1 + seconds : 0;
+}
+
+/* "JOB<tab>STEP<tab>" and a stamp, from gh run view --log. */
+static size_t match_job_and_step(const char *text)
+{
+    const char *tab = strchr(text, '\t');
+    tab = tab && tab[1] != ' ' ? strchr(tab + 1, '\t') : NULL;
+    size_t stamp = tab ? match_stamp(tab + 1) : 0;
+    return stamp ? (size_t)(tab + 1 - text) + stamp : 0;
+}
+
 const char *skip_log_prefix(const char *line)
 {
     line += strspn(line, " \t");
-    if (!isdigit((unsigned char)line[*line == '[']))
-        return line;
-    size_t length = strspn(line, "[]0123456789-+:.TZ");
-    bool is_stamp =
-        length >= strlen("14:05:09") && memchr(line, ':', length) && line[length] == ' ';
-    return is_stamp ? line + length + strspn(line + length, " \t") : line;
+    size_t length = match_job_and_step(line);
+    line += length ? length : match_stamp(line);
+    line += *line == ' ';
+    line += match_build_step(line);
+    return *line == ' ' || *line == '\t' ? line + strspn(line, " \t") : line;
 }

@@ -1,6 +1,7 @@
 """Each format is read to the right values, however it was saved, or is refused with the cause."""
 import gzip
 import json
+import math
 import os
 import re
 import struct
@@ -64,6 +65,36 @@ def test_console_text_is_read_from_a_coloured_log(product, prefix):
                                                                  "copy/4096": 8e-6})
 
 
+@pytest.mark.parametrize("name", ["gbench.txt", "go.txt"])
+@pytest.mark.parametrize("prefix", ["[2026-03-01 14:05:{:02}] ", "#12 3.{} ",
+                                    "bench\tRun it\t2026-03-01T14:05:{:02}.1234567Z "])
+def test_a_logs_prefix_may_differ_from_line_to_line(product, name, prefix):
+    log = "".join(f"{prefix.format(i)}{line}\n"
+                  for i, line in enumerate(fixture(name).splitlines()))
+    assert values(product, product.write("log", log)) == values(product, FIXTURES / name)
+
+
+def test_console_text_may_be_copied_from_a_web_page(product):
+    path = product.write("x", fixture("gbench.txt").replace("  ", "\u00a0 "))
+    assert values(product, path) == approx({"copy/1024": 2e-6, "copy/4096": 8e-6})
+
+
+@pytest.mark.parametrize("more, warning", [
+    ("After:\nBenchmark Time CPU Iterations\nk 6 ns 6 ns 100\n", "line 5 starts a second run"),
+    ("j 6 ns 6 ns\n", "line 3 was not read"),
+])
+def test_console_rows_are_not_pooled_or_lost_in_silence(product, more, warning):
+    path = product.write("x", "Benchmark Time CPU Iterations\nk 9 ns 9 ns 100\n" + more)
+    assert warning in product.compare(path, path)["warnings"][0]
+
+
+@pytest.mark.parametrize("text", ["k 1,234 ns 1,234 ns 100\n", "BenchmarkK 100 1,234 ns/op\n"])
+def test_a_comma_in_console_text_is_not_guessed_at(product, text):
+    path = product.write("x", text)
+    assert "--decimal" in product.refuses("bench-compare", path, path)
+    assert times(product, path, "--decimal", "point") == approx([1234e-9])
+
+
 def test_google_benchmarks_csv_survives_a_spreadsheet(product):
     text = fixture("gbench.csv").replace("real_time", "Real Time").replace(",", ";")
     path = product.write("x", text.replace(".", ",") + "Total;1;2;3;us;;;;;;\n")
@@ -97,6 +128,22 @@ def test_nvbenchs_layouts_agree(product, name):
     assert comparison["after"]["environment"]["gpu"] == "Example GPU"
     assert {metric: found[2] for metric, found in metrics(product, FIXTURES / name).items()} == \
         approx({"time": 2e-6, "batch_time": 1e-6, "cpu_time": 7e-6})
+
+
+def nvbench_interval(product, headings, cells):
+    path = product.write("x", f"Benchmark,Device,Skipped,{headings}\nk,0,No,{cells}\n")
+    return product.rows(path, path, "--noise", "0")["k/Device=0"]["interval"]
+
+
+@pytest.mark.parametrize("headings, cells", [
+    ("Samples,Batch GPU,Samples,CPU Time,Noise,GPU Time,Noise", "2,1,4,3,0.5,2,0.1"),
+    ("Samples,CPU Time,Noise,GPU Time,Noise.1,Samples.1,Batch GPU", "4,3,0.5,2,0.1,900,1"),
+    ("Batch GPU,Samples,Noise,GPU Time,Noise,CPU Time,Samples", "1,900,0.1,2,0.01,3,4"),
+])
+def test_nvbenchs_csv_gives_its_time_the_right_count_and_noise_in_any_order(product, headings,
+                                                                            cells):
+    factor = math.exp(2.446912 * math.hypot(0.05, 0.05))  # t with 6 degrees of freedom
+    assert nvbench_interval(product, headings, cells) == approx([1 / factor, factor])
 
 
 def nvbench_with_samples(product, name, recorded):
@@ -161,6 +208,19 @@ def test_go_keeps_one_name_in_two_packages_apart(product):
 def test_go_results_that_a_benchmarks_output_broke_are_joined(product):
     path = product.write("x", "goos: linux\nBenchmarkX-8 \tconnecting\nready\n  100\t 7 ns/op\n")
     assert values(product, path) == approx({"BenchmarkX-8": 7e-9})
+
+
+def test_gos_own_time_is_not_pooled_with_a_custom_one(product):
+    found = metrics(product, product.write("x", "BenchmarkX 1 12 ns/op 3 ms/op\n"))
+    assert (found["time"][2], found["ms/op"][2]) == approx((12e-9, 3e-3))
+
+
+@pytest.mark.parametrize("ending", ["BenchmarkY \tpanic: boom\n", "panic: boom\n"])
+def test_a_go_run_that_panicked_does_not_pass_the_gate(product, ending):
+    whole = "BenchmarkX 1 5 ns/op\nBenchmarkY 1 5 ns/op\n"
+    product.write("runs/1", whole)
+    product.write("runs/2", "BenchmarkX 1 5 ns/op\n" + ending)
+    assert "incomplete" in product.call("bench-compare", "--gate", "runs/1", "runs", code=1).stderr
 
 
 def test_a_hyperfine_command_that_failed_has_no_time(product):
