@@ -51,16 +51,23 @@ bool gate_pass(Gate gate, const Comparison *comparison, Error *error)
     return !reasons.count;
 }
 
+/* Values with no unit may also have gone under another metric's name, since units name metrics. */
 static bool lacks_unit(const Measure *measure)
 {
-    return measure->series && !*measure->series->unit;
+    const Case *c = measure->source;
+    const Series *series = measure->series || !c->series.count ? measure->series : *c->series.items;
+    return series && !*series->unit;
 }
 
 /* Whether the row might have regressed, had its units been known and alike. */
 static bool is_unjudged(const Row *row)
 {
-    return row->verdict == VERDICT_CHANGED ||
-           (row->evidence != EVIDENCE_NONE && lacks_unit(&row->before) != lacks_unit(&row->after));
+    const Case *before = row->before.source, *after = row->after.source;
+    if (!before || !after || before->status != STATUS_OK || after->status != STATUS_OK)
+        return false;
+    if (!*row->unit && (!row->before.series || !row->after.series))
+        return false; /* a counter that only one side has */
+    return row->verdict == VERDICT_CHANGED || lacks_unit(&row->before) != lacks_unit(&row->after);
 }
 
 const char *gate_blind_spot(Arena *arena, Gate gate, const Comparison *comparison)

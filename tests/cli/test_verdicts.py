@@ -306,9 +306,11 @@ def test_the_gate_warns_of_rows_that_it_cannot_judge(product, gate):
     assert "judge" not in product.call("bench-compare", gate, "--unit", "ms", path, code=1).stderr
 
 
-def test_the_gate_warns_where_only_one_side_has_a_unit(product):
-    files = product.write("a", "name,time_ms\nk,1\n"), product.write("b", "name,time\nk,3\n")
-    assert "could not judge 1 row " in product.call("bench-compare", "--gate", *files).stderr
+@pytest.mark.parametrize("heading", ["time", "value"])
+def test_the_gate_warns_where_only_one_side_has_a_unit(product, heading):
+    files = product.write("a", "name,time_ms\nk,1\n"), product.write("b", f"name,{heading}\nk,3\n")
+    for sides in (files, files[::-1]):
+        assert "could not judge 1 row " in product.call("bench-compare", "--gate", *sides).stderr
 
 
 @pytest.mark.parametrize("metric", ["time", "cpu_time"])
