@@ -49,7 +49,8 @@ bool process_start(Command command, const Redirect *redirects, size_t redirect_c
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+                                              (command.has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
 
     Arena *scratch = arena_new();
     int fault =

@@ -11,6 +11,7 @@ typedef struct {
     const char *const *argv; /* ends with NULL; argv[0] is found through PATH */
     const char *folder;      /* to run in, or NULL for ours */
     Words environment;       /* changes to ours: NAME=VALUE sets, and a bare NAME unsets */
+    bool has_own_group;      /* so that it can be signalled together with its children */
 } Command;
 
 /* The child's descriptor `child` is a copy of our descriptor `parent`. */

@@ -10,7 +10,7 @@ static const char *advice_for(int code)
     case SQLITE_CORRUPT:
         return "; restore it from a copy, or try sqlite3's .recover";
     case SQLITE_BUSY:
-        return "; another program has held it for minutes";
+        return "; another program is holding it";
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
         return "; check its folder and permissions, or name another file with --db";

@@ -9,8 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
-enum { APPLICATION_ID = 0x42436d70 /* "BCmp" */, PATIENCE_MILLISECONDS = 10 * 60 * 1000 };
+enum { APPLICATION_ID = 0x42436d70 /* "BCmp" */ };
+enum { PAUSE_MILLISECONDS = 5, PATIENCE_MILLISECONDS = 10 * 60 * 1000 };
 
 /* The build turns each file in db/schema into a list of bytes. */
 static const unsigned char *const migrations[] = {
@@ -70,6 +72,13 @@ static bool migrate(Store *store, Error *error)
     return store_commit(store, error);
 }
 
+/* Unlike SQLite's own handler, this gives up when a signal is caught. */
+static int wait_for_turn(UNUSED void *context, int pauses)
+{
+    return pauses < PATIENCE_MILLISECONDS / PAUSE_MILLISECONDS &&
+           nanosleep(&(struct timespec){.tv_nsec = PAUSE_MILLISECONDS * 1000000L}, NULL) == 0;
+}
+
 static bool connect(Store *store, StoreMode mode, Error *error)
 {
     struct stat status;
@@ -88,7 +97,7 @@ static bool connect(Store *store, StoreMode mode, Error *error)
     if (sqlite3_open_v2(file, &store->database, flags, NULL) != SQLITE_OK)
         return error_input(error, "cannot open the database %s: %s", store->path,
                            strerror(sqlite3_system_errno(store->database)));
-    sqlite3_busy_timeout(store->database, PATIENCE_MILLISECONDS);
+    sqlite3_busy_handler(store->database, wait_for_turn, NULL);
     /* A run is read once, front to back, and a small cache that is reused beats a large cold one.
      */
     sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA cache_size = -256; BEGIN");

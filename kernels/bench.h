@@ -8,7 +8,7 @@
  *     inputs, reference              optional; on host copies of the buffers
  *     set_up, run, check             for each variant, to see that it is right
  *     run, run, run, ...             the variants in turn, timed
- *     tear_down                      for each variant
+ *     run, check, tear_down          for each variant, to see that it is still right
  *
  * The functions here are supplied by bench-run when it loads the module, so there is nothing to
  * link. They copy the text that they are given. Later versions only add to this interface: a module
@@ -92,7 +92,7 @@ void bench_check(Bench *bench, BenchStep *check);
 typedef enum { BENCH_HOST, BENCH_CUDA } BenchDevice;
 
 /* `run` does the work once. On BENCH_CUDA it queues the work on bench_stream and returns: work on
- * any other stream may escape the timer. On BENCH_HOST it simply does the work.
+ * any other stream would escape the timer, and fails. On BENCH_HOST it simply does the work.
  *
  * The first two names declared are "before" and "after". Declare a name once for each device. */
 BenchVariant *bench_variant(Bench *bench, const char *name, BenchDevice device, BenchStep *run);
@@ -189,9 +189,9 @@ typedef enum {
 
 typedef enum {
     BENCH_INPUT,  /* a variant that alters it fails */
-    BENCH_OUTPUT, /* every byte is BENCH_POISON before the checked call */
+    BENCH_OUTPUT, /* every byte is BENCH_POISON before a checked call */
     BENCH_INOUT,
-    BENCH_SCRATCH,
+    BENCH_SCRATCH, /* shared, and poisoned too: what must last belongs in a variant's own state */
 } BenchRole;
 
 enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
@@ -224,6 +224,11 @@ BENCH_EXPORT __attribute__((weak)) const char *bench_module_error(void)
 {
     cudaError_t status = cudaGetLastError();
     return status == cudaSuccess ? NULL : cudaGetErrorString(status);
+}
+
+BENCH_EXPORT __attribute__((weak)) int bench_module_cuda_version(void)
+{
+    return CUDART_VERSION;
 }
 #endif
 

@@ -22,10 +22,10 @@ bool bisect_judge(Arena *arena, const Review *review, const Runs *runs, Error *e
     return true;
 }
 
-void bisect_recode(Error *error, bool may_be_the_code)
+void bisect_recode(Error *error, bool is_this_commits)
 {
     if (error->code == EXIT_DONE || error->code == EXIT_INTERRUPTED)
         return;
-    bool skips = may_be_the_code && error->code != EXIT_ENVIRONMENT;
+    bool skips = is_this_commits && error->code != EXIT_ENVIRONMENT;
     error->code = (ExitCode)(skips ? BISECT_SKIP : BISECT_STOP);
 }

@@ -10,8 +10,9 @@ enum { BISECT_SKIP = 125, BISECT_STOP = 128 };
 /* Fails with EXIT_FOUND if a row is slower, else with BISECT_SKIP if one is undecided. */
 bool bisect_judge(Arena *arena, const Review *review, const Runs *runs, Error *error);
 
-/* Recodes any other error, which git would otherwise take for a slow commit. One that may be the
- * fault of this commit's code skips the commit; any other stops the search. */
-void bisect_recode(Error *error, bool may_be_the_code);
+/* Recodes any other error, which git would otherwise take for a slow commit. One that is this
+ * commit's alone skips the commit; any other would come at every commit, and so stops the search.
+ */
+void bisect_recode(Error *error, bool is_this_commits);
 
 #endif

@@ -46,6 +46,7 @@ struct Device {
     const DeviceOperations *operations;
     BenchDevice kind;
     struct CUstream_st *stream;
+    int cuda_version;     /* of the plug-in's runtime, as CUDART_VERSION */
     size_t largest_batch; /* of calls behind one gate */
     struct {
         const char *key;

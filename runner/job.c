@@ -71,11 +71,15 @@ static Request base_request(const Settings *settings, const Choice *choice)
 
 static void team_up(Arena *arena, const Builds *builds, Request request, Job *job)
 {
+    /* Two revisions have no folder in common. In the user's, a file that they load as they run
+     * would quietly be the same for both; in this one it is missing, and they will say so. */
+    const Build *first = &builds->items[0];
+    const char *folder = first->root ? first->folder : NULL;
     LIST_EACH (build, builds)
         LIST_PUSH(arena, &request.builds, build->modules);
     LIST_EACH (run, &job->runs)
         (*run)->paired = job->runs.count > 1;
-    LIST_PUSH(arena, &job->teams, (Team){job->runs, builds->items[0].environment, request, NULL});
+    LIST_PUSH(arena, &job->teams, (Team){job->runs, first->environment, folder, request, NULL});
 }
 
 static void keep_apart(Arena *arena, const Builds *builds, Request request, const char *workspace,
@@ -83,7 +87,8 @@ static void keep_apart(Arena *arena, const Builds *builds, Request request, cons
 {
     for (size_t i = 0; i < builds->count; i++) {
         const Build *build = &builds->items[i];
-        Team team = {{job->runs.items + i, 1, 1}, build->environment, request, build->program};
+        Team team = {
+            {job->runs.items + i, 1, 1}, build->environment, build->root, request, build->program};
         LIST_PUSH(arena, &team.request.builds, build->modules);
         team.request.exchange = (Exchange){workspace, .is_giver = i == 0};
         LIST_PUSH(arena, &job->teams, team);
@@ -101,6 +106,9 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
     if (!first->program)
         return !settings->arguments.passed_on.count ||
                error_input(error, "the arguments after -- are for programs, and none was given");
+    LIST_EACH (word, &settings->arguments.passed_on)
+        if (text_starts_with(*word, "--benchmark_out"))
+            return error_input(error, "%s would take the results away from bench-run", *word);
     const Request *request = &settings->request;
     const struct {
         const char *flag;

@@ -9,6 +9,7 @@
 typedef struct {
     Runs runs; /* the request's sides, in order */
     Words environment;
+    const char *folder;  /* to run in, or NULL for ours */
     Request request;     /* for a worker; or else */
     const char *program; /* which measures by itself */
 } Team;

@@ -8,16 +8,11 @@ static uint32_t newest_launch(const Run *run)
     return (uint32_t)(run->launches.count - 1);
 }
 
-/* Gives whether that changed anything. */
-static bool extend_environment(Run *run, const Properties *more)
+static void extend_environment(Run *run, const Properties *more)
 {
     Properties *environment = &run->launches.items[newest_launch(run)].environment;
-    bool changed = false;
-    LIST_EACH (property, more) {
-        changed |= !text_equal(properties_get(environment, property->key), property->value);
+    LIST_EACH (property, more)
         properties_set(run->arena, environment, property->key, property->value);
-    }
-    return changed;
 }
 
 bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *environment,
@@ -28,28 +23,21 @@ bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *envir
         return true;
     if (!ledger->store && !(ledger->store = store_open(job->database, STORE_CREATE, error)))
         return false;
-    store_begin(ledger->store);
-    /* All sides at once, or a label could still mean an older run while its rival meant this one.
-     */
-    LIST_EACH (run, &job->runs)
-        if (!(*run)->id)
-            store_add_run(ledger->store, *run);
     const char *uid = random_uid(team->runs.items[0]->arena);
     LIST_EACH (each, &team->runs) {
         Run *run = *each;
         uint32_t launch = run_launch(run, uid);
         run->launches.items[launch].started = arena_text(run->arena, format_now().text);
         extend_environment(run, environment);
-        store_add_launch(ledger->store, run, launch);
     }
-    return store_commit(ledger->store, error);
+    return true;
 }
 
 static void add_result(Store *store, Run *run, const Case *result, const Properties *environment)
 {
     uint32_t launch = newest_launch(run);
-    if (extend_environment(run, environment))
-        store_add_launch(store, run, launch);
+    extend_environment(run, environment);
+    store_add_launch(store, run, launch);
     LIST_EACH (series, &result->series) {
         LIST_EACH (sample, &(*series)->samples)
             sample->launch = launch;
@@ -71,6 +59,11 @@ bool ledger_add_outcome(Ledger *ledger, const Team *team, const Outcome *outcome
     if (!ledger->store || !outcome->entries.count)
         return true;
     store_begin(ledger->store);
+    /* With the first case, so that a job that measures nothing takes no label. And all sides at
+     * once, or a label could still mean an older run while its rival meant this one. */
+    LIST_EACH (run, &ledger->job->runs)
+        if (!(*run)->id)
+            store_add_run(ledger->store, *run);
     LIST_EACH (entry, &outcome->entries)
         add_result(ledger->store, team->runs.items[entry->side], &entry->result,
                    &outcome->environment);

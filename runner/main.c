@@ -1,4 +1,5 @@
 /* bench-run: measures the sides, stores every sample, and prints the comparison. */
+#include "common/pattern.h"
 #include "reports/listing.h"
 #include "runner/bisect.h"
 #include "runner/builds/files.h"
@@ -18,9 +19,15 @@ typedef struct {
     size_t failures;
 } State;
 
-static bool check_outputs(const Settings *settings, size_t sides, Error *error)
+/* Finds what mistakes it can before any time is spent on building. */
+static bool check_early(const Settings *settings, size_t sides, Error *error)
 {
     const Review *review = &settings->review;
+    const char *expression = settings->request.filter;
+    Pattern *filter = expression ? pattern_new(expression, error) : NULL;
+    pattern_free(filter);
+    if (error->code)
+        return error_locate(error, "--filter");
     if (settings->bisect && (sides != 2 || settings->list || settings->profile))
         return error_input(error, "--bisect compares two sides, as in --bisect --git GOOD FILE");
     if (settings->list || settings->profile)
@@ -32,14 +39,13 @@ static bool check_outputs(const Settings *settings, size_t sides, Error *error)
     return reports_prepare(&review->output, error);
 }
 
-/* Everything up to the point where the user's code could be at fault. */
 static bool prepare(State *state, Error *error)
 {
     const Settings *settings = &state->settings;
     Recipe *recipe = &state->recipe;
     *recipe = (Recipe){settings->git_range, settings->build_command, NULL};
     if (!sides_choose(state->arena, settings, &state->choice, error) ||
-        !check_outputs(settings, state->choice.labels.count, error))
+        !check_early(settings, state->choice.labels.count, error))
         return false;
     interrupt_watch();
     if (builds_need_workspace(&state->choice.builds, recipe->git_range) &&
@@ -111,10 +117,14 @@ static bool show(State *state, Error *error)
 static void run(State *state, Error *error)
 {
     const Settings *settings = &state->settings;
-    bool is_prepared = prepare(state, error);
-    bool ok = is_prepared && make_and_measure(state, error) && show(state, error);
+    const Builds *builds = &state->choice.builds;
+    bool ok = prepare(state, error) && make_and_measure(state, error);
+    files_remove(state->recipe.workspace);
+    interrupt_relax();
+    ok = ok && show(state, error);
     if (!ok && settings->bisect)
-        bisect_recode(error, is_prepared);
+        bisect_recode(error, builds->count == 2 && !builds->items[0].has_failed &&
+                                 builds->items[1].has_failed);
     else if (settings->bisect)
         bisect_judge(state->arena, &settings->review, &state->results, error);
     else if (state->failures)
@@ -141,7 +151,6 @@ int main(int argc, char **argv)
     } else if (!settings->arguments.answered) {
         run(&state, &error);
     }
-    files_remove(state.recipe.workspace);
     runs_free(&state.results);
     runs_free(&state.job.runs);
     choice_free(&state.choice);

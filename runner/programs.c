@@ -1,18 +1,14 @@
 #include "runner/programs.h"
 
-#include "common/process.h"
+#include "common/names.h"
 #include "db/formats/formats.h"
 #include "runner/builds/files.h"
 #include "runner/interrupt.h"
 #include "runner/progress.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-enum { WATCH_MICROSECONDS = 5000 };
 
 /* A framework is known by a flag in its --help. The result file's path follows `output`, or is
  * joined to it if that ends in "=". */
@@ -37,25 +33,11 @@ static bool run_program(Arena *arena, const Job *job, const Team *team, const Wo
     int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
         return error_system(error, "cannot write %s", log);
-    const Redirect redirects[] = {{STDOUT_FILENO, file}, {STDERR_FILENO, file}};
-    pid_t pid;
-    bool ok = process_start((Command){argv.items, NULL, team->environment}, redirects,
-                            COUNT_OF(redirects), &pid, error);
+    Command command = {
+        .argv = argv.items, .folder = team->folder, .environment = team->environment};
+    bool ok = interrupt_run(command, file, job->timeout_seconds, status, error);
     close(file);
-    for (double waited = 0; ok && waitpid(pid, status, WNOHANG) == 0;
-         waited += 1e-6 * WATCH_MICROSECONDS) {
-        ok = !interrupt_pending(error) &&
-             (waited < job->timeout_seconds ||
-              error_set(error, EXIT_FOUND, "%s ran for over %g s (see --timeout)", team->program,
-                        job->timeout_seconds));
-        if (ok) {
-            usleep(WATCH_MICROSECONDS);
-        } else {
-            kill(pid, SIGKILL);
-            process_wait(pid);
-        }
-    }
-    return ok && !interrupt_pending(error);
+    return ok;
 }
 
 /* The end of a log, where a program says why it stopped; and all of any --help. */
@@ -92,23 +74,38 @@ static const Framework *identify(Arena *arena, const Job *job, const Team *team,
     return NULL;
 }
 
-static bool save(Arena *arena, Ledger *ledger, const Team *team, const Run *reported, Error *error)
+/* One side's program, across its launches. */
+typedef struct {
+    const Team *team;
+    const Framework *framework;
+    const char *death; /* why it is no longer launched, or NULL */
+} Entrant;
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    Ledger *ledger;
+    const char *folder; /* for one launch's files */
+    Run *known;         /* the names and axes of all cases that any launch has reported */
+} Tournament;
+
+static bool save(const Tournament *tournament, const Team *team, const Run *reported, Error *error)
 {
     Outcome outcome = {0};
-    LIST_EACH (c, &reported->cases)
-        LIST_PUSH(arena, &outcome.entries, (Entry){0, **c});
+    LIST_EACH (c, &reported->cases) {
+        LIST_PUSH(tournament->arena, &outcome.entries, (Entry){0, **c});
+        run_case_by_name(tournament->known, (*c)->name);
+    }
     const Properties *environment =
         reported->launches.count ? &reported->launches.items[0].environment : &outcome.environment;
-    return ledger_add_launch(ledger, team, environment, error) &&
-           ledger_add_outcome(ledger, team, &outcome, error);
+    return ledger_add_launch(tournament->ledger, team, environment, error) &&
+           ledger_add_outcome(tournament->ledger, team, &outcome, error);
 }
 
-static bool launch_once(Arena *arena, const Job *job, Ledger *ledger, const Team *team,
-                        const Framework *framework, const char *folder, Error *error)
+/* Ours come first: NVBench's flags apply to the --benchmark before them, if there is one. */
+static Words list_arguments(Arena *arena, const Job *job, const Framework *framework,
+                            const char *results)
 {
-    const char *results = path_from(arena, folder, "results.json"),
-               *log = path_from(arena, folder, "log");
-    /* Ours come first: NVBench's flags apply to the --benchmark before them, if there is one. */
     Words arguments = {0};
     bool is_joined = text_ends_with(framework->output, "=");
     if (!is_joined)
@@ -119,47 +116,79 @@ static bool launch_once(Arena *arena, const Job *job, Ledger *ledger, const Team
         LIST_PUSH(arena, &arguments, framework->more);
     LIST_EACH (word, &job->program_arguments)
         LIST_PUSH(arena, &arguments, *word);
+    return arguments;
+}
 
+static void launch_once(const Tournament *tournament, Entrant *entrant, Error *error)
+{
+    Arena *arena = tournament->arena;
+    const Job *job = tournament->job;
+    const char *results = path_from(arena, tournament->folder, "results.json");
+    const char *log = path_from(arena, tournament->folder, "log");
+    const char *name = entrant->team->runs.items[0]->source;
+    Words arguments = list_arguments(arena, job, entrant->framework, results);
     int status = 0;
-    if (!files_make_folder(folder, error) ||
-        !run_program(arena, job, team, &arguments, log, &status, error))
-        return false;
+    if (!files_make_folder(tournament->folder, error) ||
+        !run_program(arena, job, entrant->team, &arguments, log, &status, error))
+        return;
     Runs runs = {0};
     Error unreadable = {0};
-    const char *name = team->runs.items[0]->source;
     if (status == 0 && formats_read(arena, results, &(Hints){0}, &runs, &unreadable)) {
-        save(arena, ledger, team, runs.items[0], error);
+        save(tournament, entrant->team, runs.items[0], error);
     } else {
         progress_quote(read_log(arena, log, 2000));
         if (status == 0)
             error_input(error, "%s reported no results: %s", name, unreadable.message);
-        else /* with no file begun, it never got past its arguments */
-            error_set(error, path_exists(results) ? EXIT_FOUND : EXIT_BAD_INPUT, "%s %s", name,
-                      process_ending(arena, status));
+        else if (status == TIMED_OUT)
+            entrant->death = arena_format(arena, "%s ran for over %g s (see --timeout)", name,
+                                          job->timeout_seconds);
+        else
+            entrant->death = arena_format(arena, "%s %s", name, process_ending(arena, status));
     }
     runs_free(&runs);
-    files_remove(folder);
-    return !error->code;
+    files_remove(tournament->folder);
+}
+
+/* A program that dies does not say in which case, so all of them fail. If no side ever reported a
+ * case, the arguments are the likely cause. */
+static void record_death(const Tournament *tournament, const Entrant *entrant, Error *error)
+{
+    if (!tournament->known->cases.count) {
+        error_input(error, "%s", entrant->death);
+        return;
+    }
+    LIST_EACH (c, &tournament->known->cases) {
+        (*c)->status = STATUS_FAILED;
+        (*c)->reason = entrant->death;
+    }
+    save(tournament, entrant->team, tournament->known, error);
 }
 
 bool programs_measure(const Job *job, Ledger *ledger, Error *error)
 {
     Arena *arena = arena_new();
     const char *folder = files_temporary_folder(arena, error);
-    const Framework **kinds = arena_array(arena, job->teams.count, sizeof *kinds);
+    const Tournament tournament = {arena, job, ledger, path_from(arena, folder, "launch"),
+                                   run_new()};
+    Entrant *entrants = arena_array(arena, job->teams.count, sizeof *entrants);
     for (size_t i = 0; i < job->teams.count && !error->code; i++)
-        kinds[i] = identify(arena, job, &job->teams.items[i], folder, error);
+        entrants[i] = (Entrant){&job->teams.items[i],
+                                identify(arena, job, &job->teams.items[i], folder, error), NULL};
 
     Progress progress = progress_start(job->launches * job->teams.count);
     for (size_t launch = 0; launch < job->launches; launch++) {
         for (size_t turn = 0; turn < job->teams.count && !error->code; turn++, progress.done++) {
             size_t i = job_team_at(job, launch, turn);
             progress_show(&progress, job->teams.items[i].runs.items[0]->source);
-            launch_once(arena, job, ledger, &job->teams.items[i], kinds[i],
-                        path_from(arena, folder, "launch"), error);
+            if (entrants[i].framework && !entrants[i].death)
+                launch_once(&tournament, &entrants[i], error);
         }
     }
     progress_clear(&progress);
+    for (size_t i = 0; i < job->teams.count && !error->code; i++)
+        if (entrants[i].death)
+            record_death(&tournament, &entrants[i], error);
+    run_free(tournament.known);
     files_remove(folder);
     arena_free(arena);
     return !error->code;

@@ -77,6 +77,7 @@ void transfer_request(Wire *wire, void *message)
     wire_text(wire, &request->filter);
     transfer_properties(wire, &request->axes);
     WIRE_PLAIN(wire, request->full);
+    WIRE_PLAIN(wire, request->is_lenient);
     WIRE_PLAIN(wire, request->sides);
     transfer_words(wire, &request->variants);
     WIRE_LIST(wire, &request->policies);

@@ -49,6 +49,7 @@ typedef struct {
     const char *filter;
     Properties axes; /* each one's values, as they were typed */
     bool full;
+    bool is_lenient; /* what is named above, but unknown here, is known to another team */
 
     Sides sides;
     Words variants;

@@ -109,6 +109,8 @@ static const Option code_options[] = {
              "BASE...HEAD starts from their merge base"},
     {"--build", "COMMAND", option_text, FIELD(build_command),
      .help = "with --git, run this first in the root of each checkout"},
+    {"--allow", "FOLDER", option_repeat, FIELD(allowed),
+     .help = "with --git, a folder in your tree that both sides may use"},
     {"--bisect", NULL, option_flag, FIELD(bisect),
      .help = "for git bisect run: exit 1 if slower, 125 if it cannot tell"},
     {0},
@@ -173,5 +175,8 @@ bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Erro
         {0},
     };
     const Program program = {"bench-run", usage, examples, groups};
+    /* Known before any mistake can stop the parsing, since it decides that mistake's exit code. */
+    for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++)
+        settings->bisect |= text_equal(argv[i], "--bisect");
     return options_parse(arena, &program, argc, argv, &settings->arguments, error);
 }

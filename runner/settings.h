@@ -12,6 +12,7 @@ typedef struct {
     const char *database, *label, *commit;
     const char *git_range, *build_command, *template_text;
     Words nvcc, cflags, environment; /* each may start with "LABEL:" */
+    Words allowed;
     bool list, profile, control, bisect;
     size_t launches;        /* 0 if not given */
     double timeout_seconds; /* likewise */

@@ -1,13 +1,18 @@
 #include "runner/sides.h"
 
 #include "db/store.h"
+#include "runner/builds/toolchain.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static void add_build(Arena *arena, Builds *builds, const char *label, Words files)
+static void add_build(Arena *arena, const Settings *settings, Builds *builds, const char *label,
+                      Words files)
 {
-    LIST_PUSH(arena, builds, (Build){.arena = arena_new(), .label = label, .files = files});
+    LIST_PUSH(
+        arena, builds,
+        (Build){
+            .arena = arena_new(), .label = label, .files = files, .allowed = settings->allowed});
 }
 
 void choice_free(Choice *choice)
@@ -42,8 +47,10 @@ static bool read_operands(Arena *arena, const Settings *settings, Builds *builds
         bool has_label = (*operand)[length] == '=';
         LIST_PUSH(arena, has_label ? &named : &unnamed,
                   has_label ? *operand + length + 1 : *operand);
+        if (has_label && !*named.items[0])
+            return error_input(error, "%s needs a file after it", *operand);
         if (has_label)
-            add_build(arena, builds, arena_slice(arena, *operand, length), named);
+            add_build(arena, settings, builds, arena_slice(arena, *operand, length), named);
     }
     if (builds->count && unnamed.count)
         return error_input(error, "give %s a label too, as in after=%s", unnamed.items[0],
@@ -59,9 +66,9 @@ static bool read_operands(Arena *arena, const Settings *settings, Builds *builds
         return true;
     /* The same files, at two revisions or under two sets of options. */
     bool twice = !settings->label && (settings->git_range || has_labelled_option(settings));
-    add_build(arena, builds, twice ? "before" : settings->label, unnamed);
+    add_build(arena, settings, builds, twice ? "before" : settings->label, unnamed);
     if (twice)
-        add_build(arena, builds, "after", unnamed);
+        add_build(arena, settings, builds, "after", unnamed);
     return true;
 }
 
@@ -114,7 +121,23 @@ static bool choose_labels(Arena *arena, const Settings *settings, Choice *choice
     return true;
 }
 
-typedef bool BuildOption(Build *build, const char *value, Error *error);
+/* An option that a side can have for itself. */
+typedef struct {
+    const char *name;
+    bool (*apply)(Build *build, const char *value, Error *error);
+    Language needs; /* a source file of this language or a later one, if it is to have any effect */
+} BuildOption;
+
+static bool is_affected(const Build *build, const BuildOption *option)
+{
+    LIST_EACH (file, &build->files) {
+        Words sources = toolchain_sources(build, *file);
+        LIST_EACH (source, &sources)
+            if (language_of(*file) && language_of(*source) >= option->needs)
+                return true;
+    }
+    return option->needs == NOT_SOURCE;
+}
 
 static bool set_nvcc(Build *build, const char *value, UNUSED Error *error)
 {
@@ -151,19 +174,23 @@ static bool add_cflags(Build *build, const char *value, Error *error)
 }
 
 /* Gives each use of an option to the build that its "LABEL:" names, or else to every build. */
-static bool hand_out(Arena *arena, const Choice *choice, const char *name, const Words *uses,
-                     BuildOption *apply, Error *error)
+static bool hand_out(Arena *arena, const Choice *choice, BuildOption option, const Words *uses,
+                     Error *error)
 {
     LIST_EACH (text, uses) {
         size_t length = prefix_length(*text);
         const char *label = arena_slice(arena, *text, length);
         if (length && !words_contain(&choice->labels, label))
             error_choice(error, "label", label, &choice->labels);
+        bool is_used = false;
         LIST_EACH (build, &choice->builds)
-            if (!error->code && (!length || text_equal(build->label, label)))
-                apply(build, length ? *text + length + 1 : *text, error);
+            if ((!length || text_equal(build->label, label)) && is_affected(build, &option))
+                is_used = option.apply(build, length ? *text + length + 1 : *text, error);
+        if (!is_used)
+            error_input(error, "'%s' would have no effect: there is no %s file to compile with it",
+                        *text, option.needs == LANGUAGE_CUDA ? ".cu" : "source");
         if (error->code)
-            return error_locate(error, "%s", name);
+            return error_locate(error, "%s", option.name);
     }
     return true;
 }
@@ -172,7 +199,10 @@ bool sides_choose(Arena *arena, const Settings *settings, Choice *choice, Error 
 {
     return read_operands(arena, settings, &choice->builds, error) &&
            choose_kind(settings, choice, error) && choose_labels(arena, settings, choice, error) &&
-           hand_out(arena, choice, "--nvcc", &settings->nvcc, set_nvcc, error) &&
-           hand_out(arena, choice, "--cflags", &settings->cflags, add_cflags, error) &&
-           hand_out(arena, choice, "--env", &settings->environment, add_variable, error);
+           hand_out(arena, choice, (BuildOption){"--cflags", add_cflags, LANGUAGE_C},
+                    &settings->cflags, error) &&
+           hand_out(arena, choice, (BuildOption){"--nvcc", set_nvcc, LANGUAGE_CUDA},
+                    &settings->nvcc, error) &&
+           hand_out(arena, choice, (BuildOption){"--env", add_variable, NOT_SOURCE},
+                    &settings->environment, error);
 }

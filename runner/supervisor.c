@@ -87,7 +87,7 @@ static int lift(int descriptor)
     return lifted;
 }
 
-static bool spawn(Supervisor *supervisor, Arena *arena, const Words *environment, Error *error)
+static bool spawn(Supervisor *supervisor, Arena *arena, const Team *team, Error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -109,8 +109,9 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const Words *environment
         error_system(error, "cannot share memory with the worker");
     } else {
         supervisor->pulse = pulse;
-        ok = process_start((Command){argv, NULL, *environment}, redirects, COUNT_OF(redirects),
-                           &supervisor->pid, error);
+        ok = process_start(
+            (Command){.argv = argv, .folder = team->folder, .environment = team->environment},
+            redirects, COUNT_OF(redirects), &supervisor->pid, error);
     }
     if (!ok)
         error->code = EXIT_ENVIRONMENT;
@@ -119,12 +120,12 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const Words *environment
     return ok;
 }
 
-Supervisor *supervisor_start(Arena *arena, const Request *request, const Words *environment,
+Supervisor *supervisor_start(Arena *arena, const Request *request, const Team *team,
                              double timeout_seconds, Catalog *catalog, Error *error)
 {
     Supervisor *supervisor = memory_new(1, sizeof *supervisor);
     *supervisor = (Supervisor){.channel = -1, .timeout_seconds = timeout_seconds};
-    if (spawn(supervisor, arena, environment, error)) {
+    if (spawn(supervisor, arena, team, error)) {
         wire_send(supervisor->channel, transfer_request, request);
         if (receive_or_fail(supervisor, arena, transfer_catalog, catalog, EXIT_BAD_INPUT, error)) {
             if (!catalog->error.code)

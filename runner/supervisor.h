@@ -2,13 +2,13 @@
 #ifndef RUNNER_SUPERVISOR_H
 #define RUNNER_SUPERVISOR_H
 
-#include "runner/protocol.h"
+#include "runner/job.h"
 
 typedef struct Supervisor Supervisor;
 
 /* Starts a worker and waits for its catalog, which is built in `arena`. A worker that spends more
  * than `timeout_seconds` in one step has hung. */
-Supervisor *supervisor_start(Arena *arena, const Request *request, const Words *environment,
+Supervisor *supervisor_start(Arena *arena, const Request *request, const Team *team,
                              double timeout_seconds, Catalog *catalog, Error *error);
 /* Lets the worker end, and kills it if it will not. Takes NULL. */
 void supervisor_stop(Supervisor *supervisor);

@@ -7,6 +7,7 @@
 /* What is known of one team, across its launches. */
 typedef struct {
     const Team *team;
+    Request request;
     Catalog catalog;
     EntrySet *dead; /* by trial: those that took a worker down are not tried again */
 } Roster;
@@ -24,25 +25,46 @@ typedef struct {
     Arena *unsaved_arena;
 } Campaign;
 
-static bool fetch_catalog(Arena *arena, const Job *job, const Team *team, Catalog *catalog,
-                          Error *error)
+static bool fetch_catalog(Arena *arena, const Job *job, Roster *roster, Error *error)
 {
-    Request request = team->request;
+    Request request = roster->request;
     request.goal = GOAL_LIST;
-    Supervisor *worker =
-        supervisor_start(arena, &request, &team->environment, job->timeout_seconds, catalog, error);
+    Supervisor *worker = supervisor_start(arena, &request, roster->team, job->timeout_seconds,
+                                          &roster->catalog, error);
     supervisor_stop(worker);
+    roster->dead = arena_array(arena, roster->catalog.trials.count, sizeof(EntrySet));
     return worker;
+}
+
+/* Every team is asked for its cases first, so that a mistake is found before any time is spent. An
+ * axis, variant or option that only some teams have is no mistake, just as it is none when paired.
+ */
+static Roster *call_rosters(Arena *arena, const Job *job, Error *error)
+{
+    Roster *rosters = arena_array(arena, job->teams.count, sizeof *rosters);
+    Error refusal = {0};
+    size_t refusals = 0;
+    for (size_t i = 0; i < job->teams.count; i++) {
+        rosters[i] = (Roster){&job->teams.items[i], .request = job->teams.items[i].request};
+        rosters[i].request.is_lenient = !fetch_catalog(arena, job, &rosters[i], &refusal);
+        refusals += rosters[i].request.is_lenient;
+    }
+    if (refusals == job->teams.count) {
+        error_set(error, refusal.code, "%s", refusal.message);
+        return NULL;
+    }
+    for (size_t i = 0; i < job->teams.count; i++)
+        if (rosters[i].request.is_lenient && !fetch_catalog(arena, job, &rosters[i], error))
+            return NULL;
+    return rosters;
 }
 
 bool trials_list(Arena *arena, const Job *job, Words *names, Error *error)
 {
     Map seen = {0};
-    LIST_EACH (team, &job->teams) {
-        Catalog catalog = {0};
-        if (!fetch_catalog(arena, job, team, &catalog, error))
-            return false;
-        LIST_EACH (trial, &catalog.trials) {
+    const Roster *rosters = call_rosters(arena, job, error);
+    for (size_t i = 0; rosters && i < job->teams.count; i++) {
+        LIST_EACH (trial, &rosters[i].catalog.trials) {
             LIST_EACH (entry, trial) {
                 if (!map_get(&seen, entry->result.name))
                     LIST_PUSH(arena, names, entry->result.name);
@@ -50,7 +72,7 @@ bool trials_list(Arena *arena, const Job *job, Words *names, Error *error)
             }
         }
     }
-    return true;
+    return rosters;
 }
 
 static bool save(Campaign *campaign, Error *error)
@@ -82,7 +104,7 @@ static bool start_worker(Campaign *campaign, Error *error)
     Arena *scratch = arena_new();
     Catalog catalog = {0};
     Properties environment;
-    campaign->worker = supervisor_start(scratch, &team->request, &team->environment,
+    campaign->worker = supervisor_start(scratch, &campaign->roster->request, team,
                                         campaign->job->timeout_seconds, &catalog, error);
     bool ok = campaign->worker &&
               (same_trials(&catalog, &campaign->roster->catalog) ||
@@ -124,7 +146,7 @@ static bool measure_trial(Campaign *campaign, size_t index, size_t launch, Error
     const Entries *trial = &roster->catalog.trials.items[index];
     const char *name = trial->items[0].result.name;
     Order order = {.trial = index,
-                   .shuffle_seed = (roster->team->request.seed ^ hash_text(name)) + launch};
+                   .shuffle_seed = (roster->request.seed ^ hash_text(name)) + launch};
     EntrySet all = ~(EntrySet)0 >> (MOST_ENTRIES - trial->count);
     while ((order.entries = all & ~roster->dead[index])) {
         if (interrupt_pending(error) || (!campaign->worker && !start_worker(campaign, error)))
@@ -159,20 +181,15 @@ static bool measure_launch(Campaign *campaign, size_t launch, Error *error)
     return stop_worker(campaign, error) && ok;
 }
 
-/* Every team is asked for its cases first, so that a mistake is found before any time is spent. */
 static bool measure_all(Campaign *campaign, Error *error)
 {
     const Job *job = campaign->job;
-    Roster *rosters = arena_array(campaign->arena, job->teams.count, sizeof *rosters);
+    Roster *rosters = call_rosters(campaign->arena, job, error);
+    if (!rosters)
+        return false;
     size_t trials = 0;
-    for (size_t i = 0; i < job->teams.count; i++) {
-        Roster *roster = &rosters[i];
-        roster->team = &job->teams.items[i];
-        if (!fetch_catalog(campaign->arena, job, roster->team, &roster->catalog, error))
-            return false;
-        roster->dead = arena_array(campaign->arena, roster->catalog.trials.count, sizeof(EntrySet));
-        trials += roster->catalog.trials.count;
-    }
+    for (size_t i = 0; i < job->teams.count; i++)
+        trials += rosters[i].catalog.trials.count;
     campaign->progress = progress_start(job->launches * trials);
     for (size_t launch = 0; launch < job->launches; launch++) {
         for (size_t turn = 0; turn < job->teams.count; turn++) {

@@ -25,7 +25,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 2 # the merge commit, whose first parent is the base
+          fetch-depth: 0 # HEAD is the merge commit; its first parent, and that one's submodules, are needed
           submodules: recursive
           persist-credentials: false
 

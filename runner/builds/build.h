@@ -13,13 +13,15 @@ typedef struct {
     Words files;       /* none for the built-in experiments */
     const char *nvcc;  /* NULL to look for it */
     Words cflags, environment;
+    Words allowed; /* folders in the user's trees that a revision may read all the same */
 
     /* Where it is made: */
-    const char *folder;    /* for what is made; removed at the end */
-    const char *root;      /* where compilers run, and `files` start from; NULL for here */
-    const char *forbidden; /* the user's tree, if this is a revision and so must not read it */
+    const char *folder; /* for what is made; removed at the end */
+    const char *root;   /* where compilers run, and `files` start from; NULL for here */
+    Words forbidden;    /* the user's work trees, if this is a revision and so must not read them */
 
     /* What it became: modules, or else a program. */
+    bool has_failed;
     Words modules;
     const char *program;
     const char *source; /* for people */

@@ -32,7 +32,14 @@ static bool start_repository(Arena *arena, Repository source, const char *commit
         !GIT(arena, target, NULL, error, "init", "--quiet", "--template=", format).bytes)
         return false;
     objects = path_from(arena, source.git_folder, objects);
-    return files_write(path_from(arena, target, ".git/objects/info/alternates"), objects,
+    Text tags = GIT(arena, source.git_folder, NULL, error, git_option(arena, source),
+                    "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags");
+    if (tags.length) {
+        text_add(&tags, "\n");
+        files_write(path_from(arena, target, ".git/packed-refs"), tags.bytes, tags.length, error);
+    }
+    return !error->code &&
+           files_write(path_from(arena, target, ".git/objects/info/alternates"), objects,
                        strlen(objects), error) &&
            files_write(path_from(arena, target, ".git/HEAD"), commit, strlen(commit), error);
 }
@@ -82,8 +89,9 @@ static bool check_out_submodule(Arena *arena, Repository parent, const char *ent
     if (!GIT(arena, target, NULL, &(Error){0}, git_option(arena, source), "--work-tree=.",
              "cat-file", "-e", commit)
              .bytes)
-        return error_input(error, "the submodule %s lacks commit %.12s: run `git fetch` in it",
-                           path, commit);
+        return error_input(error,
+                           "the submodule %s lacks a commit: run `git fetch origin %s` in it", path,
+                           commit);
     return check_out(arena, source, commit, path_from(arena, target, path), warnings, error);
 }
 

@@ -22,7 +22,8 @@ static const char *run_compiler(const Compilation *work, const Words *rest, cons
                                 const char *source, Error *error)
 {
     Words argv = {0};
-    LIST_PUSH(work->arena, &argv, work->toolchain.compiler);
+    LIST_EACH (word, &work->toolchain.compiler)
+        LIST_PUSH(work->arena, &argv, *word);
     LIST_EACH (flag, &work->toolchain.flags)
         LIST_PUSH(work->arena, &argv, *flag);
     LIST_EACH (word, rest)
@@ -62,19 +63,29 @@ static Words read_prerequisites(Arena *arena, const char *rule)
     return paths;
 }
 
+static bool is_within_any(Arena *arena, const char *path, const Words *folders)
+{
+    LIST_EACH (folder, folders) {
+        const char *resolved = path_resolve(arena, *folder);
+        if (resolved && path_is_within(path, resolved))
+            return true;
+    }
+    return false;
+}
+
 bool compile_check_origin(const Build *build, const char *kind, const char *path, Error *error)
 {
     Arena *arena = build->arena;
-    const char *resolved = path_resolve(arena, path_from(arena, build->root, path));
-    if (!build->forbidden || !resolved || !path_is_within(resolved, build->forbidden) ||
-        path_is_within(resolved, build->folder) ||
-        path_is_within(resolved, home_path(arena, INCLUDE_FOLDER)) ||
-        strstr(resolved + strlen(build->forbidden), "/site-packages/")) /* a toolkit in a venv */
+    const char *resolved =
+        build->forbidden.count ? path_resolve(arena, path_from(arena, build->root, path)) : NULL;
+    if (!resolved || !is_within_any(arena, resolved, &build->forbidden) ||
+        is_within_any(arena, resolved, &build->allowed) ||
+        is_within_any(arena, resolved, WORDS(build->folder, home_path(arena, INCLUDE_FOLDER))))
         return true;
     return error_input(error,
                        "%s takes the %s %s from your working tree, not from its own checkout, so "
-                       "both sides could be the same code. Give paths relative to the "
-                       "repository's root",
+                       "both sides could be the same code. Give paths relative to the repository's "
+                       "root; or if the sides are meant to share it, name its folder with --allow",
                        build->source, kind, resolved);
 }
 
@@ -86,6 +97,11 @@ static bool find_inputs(const Compilation *work, const char *source, Words *inpu
     if (!rule)
         return false;
     *inputs = read_prerequisites(work->arena, rule);
+    if (!inputs->count)
+        return error_input(
+            error,
+            "the compiler did not list the headers of %s: a flag may have sent the list elsewhere",
+            source);
     LIST_EACH (path, inputs)
         if (!compile_check_origin(work->build, "header", *path, error))
             return false;
@@ -98,7 +114,7 @@ static Digest make_key(const Compilation *work, const Words *inputs)
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
                                             "NVCC_CCBIN"};
     Digest key = {0};
-    digest_add_text(&key, work->toolchain.compiler);
+    digest_add_text(&key, words_join(work->arena, &work->toolchain.compiler, " "));
     digest_add_text(&key, work->toolchain.version);
     LIST_EACH (flag, &work->toolchain.flags)
         digest_add_text(&key, *flag);
@@ -115,25 +131,25 @@ static Digest make_key(const Compilation *work, const Words *inputs)
     return key;
 }
 
-static const char *new_file(const Compilation *work, const char *ending)
+static const char *new_file(const Compilation *work, const char *source, const char *ending)
 {
-    return arena_format(work->arena, "%s/%.8s%s", work->build->folder, random_uid(work->arena),
-                        ending);
+    return arena_format(work->arena, "%s/%.8s-%s%s", work->build->folder, random_uid(work->arena),
+                        basename(source), ending);
 }
 
 static const char *make_object(const Compilation *work, const char *source, Error *error)
 {
-    const char *object = new_file(work, ".o");
+    const char *object = new_file(work, source, ".o");
     Words inputs;
     if (!find_inputs(work, source, &inputs, error))
         return NULL;
     Digest key = make_key(work, &inputs);
-    if (cache_fetch(work->arena, key, object))
+    if (work->toolchain.is_cacheable && cache_fetch(work->arena, key, object))
         return object;
     if (!run_compiler(work, WORDS("-c", source, "-o", object), "did not compile", source, error))
         return NULL;
     /* A file that was saved meanwhile would leave its new code under its old key. */
-    if (digest_equal(key, make_key(work, &inputs)))
+    if (work->toolchain.is_cacheable && digest_equal(key, make_key(work, &inputs)))
         cache_keep(work->arena, key, object);
     return object;
 }
@@ -141,7 +157,7 @@ static const char *make_object(const Compilation *work, const char *source, Erro
 static const char *link_module(const Compilation *work, Words objects, const char *source,
                                Error *error)
 {
-    const char *module = new_file(work, ".so");
+    const char *module = new_file(work, source, ".so");
     LIST_EACH (flag, &work->toolchain.link_flags)
         LIST_PUSH(work->arena, &objects, *flag);
     const Words *rest = WORDS("-shared", "-o", module, "-Xlinker", "--trace");
@@ -162,12 +178,21 @@ const char *compile_module(const Build *build, const char *source, Text *message
     Compilation work = {.build = build, .arena = build->arena, .messages = messages};
     if (*source == '-')
         source = path_from(work.arena, ".", source);
-    if (!toolchain_find(build, language_of(source), &work.toolchain, error))
+    Language language = language_of(source);
+    Words sources = toolchain_sources(build, source), objects = {0};
+    LIST_EACH (each, &sources) /* the one that links must know the most */
+        if (language_of(*each) > language)
+            language = language_of(*each);
+    if (!toolchain_find(build, language, &work.toolchain, error))
         return NULL;
-    Words objects = {0};
-    LIST_PUSH(work.arena, &objects, make_object(&work, source, error));
-    LIST_EACH (other, &work.toolchain.sources)
-        if (!error->code)
-            LIST_PUSH(work.arena, &objects, make_object(&work, *other, error));
-    return error->code ? NULL : link_module(&work, objects, source, error);
+    LIST_EACH (each, &sources) {
+        Compilation part = work; /* nvcc takes C as C, but c++ would not */
+        if (language == LANGUAGE_CPP && language_of(*each) == LANGUAGE_C &&
+            !toolchain_find(build, LANGUAGE_C, &part.toolchain, error))
+            return NULL;
+        LIST_PUSH(work.arena, &objects, make_object(&part, *each, error));
+        if (error->code)
+            return NULL;
+    }
+    return link_module(&work, objects, source, error);
 }

@@ -19,7 +19,7 @@ Text git_run(Arena *arena, const char *folder, const char *index, const char *co
     for (; *arguments; arguments++)
         LIST_PUSH(arena, &argv, *arguments);
     LIST_PUSH(arena, &argv, NULL);
-    Command command = {argv.items, folder, git_variables(arena)};
+    Command command = {.argv = argv.items, .folder = folder, .environment = git_variables(arena)};
     if (index)
         LIST_PUSH(arena, &command.environment, arena_format(arena, "GIT_INDEX_FILE=%s", index));
 

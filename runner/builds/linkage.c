@@ -14,7 +14,8 @@ bool linkage_libraries(Arena *arena, const char *path, const Words *environment,
 {
     const char *argv[] = {"ldd", path, NULL};
     Captured ldd;
-    if (!process_capture(arena, (Command){argv, NULL, *environment}, "", &ldd, error))
+    if (!process_capture(arena, (Command){.argv = argv, .environment = *environment}, "", &ldd,
+                         error))
         return false;
     if (ldd.status != 0)
         return error_input(error, "ldd cannot read %s", path);

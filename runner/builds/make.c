@@ -36,7 +36,7 @@ static bool find_experiments(Build *build, Error *error)
 static bool check_libraries(const Build *build, const char *path, Error *error)
 {
     Properties libraries = {0};
-    if (build->forbidden)
+    if (build->forbidden.count)
         linkage_libraries(build->arena, path, &build->environment, &libraries, &(Error){0});
     LIST_EACH (library, &libraries)
         if (!compile_check_origin(build, "library", library->value, error))
@@ -57,8 +57,8 @@ static bool add_file(Build *build, const char *file, Text *messages, Error *erro
         build->program = path;
     } else if (!is_module) {
         return error_input(error,
-                           "%s is not a source file (.cu, .c, .cpp), a module (.so) or a "
-                           "program. bench-compare compares result files",
+                           "%s is not a source file (.cu, .c, .cpp), a module (.so) or an "
+                           "executable program. bench-compare compares result files",
                            file);
     }
     if (!build->program)
@@ -119,7 +119,11 @@ bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
     if (!recipe->git_range)
         return true;
     progress_say("checking out %s", recipe->git_range);
-    return revisions_check_out(recipe->git_range, &builds->items[0], &builds->items[1], error);
+    bool ok = revisions_check_out(recipe->git_range, &builds->items[0], &builds->items[1], error);
+    LIST_EACH (build, builds) /* now, since they may explain a compiler's complaint */
+        LIST_EACH (warning, &build->warnings)
+            progress_say("warning: %s", *warning);
+    return ok;
 }
 
 static bool compile_all(const Builds *builds, Error *error)
@@ -139,8 +143,11 @@ static bool compile_all(const Builds *builds, Error *error)
             pthread_join(task->thread, NULL);
         else
             run_task(task);
-        if (!interrupt_pending(error))
+        bool is_repeat =
+            task > tasks && text_equal(task[0].messages.bytes, task[-1].messages.bytes);
+        if (!interrupt_pending(error) && !is_repeat)
             progress_quote(task->messages.bytes);
+        task->build->has_failed = task->error.code;
         if (task->error.code)
             error_set(error, task->error.code, "%s", task->error.message);
     }
@@ -152,10 +159,9 @@ bool builds_make(const Builds *builds, const Recipe *recipe, Error *error)
 {
     for (size_t i = 0; recipe->command && i < builds->count; i++) {
         progress_say("building %s", builds->items[i].source);
-        Error failure = {0};
-        revisions_build(&builds->items[i], recipe->command, &failure);
-        if (interrupt_pending(error) || failure.code)
-            return error_set(error, failure.code, "%s", failure.message);
+        builds->items[i].has_failed = !revisions_build(&builds->items[i], recipe->command, error);
+        if (builds->items[i].has_failed)
+            return false;
     }
     return compile_all(builds, error);
 }

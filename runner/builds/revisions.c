@@ -3,8 +3,11 @@
 #include "common/process.h"
 #include "runner/builds/checkout.h"
 #include "runner/builds/files.h"
+#include "runner/builds/toolchain.h"
 #include "runner/home.h"
+#include "runner/interrupt.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -72,6 +75,35 @@ static const char *name_from_root(Arena *arena, const char *tree, const char *fi
     return NULL;
 }
 
+static Words list_work_trees(Arena *arena, const char *tree)
+{
+    const char *listing =
+        GIT(arena, tree, NULL, &(Error){0}, "worktree", "list", "--porcelain").bytes;
+    Words lines = words_split(arena, listing ? listing : "", '\n'), trees = {0};
+    LIST_PUSH(arena, &trees, tree);
+    LIST_EACH (line, &lines)
+        if (text_starts_with(*line, "worktree "))
+            LIST_PUSH(arena, &trees, *line + strlen("worktree "));
+    return trees;
+}
+
+/* The names that the files had in the base. Lending a renamed one would compare it with itself. */
+static Words names_before(Arena *arena, const char *tree, const End ends[2], const Words *files)
+{
+    Words records = git_records(
+        GIT(arena, tree, NULL, &(Error){0}, ends[1].commit ? "diff-tree" : "diff-index", "-r", "-z",
+            "-M30%", "--name-status", "--diff-filter=R", ends[0].commit, ends[1].commit));
+    Words names = {0};
+    LIST_EACH (file, files) {
+        const char *name = *file;
+        for (size_t i = 0; i + 2 < records.count; i += 3) /* each is R, the old name and the new */
+            if (text_equal(records.items[i + 2], *file))
+                name = records.items[i + 1];
+        LIST_PUSH(arena, &names, name);
+    }
+    return names;
+}
+
 static bool check_out(Build *build, const char *tree, End end, Error *error)
 {
     Arena *arena = build->arena;
@@ -80,10 +112,20 @@ static bool check_out(Build *build, const char *tree, End end, Error *error)
         arena_format(arena, "%s %s%s", words_join(arena, &build->files, ", "),
                      end.commit ? "at " : "in ", end.commit ? end.name : "the working tree");
     build->revision = end.commit ? (Revision){.commit = end.commit} : git_revision(arena, tree);
-    build->forbidden = end.commit ? tree : NULL;
+    if (end.commit)
+        build->forbidden = list_work_trees(arena, tree);
     return end.commit
                ? checkout_commit(arena, tree, end.commit, build->root, &build->warnings, error)
                : checkout_working_tree(arena, tree, build->root, error);
+}
+
+/* Whether making this file would make it inside `root`, rather than through a link out of it. */
+static bool stays_within(Arena *arena, const char *path, const char *root)
+{
+    while (!path_exists(path))
+        path = path_folder(arena, path);
+    const char *resolved = path_resolve(arena, path);
+    return resolved && path_is_within(resolved, root);
 }
 
 /* A benchmark is often written in the very change that it measures. */
@@ -91,10 +133,13 @@ static bool lend_new_files(Build *base, const Build *head, Error *error)
 {
     Arena *arena = base->arena;
     Words lent = {0};
-    LIST_EACH (file, &head->files) {
-        if (path_exists(path_from(arena, base->root, *file)) ||
+    LIST_EACH (file, &base->files) {
+        if (!language_of(*file) || path_exists(path_from(arena, base->root, *file)) ||
             !path_exists(path_from(arena, head->root, *file)))
             continue;
+        if (!stays_within(arena, path_from(arena, base->root, *file), base->root))
+            return error_input(error, "the base has no %s, and a link where its folder would be",
+                               *file);
         LIST_PUSH(arena, &lent, *file);
         LIST_PUSH(arena, &base->warnings,
                   arena_format(arena,
@@ -114,10 +159,11 @@ bool revisions_check_out(const char *range, Build *base, Build *head, Error *err
     Words files = {0};
     LIST_EACH (file, &base->files)
         LIST_PUSH(arena, &files, name_from_root(arena, tree, *file, error));
-    base->files = head->files = files;
+    head->files = files;
     End ends[2] = {0};
     if (error->code || !read_range(arena, tree, range, ends, error))
         return false;
+    base->files = names_before(arena, tree, ends, &files);
     if (text_equal(ends[0].commit, ends[1].commit))
         LIST_PUSH(arena, &base->warnings, "both sides are the same commit");
     return check_out(base, tree, ends[0], error) && check_out(head, tree, ends[1], error) &&
@@ -127,15 +173,15 @@ bool revisions_check_out(const char *range, Build *base, Build *head, Error *err
 bool revisions_build(const Build *build, const char *command, Error *error)
 {
     const char *argv[] = {"sh", "-c", command, NULL};
-    Command shell = {argv, build->root, git_variables(build->arena)};
+    Command shell = {
+        .argv = argv, .folder = build->root, .environment = git_variables(build->arena)};
     LIST_PUSH(build->arena, &shell.environment, arena_format(build->arena, "PWD=%s", build->root));
     LIST_PUSH(
         build->arena, &shell.environment,
         arena_format(build->arena, "BENCH_INCLUDE=%s", home_path(build->arena, INCLUDE_FOLDER)));
-    pid_t pid;
-    if (!process_start(shell, &(Redirect){STDOUT_FILENO, STDERR_FILENO}, 1, &pid, error))
+    int status;
+    if (!interrupt_run(shell, STDERR_FILENO, INFINITY, &status, error))
         return false;
-    int status = process_wait(pid);
     return status == 0 || error_input(error, "--build %s for %s",
                                       process_ending(build->arena, status), build->source);
 }

@@ -39,16 +39,22 @@ static const char *find_nvcc(Arena *arena)
     return NULL;
 }
 
-static const char *find_compiler(const Build *build, Language language)
+static Words find_compiler(const Build *build, Language language)
 {
-    const char *name = language == LANGUAGE_C     ? variable_or("CC", "cc")
-                       : language == LANGUAGE_CPP ? variable_or("CXX", "c++")
-                       : build->nvcc              ? build->nvcc
-                                                  : find_nvcc(build->arena);
-    /* It runs in the build's root, which need not be here. */
-    return name && strchr(name, '/')
-               ? path_from(build->arena, path_resolve(build->arena, "."), name)
-               : name;
+    Arena *arena = build->arena;
+    Words words = {0};
+    const char *nvcc = language != LANGUAGE_CUDA ? NULL
+                       : build->nvcc             ? build->nvcc
+                                                 : find_nvcc(arena);
+    if (nvcc)
+        LIST_PUSH(arena, &words, nvcc);
+    else if (language != LANGUAGE_CUDA)
+        words = words_split(
+            arena, language == LANGUAGE_C ? variable_or("CC", "cc") : variable_or("CXX", "c++"),
+            ' ');
+    if (words.count && strchr(words.items[0], '/')) /* it runs in the build's root, not here */
+        words.items[0] = path_from(arena, path_resolve(arena, "."), words.items[0]);
+    return words;
 }
 
 static void add_all(Arena *arena, Words *words, const char *more)
@@ -109,6 +115,35 @@ static bool is_library(const char *word)
            text_ends_with(word, ".so") || strstr(word, ".so.");
 }
 
+static bool names_file(const Words *cflags, size_t index)
+{
+    return *cflags->items[index] != '-' &&
+           !(index && text_equal(cflags->items[index - 1], "-include"));
+}
+
+Words toolchain_sources(const Build *build, const char *main)
+{
+    Words sources = {0};
+    LIST_PUSH(build->arena, &sources, main);
+    for (size_t i = 0; i < build->cflags.count; i++)
+        if (names_file(&build->cflags, i) && language_of(build->cflags.items[i]))
+            LIST_PUSH(build->arena, &sources, build->cflags.items[i]);
+    return sources;
+}
+
+/* A Makefile's flags for listing headers would send our own list elsewhere. */
+static bool is_dependency_flag(const char *word)
+{
+    return text_starts_with(word, "-M") || text_starts_with(word, "-Wp,-M");
+}
+
+/* Flags that mean something else when a file, or the machine, is another. */
+static bool is_indirect(const char *word)
+{
+    return *word == '@' || text_starts_with(word, "-optf") || strstr(word, "-options-file") ||
+           strstr(word, "-fprofile-use") || text_ends_with(word, "native");
+}
+
 /* --cflags is what one would give a single compile-and-link command. We run the two apart. */
 static void sort_cflags(const Build *build, Toolchain *toolchain)
 {
@@ -118,12 +153,13 @@ static void sort_cflags(const Build *build, Toolchain *toolchain)
         bool has_next = i + 1 < build->cflags.count;
         if (has_next && (text_equal(word, "-L") || text_equal(word, "-l")))
             word = arena_format(arena, "%s%s", word, build->cflags.items[++i]);
-        bool is_file = *word != '-' && !(i && text_equal(build->cflags.items[i - 1], "-include"));
+        bool is_file = *word != '-' && names_file(&build->cflags, i);
+        toolchain->is_cacheable &= !is_indirect(word);
 
         if (has_next && (text_equal(word, "-Xlinker") || text_equal(word, "--linker-options"))) {
             add_linker_flag(arena, toolchain, build->cflags.items[++i]);
-        } else if (is_file && language_of(word)) {
-            LIST_PUSH(arena, &toolchain->sources, word);
+        } else if (is_dependency_flag(word) || (is_file && language_of(word))) {
+            i += text_equal(word, "-MF") || text_equal(word, "-MT") || text_equal(word, "-MQ");
         } else if (is_file && is_library(word)) { /* nvcc itself knows no libfoo.so.1 */
             const char *path =
                 path_from(arena, build->root ? build->root : path_resolve(arena, "."), word);
@@ -146,13 +182,16 @@ static void sort_cflags(const Build *build, Toolchain *toolchain)
 bool toolchain_find(const Build *build, Language language, Toolchain *toolchain, Error *error)
 {
     Arena *arena = build->arena;
-    *toolchain = (Toolchain){.compiler = find_compiler(build, language)};
-    if (!toolchain->compiler)
+    *toolchain = (Toolchain){.compiler = find_compiler(build, language), .is_cacheable = true};
+    if (!toolchain->compiler.count)
         return error_environment(error, "nvcc is not on PATH, or in $CUDA_HOME or /usr/local/cuda: "
                                         "name it with --nvcc");
-    const char *argv[] = {toolchain->compiler, "--version", NULL};
+    Words argv = toolchain->compiler;
+    argv.capacity = argv.count; /* so that pushing makes a copy */
+    LIST_PUSH(arena, &argv, "--version");
+    LIST_PUSH(arena, &argv, NULL);
     Captured version;
-    if (!process_capture(arena, (Command){.argv = argv}, "", &version, error))
+    if (!process_capture(arena, (Command){.argv = argv.items}, "", &version, error))
         return false;
     toolchain->version = version.output.bytes;
 
@@ -167,7 +206,9 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
         if (!has_flag(build, "-rdc --relocatable-device-code -dlto -dlink"))
             add_all(arena, &toolchain->link_flags, "--no-device-link");
     } else {
-        add_all(arena, &toolchain->flags, "-O3 -g -fPIC -fvisibility=hidden");
+        /* Where a loop happens to lie in a cache line can change its time by half. */
+        add_all(arena, &toolchain->flags,
+                "-O3 -g -fPIC -fvisibility=hidden -falign-functions=64 -falign-loops=64");
         if (is_gcc)
             add_all(arena, &toolchain->flags, "-fno-gnu-unique");
     }
@@ -175,5 +216,12 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
     LIST_PUSH(arena, &toolchain->flags,
               arena_format(arena, "-I%s", home_path(arena, INCLUDE_FOLDER)));
     add_all(arena, &toolchain->link_flags, "-lm -Xlinker -Bsymbolic -Xlinker --exclude-libs=ALL");
+    /* The old kind of run path outranks an inherited LD_LIBRARY_PATH, which could otherwise hand
+     * both sides one library. One that is given with --env is meant, and so outranks the new kind.
+     */
+    bool sets_path = false;
+    LIST_EACH (variable, &build->environment)
+        sets_path |= text_starts_with(*variable, "LD_LIBRARY_PATH=");
+    add_linker_flag(arena, toolchain, sets_path ? "--enable-new-dtags" : "--disable-new-dtags");
     return true;
 }

@@ -10,12 +10,15 @@ typedef enum { NOT_SOURCE, LANGUAGE_C, LANGUAGE_CPP, LANGUAGE_CUDA } Language;
 Language language_of(const char *path);
 
 typedef struct {
-    const char *compiler;
+    Words compiler;      /* as $CC may be "ccache gcc" */
     const char *version; /* all that --version prints */
     Words flags;         /* for compiling and for linking */
     Words link_flags;    /* after the objects */
-    Words sources;       /* further source files that --cflags names */
+    bool is_cacheable;   /* the flags alone say what the compiler is asked to do */
 } Toolchain;
+
+/* `main`, and the further source files that --cflags names. */
+Words toolchain_sources(const Build *build, const char *main);
 
 bool toolchain_find(const Build *build, Language language, Toolchain *toolchain, Error *error);
 

@@ -184,9 +184,8 @@ static void describe(Cuda *cuda, int index)
 {
     Device *device = &cuda->device;
     struct cudaDeviceProp gpu;
-    int runtime = 0;
-    if (!succeeded(device, cudaGetDeviceProperties(&gpu, index)) ||
-        !succeeded(device, cudaRuntimeGetVersion(&runtime)))
+    int runtime = device->cuda_version = CUDART_VERSION;
+    if (!succeeded(device, cudaGetDeviceProperties(&gpu, index)))
         return;
     char uuid[48];
     spell_uuid(&gpu.uuid, uuid);

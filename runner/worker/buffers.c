@@ -17,6 +17,15 @@ bool buffer_is_written(const Buffer *buffer)
     return buffer->role == BENCH_OUTPUT || buffer->role == BENCH_INOUT;
 }
 
+Digest buffer_shape(const Buffer *buffer)
+{
+    const size_t shape[] = {buffer->type, buffer->role, buffer->count};
+    Digest digest = {0};
+    digest_add_text(&digest, buffer->name);
+    digest_add(&digest, shape, sizeof shape);
+    return digest;
+}
+
 void *buffer_host_memory(BenchCase *c, const Buffer *buffer)
 {
     void *memory = host_memory_new(buffer->bytes);
@@ -40,6 +49,9 @@ void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, 
         contender_misuse(c, "it declares the buffer '%s' outside prepare", name);
     if (find_buffer(c, name) || !element_type_exists(type) || (size_t)role > BENCH_SCRATCH)
         contender_misuse(c, "the buffer '%s' is declared twice, or has no such type or role", name);
+    if (c->buffers.count == MOST_BUFFERS || strlen(name) > LONGEST_BUFFER_NAME)
+        contender_misuse(c, "a case may have %d buffers, with names of up to %d bytes",
+                         MOST_BUFFERS, LONGEST_BUFFER_NAME);
     Arena *arena = c->scratch->arena;
     Buffer *buffer = ARENA_NEW(arena, Buffer);
     *buffer = (Buffer){arena_text(arena, name), type, role, .count = count};
@@ -106,10 +118,6 @@ static void give_storage(BenchCase *common, const BenchCase *first, Buffer *buff
         buffer->storage = twin->storage;
         return;
     }
-    if (common != first && contender_ok(first))
-        bench_note(common, "the buffer %s is not shared: %s", buffer->name,
-                   twin ? "the sides' types, sizes, roles or contents differ"
-                        : "the first side has none of that name");
     Device *device = common->worker->device;
     void *memory = device->operations->allocate(device, buffer->bytes ? buffer->bytes : 1);
     if (!memory) {

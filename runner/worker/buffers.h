@@ -2,7 +2,10 @@
 #ifndef RUNNER_WORKER_BUFFERS_H
 #define RUNNER_WORKER_BUFFERS_H
 
+#include "common/digest.h"
 #include "runner/worker/contender.h"
+
+enum { MOST_BUFFERS = 256, LONGEST_BUFFER_NAME = 63 };
 
 /* The device's side of a buffer. Builds whose buffers agree in all respects share one. */
 typedef struct {
@@ -29,6 +32,8 @@ struct Buffer {
 
 bool buffer_is_read(const Buffer *buffer);
 bool buffer_is_written(const Buffer *buffer);
+/* Of its name, type, role and count. */
+Digest buffer_shape(const Buffer *buffer);
 /* Host memory of the buffer's size. If there is none, the worker ends. */
 void *buffer_host_memory(BenchCase *c, const Buffer *buffer);
 

@@ -9,12 +9,13 @@
 #include <math.h>
 #include <stdio.h>
 
-/* A benchmark's own check is the last word, since outputs may rightly differ: in order, say. A
- * reference is not, between builds: the change may have broken the reference too. */
+/* A benchmark's own check is the last word, since outputs may rightly differ: in order, say. But a
+ * later build is held to the first one's standard: the change may have broken its reference too. */
 bool checking_compares(const BenchCase *earlier, const BenchCase *later)
 {
     const Bench *bench = later->point->bench;
-    return !bench->check && (!bench->reference || earlier->common != later->common);
+    return earlier->common == later->common ? !bench->check && !bench->reference
+                                            : later->common->kin.is_comparable;
 }
 
 static void check_input(BenchCase *c, const Buffer *buffer)
@@ -34,10 +35,10 @@ static void check_input(BenchCase *c, const Buffer *buffer)
     }
 }
 
-static bool is_poison(const unsigned char *element, size_t size)
+static bool is_poison(const unsigned char *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        if (element[i] != BENCH_POISON)
+        if (bytes[i] != BENCH_POISON)
             return false;
     return true;
 }
@@ -52,18 +53,21 @@ static Figure spell(BenchType type, const void *elements, size_t index)
     return figure;
 }
 
-/* `slack` multiplies the tolerance. `authority` names where `wanted` came from; NULL means that it
- * is the output itself, which then can differ only by being NaN. */
+static double tolerance_for(const Buffer *buffer, double declared)
+{
+    return isnan(declared) ? element_default_tolerance(buffer->type) : declared;
+}
+
+/* `authority` names where `wanted` came from. NULL means that it is the output itself, which then
+ * can differ only by being NaN. */
 static void compare_output(BenchCase *c, const Buffer *buffer, const void *wanted,
-                           const char *authority, double slack)
+                           const char *authority, double fraction)
 {
     BenchType type = buffer->type;
     size_t size = element_size(type);
     Tolerance tolerance = {0};
     if (element_default_tolerance(type) > 0 && authority)
-        tolerance = (Tolerance){
-            slack * (isnan(c->tolerance) ? element_default_tolerance(type) : c->tolerance),
-            elements_mean_magnitude(type, wanted, buffer->count)};
+        tolerance = (Tolerance){fraction, elements_mean_magnitude(type, wanted, buffer->count)};
     const void *piece;
     for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
          first += count) {
@@ -84,45 +88,39 @@ static void compare_output(BenchCase *c, const Buffer *buffer, const void *wante
     }
 }
 
-static bool has_same_inputs(const BenchCase *a, const BenchCase *b)
+/* Gives whether the comparison shows anything: two outputs that nobody wrote agree too. */
+static bool compare_with_rival(BenchCase *c, const Buffer *buffer, const void *output,
+                               const BenchCase *author)
 {
-    LIST_EACH (ours, &a->buffers)
-        LIST_EACH (theirs, &b->buffers)
-            if (text_equal((*ours)->name, (*theirs)->name) && buffer_is_read(*ours) &&
-                (*ours)->storage != (*theirs)->storage)
-                return false;
-    return true;
-}
-
-/* Two outputs that are each within the tolerance of a reference may be twice that apart. */
-static void compare_with_rival(BenchCase *c, const Buffer *buffer, const void *output,
-                               const char *rival)
-{
+    bool is_own_build = author && author->common == c->common;
+    double fraction = tolerance_for(buffer, c->tolerance);
+    /* A variant that has its own tolerance has it in both builds, and the first's is not known. */
+    if (!is_own_build && fraction == tolerance_for(buffer, c->common->tolerance))
+        fraction = fmin(fraction, tolerance_for(buffer, c->common->kin.tolerance));
+    /* Two outputs that are each within the tolerance of a reference may be twice that apart. */
     if (contender_ok(c))
-        compare_output(c, buffer, output, rival, buffer->expected ? 2 : 1);
+        compare_output(c, buffer, output, is_own_build ? author->variant->name : "the first build",
+                       buffer->expected ? 2 * fraction : fraction);
+    return !is_poison(output, buffer->bytes);
 }
 
 static void check_output(BenchCase *c, const Buffer *buffer)
 {
-    const Storage *storage = buffer->storage;
-    BenchCase *author = storage->baseline_author;
-    bool has_baseline = author && checking_compares(author, c) && has_same_inputs(author, c);
     if (buffer->expected) {
-        compare_output(c, buffer, buffer->expected, "the reference", 1);
+        compare_output(c, buffer, buffer->expected, "the reference",
+                       tolerance_for(buffer, c->tolerance));
         c->is_checked = true;
     }
-    if (has_baseline) {
-        compare_with_rival(c, buffer, storage->baseline,
-                           author->common == c->common ? author->variant->name : "the first build");
-        if (author->variant != c->variant)
-            author->is_checked = c->is_checked = true;
-    }
-    void *given = c->point->bench->check ? NULL : exchange_take(c, buffer);
-    if (given) {
-        compare_with_rival(c, buffer, given, "the first build");
-        host_memory_free(given, buffer->bytes);
-        c->is_checked = true;
-    }
+    BenchCase *author = buffer->storage->baseline_author;
+    bool has_baseline = author && checking_compares(author, c);
+    if (has_baseline && compare_with_rival(c, buffer, buffer->storage->baseline, author) &&
+        author->variant != c->variant)
+        author->is_checked = c->is_checked = true;
+
+    void *given = c->common->kin.is_comparable ? exchange_take(c, buffer) : NULL;
+    c->is_checked |= given && compare_with_rival(c, buffer, given, NULL);
+    host_memory_free(given, buffer->bytes);
+
     if (!buffer->expected && !has_baseline && !given && !c->point->bench->check &&
         element_default_tolerance(buffer->type) > 0)
         compare_output(c, buffer, NULL, NULL, 0);
@@ -154,14 +152,19 @@ static void call_once(BenchCase *c)
     contender_settle(c);
 }
 
+static void distrust_inputs(const BenchCase *c)
+{
+    LIST_EACH (buffer, &c->buffers)
+        (*buffer)->storage->holds_inputs = false;
+}
+
 void checking_run(BenchCase *c, bool keep_baseline)
 {
     const Bench *bench = c->point->bench;
     if (contender_ok(c))
         call_once(c);
     if (!contender_ok(c)) { /* it stopped halfway, and who knows what it left */
-        LIST_EACH (buffer, &c->buffers)
-            (*buffer)->storage->holds_inputs = false;
+        distrust_inputs(c);
         return;
     }
     contender_enter(c, STEP_CHECK);
@@ -181,4 +184,15 @@ void checking_run(BenchCase *c, bool keep_baseline)
         if (buffer_is_written(*buffer) && contender_ok(c) && !bench->check)
             c->is_checked |= exchange_give(c, *buffer);
     contender_settle(c);
+}
+
+void checking_repeat(BenchCase *c)
+{
+    if (!contender_ok(c))
+        return;
+    distrust_inputs(c); /* a rival may have altered them in the rounds */
+    checking_run(c, false);
+    if (!contender_ok(c))
+        c->result.reason = arena_format(
+            c->scratch->arena, "right on its first call, but not later: %s", c->result.reason);
 }

@@ -8,6 +8,9 @@
  * to be compared with this one's outputs. */
 void checking_run(BenchCase *c, bool keep_baseline);
 
+/* Once more, after the rounds: a counter that a kernel forgets to reset spoils only later calls. */
+void checking_repeat(BenchCase *c);
+
 /* Whether `later` will be compared with the outputs of `earlier`, should that pass. */
 bool checking_compares(const BenchCase *earlier, const BenchCase *later);
 

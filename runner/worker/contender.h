@@ -35,6 +35,12 @@ typedef struct {
     bool is_fresh; /* set since the last sample was taken */
 } Metric;
 
+/* What a later build's case knows of the first build's. */
+typedef struct {
+    bool is_comparable; /* their outputs should agree */
+    double tolerance;   /* the first build's */
+} Kin;
+
 typedef struct Buffer Buffer;
 typedef LIST(BenchCase *) Contenders;
 
@@ -51,6 +57,7 @@ struct BenchCase {
     BenchSync sync;
     bool has_own_sync;
     double tolerance; /* NAN for each type's default */
+    Kin kin;          /* in the common case */
     void *state;
     size_t state_bytes;
 

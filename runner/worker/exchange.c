@@ -1,72 +1,77 @@
 #include "runner/worker/exchange.h"
 
-#include "common/digest.h"
 #include "runner/worker/elements.h"
 #include "runner/worker/host_memory.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-static void add_shape(Digest *digest, const Buffer *buffer)
+/* The file of the case, or of one of its buffers; NULL if this worker has the other part to play.
+ */
+static const char *path_for(const BenchCase *c, const Buffer *buffer, bool as_giver)
 {
-    digest_add_text(digest, buffer->name);
-    digest_add(digest, (size_t[]){buffer->type, buffer->role, buffer->count}, 3 * sizeof(size_t));
-}
-
-static const char *path_for(const BenchCase *c, const Buffer *buffer)
-{
-    Digest name = {0};
+    const Exchange *exchange = &c->worker->request->exchange;
+    if (!exchange->folder || exchange->is_giver != as_giver)
+        return NULL;
+    Digest name = buffer ? buffer_shape(buffer) : (Digest){0};
     digest_add_text(&name, c->point->name);
-    add_shape(&name, buffer);
-    LIST_EACH (input, &c->buffers) {
-        if (buffer_is_read(*input)) {
-            add_shape(&name, *input);
-            digest_add(&name, (*input)->initial, (*input)->bytes);
-        }
-    }
-    return arena_format(c->scratch->arena, "%s/output-%s", c->worker->request->exchange.folder,
-                        digest_text(name).text);
+    return arena_format(c->scratch->arena, "%s/given-%s", exchange->folder, digest_text(name).text);
 }
 
-static bool write_buffer(BenchCase *c, const Buffer *buffer, const char *path)
+/* A file that is cut short, by a full disk or a crash, is never taken: see read_file. */
+static bool finish_file(BenchCase *c, FILE *file, const char *path, bool is_whole)
 {
+    if (file && fclose(file) == 0 && is_whole)
+        return true;
+    unlink(path);
+    bench_note(c, "its outputs were not compared with the other build's: TMPDIR has no room");
+    return false;
+}
+
+static bool read_file(const char *path, void *bytes, size_t count)
+{
+    FILE *file = path ? fopen(path, "re") : NULL;
+    bool is_whole = file && fread(bytes, 1, count, file) == count;
+    if (file)
+        fclose(file);
+    return is_whole;
+}
+
+void exchange_give_bytes(BenchCase *c, const void *bytes, size_t count)
+{
+    const char *path = path_for(c, NULL, true);
+    if (!path)
+        return;
     FILE *file = fopen(path, "we");
-    if (!file)
-        return false;
+    finish_file(c, file, path, file && fwrite(bytes, 1, count, file) == count);
+}
+
+bool exchange_take_bytes(BenchCase *c, void *bytes, size_t count)
+{
+    return read_file(path_for(c, NULL, false), bytes, count);
+}
+
+bool exchange_give(BenchCase *c, const Buffer *buffer)
+{
+    const char *path = path_for(c, buffer, true);
+    if (!path || access(path, F_OK) == 0)
+        return path;
+    FILE *file = fopen(path, "we");
     const void *piece;
-    bool ok = true;
+    bool ok = file;
     for (size_t first = 0, count;
          ok && (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece)); first += count) {
         contender_enter(c, STEP_CHECK);
         ok = fwrite(piece, element_size(buffer->type), count, file) == count;
     }
-    return fclose(file) == 0 && ok;
-}
-
-bool exchange_give(BenchCase *c, const Buffer *buffer)
-{
-    const Exchange *exchange = &c->worker->request->exchange;
-    if (!exchange->folder || !exchange->is_giver)
-        return false;
-    const char *path = path_for(c, buffer);
-    const char *draft = arena_format(c->scratch->arena, "%s.draft", path);
-    if (access(path, F_OK) == 0 || (write_buffer(c, buffer, draft) && rename(draft, path) == 0))
-        return true;
-    unlink(draft);
-    bench_note(c, "its outputs were not compared with the other side's: TMPDIR has no room");
-    return false;
+    return finish_file(c, file, path, ok);
 }
 
 void *exchange_take(BenchCase *c, const Buffer *buffer)
 {
-    const Exchange *exchange = &c->worker->request->exchange;
-    FILE *file = exchange->folder && !exchange->is_giver ? fopen(path_for(c, buffer), "re") : NULL;
-    if (!file)
-        return NULL;
-    void *output = buffer_host_memory(c, buffer);
-    bool is_whole = fread(output, 1, buffer->bytes, file) == buffer->bytes;
-    fclose(file);
-    if (is_whole)
+    const char *path = path_for(c, buffer, false);
+    void *output = path ? buffer_host_memory(c, buffer) : NULL;
+    if (read_file(path, output, buffer->bytes))
         return output;
     host_memory_free(output, buffer->bytes);
     return NULL;

@@ -1,15 +1,18 @@
-/* Carries outputs from one build's worker to another's, where the two cannot share a process. They
- * travel as files, named by the case, the buffer and the inputs, so only like meets like. */
+/* Carries things from the first build's worker to the others', where they cannot share a process.
+ * They travel as files, named by their case. Giving does nothing in a worker that is not the giver,
+ * and taking finds nothing in one that is. */
 #ifndef RUNNER_WORKER_EXCHANGE_H
 #define RUNNER_WORKER_EXCHANGE_H
 
 #include "runner/worker/buffers.h"
 
-/* Leaves what the buffer holds now for the other builds. False if this worker is not the one that
- * gives, or there is no room. */
-bool exchange_give(BenchCase *c, const Buffer *buffer);
+/* One block of plain data for each case. */
+void exchange_give_bytes(BenchCase *c, const void *bytes, size_t count);
+bool exchange_take_bytes(BenchCase *c, void *bytes, size_t count);
 
-/* What the first build left, in memory for host_memory_free; or NULL. */
+/* What the buffer holds now. False if it was not given. */
+bool exchange_give(BenchCase *c, const Buffer *buffer);
+/* What was given for a buffer of this name and shape, for host_memory_free; or NULL. */
 void *exchange_take(BenchCase *c, const Buffer *buffer);
 
 #endif

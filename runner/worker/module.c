@@ -172,7 +172,7 @@ void bench_variant_sync(BenchVariant *variant, BenchSync sync)
 
 static bool declare(BenchModule *module, void *library)
 {
-    int (*version)(void);
+    int (*version)(void), (*cuda_version)(void);
     void (*declare_all)(BenchModule *);
     if (!FIND(version, library, "bench_module_version") ||
         !FIND(declare_all, library, "bench_module_declare"))
@@ -183,6 +183,8 @@ static bool declare(BenchModule *module, void *library)
                            "%d: build it again with this bench.h",
                            version(), BENCH_INTERFACE_VERSION);
     FIND(module->take_error, library, "bench_module_error");
+    if (FIND(cuda_version, library, "bench_module_cuda_version"))
+        module->cuda_version = cuda_version();
     declare_all(module);
     LIST_EACH (bench, &module->benchmarks)
         if (!(*bench)->variants.count)

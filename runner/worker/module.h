@@ -43,6 +43,7 @@ struct BenchModule {
     Words options;
     LIST(Bench *) benchmarks;
     const char *(*take_error)(void); /* the last error of the module's own CUDA runtime; or NULL */
+    int cuda_version;                /* of that runtime, or 0 */
     Error error;
     bool refused; /* the error is the module's own message */
 };

@@ -33,7 +33,7 @@ static bool load_builds(Arena *arena, const Request *request, Selection *all, Er
         }
     }
     LIST_EACH (option, &request->options)
-        if (!words_contain(&options, option->key))
+        if (!request->is_lenient && !words_contain(&options, option->key))
             return error_choice(error, "module option", option->key, &options);
     return true;
 }
@@ -123,7 +123,7 @@ bool plan_make(Arena *arena, const Request *request, Plan *plan, Error *error)
         LIST_EACH (point, &selection.items[i].points)
             enter_sides(&planner, *point, selection.items[i].build);
     pattern_free(planner.filter);
-    if (ok && !plan->trials.count)
+    if (ok && !plan->trials.count && !request->is_lenient)
         return error_input(error, "--filter and --variants have no case in common");
     return ok && check_sides(request, plan, error);
 }

@@ -11,6 +11,8 @@
 static const double WARM_UP_SECONDS = 0.005; /* for each contender */
 /* A batch should dwarf the timer's own cost of a few microseconds, yet leave rounds short. */
 static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
+static const double STRAY_SECONDS = 20e-6, EMPTY_CALL_SECONDS = 0.25e-6;
+enum { STRAY_TRIES = 5 };
 /* Between policies, the last call's wait is common to both, and must not be most of the batch. */
 enum { FEWEST_CALLS_BETWEEN_POLICIES = 16 };
 
@@ -201,6 +203,44 @@ static void line_up(Contest *contest, const Contenders *contenders)
     contest->seconds_per_call = arena_array(contest->arena, contest->field.count, sizeof(double));
 }
 
+static double seconds_to_drain(Device *device)
+{
+    double start = clock_seconds();
+    device->operations->wait(device, BENCH_SYNC_DEVICE);
+    return clock_seconds() - start;
+}
+
+/* Whether the device is still busy when the stream is idle. The host may be held up in one try. */
+static bool leaves_work_behind(const Contest *contest, size_t index)
+{
+    for (int tries = 0; tries < STRAY_TRIES; tries++) {
+        Batch batch = ready_batch(contest, index, contest->calls);
+        host_duration_timer.time(&batch);
+        double first = seconds_to_drain(batch.device), again = seconds_to_drain(batch.device);
+        contender_settle(batch.c);
+        if (first - again < STRAY_SECONDS)
+            return false;
+    }
+    return true;
+}
+
+/* Strays so short that they end as fast as they are queued show in another way: the checked outputs
+ * were written, yet the stream spent less time on a call than the emptiest kernel takes. */
+static bool bypasses_stream(const Contest *contest, size_t index)
+{
+    const BenchCase *c = contest->field.items[index];
+    Numbers *times = &contest->times[index];
+    sort_numbers(times->items, times->count);
+    return c->result.on_gpu && c->is_checked && contest->timer == &event_timer &&
+           quantile(times->items, times->count, 0.5) < EMPTY_CALL_SECONDS;
+}
+
+static void fail_stray(BenchCase *c)
+{
+    bench_fail(c, "its work is not on bench_stream, and so escapes the timer: queue it there, or "
+                  "make that stream wait for it with an event");
+}
+
 static bool warm_up_all(Contest *contest)
 {
     for (size_t i = 0; i < contest->field.count; i++) {
@@ -209,6 +249,12 @@ static bool warm_up_all(Contest *contest)
             return false;
     }
     contest->calls = choose_calls(contest);
+    for (size_t i = 0; i < contest->field.count; i++) {
+        if (contest->worker->device->kind == BENCH_CUDA && leaves_work_behind(contest, i))
+            fail_stray(contest->field.items[i]);
+        if (!contender_ok(contest->field.items[i]))
+            return false;
+    }
     return true;
 }
 
@@ -233,6 +279,9 @@ void rounds_run(const Contenders *contenders, uint64_t shuffle_seed)
     do
         line_up(&contest, contenders);
     while (contest.field.count && !(warm_up_all(&contest) && play_rounds(&contest, &random)));
-    LIST_EACH (c, &contest.field)
-        finish(&contest, *c);
+    for (size_t i = 0; i < contest.field.count; i++) {
+        finish(&contest, contest.field.items[i]);
+        if (bypasses_stream(&contest, i))
+            fail_stray(contest.field.items[i]);
+    }
 }

@@ -135,13 +135,13 @@ bool selection_narrow(Arena *arena, const Request *request, Pattern *filter, Sel
         if (!find_points(&chooser, each->bench, &request->axes, &each->points, error))
             return false;
     Selection scope = find_scope(&chooser, selection), chosen = {0};
-    if (!check_axes(arena, request, &scope, error) ||
-        !check_variants(arena, request, &scope, error))
+    if (!request->is_lenient && (!check_axes(arena, request, &scope, error) ||
+                                 !check_variants(arena, request, &scope, error)))
         return false;
     LIST_EACH (each, selection)
         if (each->points.count && is_addressed(request, each->bench))
             LIST_PUSH(arena, &chosen, *each);
-    if (!chosen.count)
+    if (!chosen.count && !request->is_lenient)
         return explain_nothing(arena, request, selection, &scope, error);
     *selection = chosen;
     return true;

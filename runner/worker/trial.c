@@ -3,6 +3,7 @@
 #include "runner/worker/buffers.h"
 #include "runner/worker/checking.h"
 #include "runner/worker/devices.h"
+#include "runner/worker/kinship.h"
 #include "runner/worker/rounds.h"
 
 #include <math.h>
@@ -50,7 +51,18 @@ static BenchCase *common_case(Trial *trial, const Point *point)
         contender_call(common, STEP_PREPARE, point->bench->prepare);
     if (common->entries && contender_ok(common))
         buffers_create(common, trial->commons.items[0]);
+    if (common->entries && contender_ok(common))
+        kinship_find(common, trial->commons.items[0]);
     return common;
+}
+
+/* Each module has a CUDA runtime of its own, which need not be the one in the environment. */
+static void note_toolkit(BenchCase *c)
+{
+    int version = c->point->bench->module->cuda_version;
+    if (version && c->worker->device->kind == BENCH_CUDA &&
+        version != c->worker->device->cuda_version)
+        bench_note(c, "built with CUDA %d.%d", version / 1000, version % 1000 / 10);
 }
 
 static void add_contender(Trial *trial, size_t index)
@@ -63,6 +75,7 @@ static void add_contender(Trial *trial, size_t index)
                    device_name(trial->worker->device->kind));
     else if (!c->has_own_sync)
         c->sync = c->variant->sync;
+    note_toolkit(c);
     LIST_PUSH(trial->scratch->arena, &trial->contenders, c);
     LIST_PUSH(trial->scratch->arena, &trial->indices, index);
 }
@@ -106,8 +119,11 @@ static void contest(Trial *trial, uint64_t shuffle_seed)
             set_up_and_check(trial, i);
         }
     }
-    if (started.count && trial->worker->request->goal == GOAL_MEASURE)
+    if (started.count && trial->worker->request->goal == GOAL_MEASURE) {
         rounds_run(&started, shuffle_seed);
+        LIST_EACH (c, &started)
+            checking_repeat(*c);
+    }
     LIST_EACH (c, &started) {
         contender_call(*c, STEP_TEAR_DOWN, (*c)->variant->tear_down);
         if (contender_ok(*c) && !(*c)->is_checked)

@@ -9,6 +9,11 @@ from kernels import QUICK, kernel, side_values
 from product import BUILD, ROOT
 
 INCLUDE = BUILD / "include/bench-compare"
+TOGETHER_AND_APART = [[], ["--env", "after:ANYTHING=1", "--launches", 1]]
+
+
+def buffer(name, role, count=1):
+    return f'bench_buffer(c, "{name}", BENCH_U8, {count}, BENCH_{role});'
 
 
 def compile_shared(product, compiler, output, *args):
@@ -55,7 +60,7 @@ def test_a_compile_error_is_shown_as_the_compiler_gave_it(product):
     assert not (product.folder / "bench.db").exists() and not list(product.temporary.iterdir())
 
 
-@pytest.mark.parametrize("apart", [[], ["--env", "after:ANYTHING=1"]])
+@pytest.mark.parametrize("apart", TOGETHER_AND_APART)
 @pytest.mark.parametrize("reference", [False, True])
 def test_a_wrong_after_fails_even_if_its_own_reference_agrees(product, apart, reference):
     product.write("old.c", kernel(reference=reference))
@@ -66,23 +71,75 @@ def test_a_wrong_after_fails_even_if_its_own_reference_agrees(product, apart, re
     assert "out[0] is 2, but the first build has 1" in row["notes"][0]
 
 
-def test_what_only_one_side_has_is_reported(product):
-    product.write("old.c", kernel(sizes="1,2"))
-    product.write("new.c", kernel(sizes="2,3",
-                                  prepare='bench_buffer(c, "extra", BENCH_U8, 1, BENCH_SCRATCH);'))
-    product.call("bench-run", *QUICK, "before=old.c", "after=new.c")
+@pytest.mark.parametrize("apart", TOGETHER_AND_APART)
+def test_what_only_one_side_has_is_reported(product, apart):
+    product.write("old.c", kernel(sizes="1,2", prepare=buffer("gone", "OUTPUT")))
+    product.write("new.c", kernel(sizes="2,3", prepare=buffer("extra", "SCRATCH")))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart)
     removed, both, added = product.compare("before", "after")["rows"]
     assert (removed["verdict"], added["verdict"]) == ("removed", "added")
-    assert both["evidence"] == "paired"
-    assert any("extra is not shared" in note for note in both["notes"])
+    assert "extra is not in the first build" in str(both["notes"])
+    assert "output gone is only in the first build" in str(both["notes"])
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, "--filter", "n=[23]",
+                 "--variants", "v")
 
 
-def test_sides_with_other_inputs_are_not_held_against_each_other(product):
+@pytest.mark.parametrize("apart", TOGETHER_AND_APART)
+def test_an_option_that_one_side_declares_is_no_mistake(product, apart):
+    product.write("old.c", kernel())
+    product.write("new.c", kernel().replace("(module)\n{", '(module) { bench_option(module, "x");'))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, "--option", "x=1")
+    assert "'y'" in product.refuses("bench-run", "before=old.c", "after=new.c", *apart,
+                                    "--option", "y=1")
+
+
+@pytest.mark.parametrize("apart", TOGETHER_AND_APART)
+def test_sides_with_other_inputs_say_that_they_were_not_compared(product, apart):
     for name, count in ("old.c", 1), ("new.c", 2):
-        declaration = f'bench_buffer(c, "in", BENCH_U8, {count}, BENCH_INPUT);'
-        product.write(name, kernel(output=count, prepare=declaration))
-    product.call("bench-run", *QUICK, "before=old.c", "after=new.c")
-    assert any("unchecked" in note for note in only_row(product)["notes"])
+        product.write(name, kernel(output=count, prepare=buffer("in", "INPUT", count)))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart)
+    assert "in differs between the builds, so their outputs were not" in str(only_row(product))
+
+
+def as_float(source):
+    return source.replace("BENCH_I32", "BENCH_F32").replace("(int *)", "(float *)")
+
+
+@pytest.mark.parametrize("apart", TOGETHER_AND_APART)
+@pytest.mark.parametrize("wrong", [
+    kernel(output=2, prepare=buffer("table", "INPUT")),
+    kernel(output=2, prepare="bench_tolerance(c, 5);"),
+    kernel(output=2).replace("bench_reference(bench, NULL)", "bench_check(bench, answer)"),
+], ids=["another input", "a looser tolerance", "a check that passes anything"])
+def test_the_after_side_cannot_excuse_itself(product, apart, wrong):
+    product.write("old.c", as_float(kernel()))
+    product.write("new.c", as_float(wrong))
+    product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, code=1)
+    assert "but the first build has 1" in str(only_row(product)["notes"])
+
+
+def test_an_output_that_neither_side_writes_is_unchecked(product):
+    product.write("k.c", kernel().replace("    answer(c);", ""))
+    product.call("bench-run", *QUICK, "before=k.c", "after=k.c")
+    assert "unchecked" in str(only_row(product)["notes"])
+
+
+def test_a_makefiles_dependency_flags_do_not_blind_the_cache(product):
+    for name, value in ("old.c", 1), ("new.c", 2):
+        product.write(name, kernel(value))
+    for _ in range(2):
+        product.call("bench-run", *QUICK, "before=old.c", "after=new.c",
+                     "--cflags", "-MMD -MP -MF deps.d")
+        assert side_values(product) == (1, 2)
+    assert not list(product.folder.glob("*.d"))
+
+
+def test_flags_in_a_file_are_not_cached_by_its_name(product):
+    product.write("k.c", kernel("VALUE"))
+    for value in 1, 2:
+        product.write("flags", f"-DVALUE={value}")
+        product.call("bench-run", *QUICK, "k.c", "--control", "--cflags", "@flags")
+        assert side_values(product) == (value, value)
 
 
 def test_one_source_is_compared_under_two_sets_of_flags(product):
@@ -150,10 +207,14 @@ def test_an_object_is_reused_until_anything_that_made_it_changes(product):
     assert value_and_compiles() == (23, 1)
 
 
-def test_cflags_can_name_more_sources(product):
-    product.write("k.c", kernel("other()", prelude="int other(void);"))
-    product.write("other.c", "int other(void) { return 7; }")
-    product.call("bench-run", *QUICK, "k.c", "--control", "--cflags", "other.c")
+@pytest.mark.parametrize("main, other", [("k.c", "o.c"), ("k.cpp", "o.c"), ("k.c", "o.cu")])
+def test_cflags_can_name_more_sources(product, main, other):
+    if other == "o.cu" and not shutil.which("nvcc"):
+        pytest.skip("there is no nvcc")
+    declaration = '#ifdef __cplusplus\nextern "C"\n#endif\nint other(void)'
+    product.write(main, kernel("other()", prelude=f"{declaration};"))
+    product.write(other, (declaration if other == "o.cu" else "int other(void)") + "{ return 7; }")
+    product.call("bench-run", *QUICK, main, "--control", "--cflags", other)
     assert side_values(product) == (7, 7)
 
 
@@ -186,6 +247,7 @@ def test_each_side_runs_its_own_build_of_a_shared_library(product, values, evide
     for side, value in zip(("old", "new"), values):
         product.write("library.c", f"int library(void) {{ return {value}; }}")
         compile_shared(product, "cc", f"{side}/libmine.so", "library.c", "-Wl,-soname,libmine.so")
+    product.environment["LD_LIBRARY_PATH"] = str(product.folder / "new")
     product.call("bench-run", *QUICK, "k.c", "--cflags", "before:-Lold",
                  "--cflags", "after:-L new", "--cflags", "-lmine")
     assert side_values(product) == values and only_row(product)["evidence"] == evidence

@@ -1,9 +1,11 @@
 """--git, --build and --bisect."""
+import shutil
 import signal
 import subprocess
 
 import pytest
 
+from device_cases import FAULTS
 from kernels import QUICK, kernel, side_values
 from product import BUILD
 
@@ -104,6 +106,50 @@ def test_a_header_or_library_from_the_users_tree_is_refused(repository):
     assert not list(repository.temporary.iterdir())
 
 
+def test_another_work_tree_is_refused_too_unless_it_is_allowed(repository):
+    other = repository.temporary.with_name("other")
+    git(repository, "worktree", "add", other, "main")
+    run = "bench-run", *QUICK, "--git", "main..HEAD", "bench/k.c", "--cflags", f"-I{other}/include"
+    assert "--allow" in repository.refuses(*run)
+    repository.call(*run, "--allow", other / "include")
+    assert side_values(repository) == (1, 1)
+
+
+def test_a_renamed_benchmark_is_compared_with_its_old_self(repository):
+    git(repository, "mv", "bench/k.c", "bench/renamed.c")
+    commit(repository, {"bench/renamed.c": BENCHMARK.replace("VALUE", "VALUE + 10")})
+    for revisions in "main..HEAD", "main":
+        repository.call("bench-run", *QUICK, "--git", revisions, "bench/renamed.c",
+                        "--cflags", "-Iinclude")
+        assert side_values(repository) == (1, 12)
+
+
+def test_a_binary_is_never_lent_to_the_base(repository):
+    shutil.copy(FAULTS, repository.folder / "k.so")
+    assert "k.so at main: No such file" in repository.refuses("bench-run", "--git", "main", "k.so")
+
+
+def test_a_file_is_not_lent_through_a_link_into_the_users_tree(repository):
+    (repository.folder / "linked").symlink_to(repository.folder / "include")
+    commit(repository, {})
+    (repository.folder / "linked").unlink()
+    commit(repository, {"linked/n.c": BENCHMARK})
+    assert "a link" in repository.refuses("bench-run", "--git", "HEAD~1..HEAD", "linked/n.c")
+    assert not (repository.folder / "include/n.c").exists()
+
+
+def test_a_file_read_at_run_time_is_never_the_working_trees(repository):
+    source = kernel("stored()", prelude="""static int stored(void) {
+        FILE *file = fopen("number", "r");
+        int digit = file ? fgetc(file) - '0' : 0;
+        return file && fclose(file) ? 0 : digit; }""")
+    commit(repository, {"bench/k.c": source, "number": "1"})
+    commit(repository, {"number": "2"})
+    for apart, wanted in ([], (0, 0)), (["--env", "after:APART=1"], (1, 2)):
+        repository.call(*RUN, "--git", "HEAD~1..HEAD", *apart)
+        assert side_values(repository) == wanted
+
+
 def test_submodules_are_at_each_revisions_commit(repository):
     origin = repository.temporary.with_name("library")
     origin.mkdir()
@@ -124,8 +170,9 @@ def test_submodules_are_at_each_revisions_commit(repository):
 
 
 def test_a_build_command_makes_the_module_in_each_checkout(repository):
+    git(repository, "tag", "--annotate", "-m", "One", "v1", "main")
     repository.call("bench-run", *QUICK, "--git", "main..HEAD", "out/k.so", "--build",
-                    'git rev-parse HEAD && mkdir out && '
+                    'git describe --tags && mkdir out && '
                     'cc -shared -fPIC -Iinclude -I"$BENCH_INCLUDE" bench/k.c -o out/k.so')
     assert side_values(repository) == (1, 2)
 
@@ -147,10 +194,18 @@ def test_outside_a_repository_git_says_so(product):
 
 
 def test_an_interrupted_build_is_cleaned_up(repository):
-    with repository.start(*RUN, "--git", "main", "--build", "echo started; sleep 1") as child:
+    with repository.start(*RUN, "--git", "main", "--build", "echo started; sleep 600; true") as child:
         assert "started\n" in child.stderr
         child.send_signal(signal.SIGINT)
-        assert child.wait(timeout=30) == 130
+        child.communicate(timeout=30)  # which ends only when the sleep has let go of the streams
+        assert child.returncode == 130
+    assert not list(repository.temporary.iterdir())
+
+
+def test_a_closed_pipe_is_cleaned_up_after(repository):
+    with repository.start(*RUN, "--git", "main") as child:
+        child.stderr.close()
+        assert child.wait(timeout=30) != 0
     assert not list(repository.temporary.iterdir())
 
 
@@ -172,7 +227,9 @@ def test_git_bisect_finds_the_commit_that_slowed_it(repository):
 def test_bisect_never_calls_a_commit_bad_for_another_reason(repository):
     bisect = *RUN, "--bisect", "--git", "main"
     repository.call(*bisect, "--threshold", "0%", "--rounds", 1, code=125)
-    repository.call(*bisect, "--rounds", "many", code=128)
+    repository.call("bench-run", "--rouns", 3, "--bisect", code=128)
+    for mistake in ["--filter", "nothing"], ["absent.c"], ["--cflags", "-DBENCH_H"]:
+        repository.call(*bisect, *mistake, code=128)
     repository.call(*RUN, "--bisect", "--git", "mian", code=128)
     for broken in "broken", kernel(output=2):
         repository.write("bench/k.c", broken)

@@ -22,6 +22,12 @@ class HostTest(DeviceCases, unittest.TestCase):
     def test_giving_up_among_the_rounds_fails(self):
         self.assert_fails_alone("give-up-late", "one too many")
 
+    def test_being_right_only_once_fails(self):
+        self.assert_fails_alone("only-once", "but not later: out[0] was never written")
+
+    def test_altering_an_input_on_later_calls_fails(self):
+        self.assert_fails_alone("vandal-late", "but not later: it altered the input")
+
     def test_a_misspelled_buffer_is_named(self):
         self.assert_fails_alone("misspell", "'output', which prepare did not declare")
 

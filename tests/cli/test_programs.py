@@ -1,5 +1,6 @@
 """Existing Google Benchmark and NVBench programs, launched in turn."""
 import subprocess
+import time
 
 import pytest
 
@@ -52,6 +53,7 @@ def test_nvbench_programs_take_turns(product):
 
 def test_a_programs_complaint_is_shown(product, sides):
     assert "--bogus" in product.refuses("bench-run", *sides, "--", "--bogus")
+    assert "away" in product.refuses("bench-run", *sides, "--", "--benchmark_out=x")
     assert "no results" in product.refuses("bench-run", *sides, "--", "--benchmark_filter=none")
 
 
@@ -62,10 +64,13 @@ def test_what_does_not_apply_to_a_program_is_refused(product, sides):
 
 
 @pytest.mark.parametrize("fault, words", [("kill -SEGV $$", "signal 11"),
-                                          ("exec sleep 60", "--timeout")])
-def test_a_program_that_dies_or_hangs_leaves_incomplete_runs(product, sides, fault, words):
+                                          ("(sleep 4; touch survivor); true", "--timeout")])
+def test_a_program_that_dies_or_hangs_fails_its_cases(product, sides, fault, words):
     bad = script(product, "bad", f"""[ "$1" = --help ] && exec echo "--benchmark_out=FILE"
-        touch "${{1#*=}}"; {fault}""")
-    done = product.call("bench-run", sides[0], f"after={bad}", "--timeout", 3, code=1)
-    assert words in done.stderr
-    assert not product.compare("before", "before")["before"]["complete"]
+        {fault}""")
+    product.call("bench-run", sides[0], f"after={bad}", "--timeout", 3, code=1)
+    rows = product.compare("before", "after")["rows"]
+    assert [(row["verdict"], row["before"]["launches"]) for row in rows] == [("failed", 5)] * 2
+    assert words in rows[0]["notes"][0]
+    time.sleep(1.5)
+    assert not (product.folder / "survivor").exists()

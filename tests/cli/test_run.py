@@ -6,6 +6,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import time
 
 import pytest
 
@@ -104,6 +105,9 @@ def test_listed_cases_multiply_by_the_axes_they_leave_open(product):
     (["--label", "x", "--control"], ["--control", "--label"]),
     (["--label", "x", "--gate"], ["two sides"]),
     (["--labels", "a,b,c"], ["3 names for 2 sides"]),
+    (["before=", "after=x.c"], ["before= needs a file"]),
+    ([FAULTS, "--cflags", "after:-DX"], ["--cflags", "no effect"]),
+    (["k.c", "--nvcc", "nvcc"], ["--nvcc", "no .cu file"]),
     (["absent.so"], ["absent.so", "No such file"]),
     ([f"a={FAULTS}", f"a={FAULTS}"], ["both labelled 'a'"]),
     ([FAULTS, "--option", "oracle=luck"], ["'luck' is not reference"]),
@@ -216,7 +220,7 @@ def test_each_round_holds_each_variant_once_in_a_seeded_order(product):
     def last_rounds(seed):
         calls = product.call("bench-run", "--device", "host", FEATURES, "--filter", "^turns",
                              "--rounds", 40, "--seed", seed).stderr
-        return re.findall("...", calls[-3 * 40:])
+        return re.findall("...", calls[-3 * 41:-3])  # the last three are the closing check
 
     assert set(last_rounds(1)) == {".ab", "b.a"}
     assert last_rounds(1) == last_rounds(1) != last_rounds(2)
@@ -259,6 +263,19 @@ def test_a_killed_run_keeps_its_cases_and_takes_its_worker_along(product):
         child.communicate(timeout=30)  # which ends only when the worker has closed its streams
     comparison = product.compare("good", "hang")
     assert comparison["rows"][0]["name"] == "faults/n=1" and not comparison["after"]["complete"]
+
+
+def test_an_interrupt_ends_the_wait_for_a_locked_database_and_takes_no_label(product):
+    product.call("bench-run", *QUICK, *TINY_FILL)
+    holder = sqlite3.connect(product.folder / "bench.db", isolation_level=None)
+    holder.execute("begin immediate")
+    with product.start("bench-run", *QUICK, FEATURES, "--filter", "square/layout=rows") as child:
+        assert "closed 2\n" in child.stderr
+        time.sleep(0.5)
+        child.terminate()
+        assert child.wait(timeout=30) == 130
+    holder.close()
+    assert product.compare("before", "after")["after"]["run"] == 2
 
 
 def test_a_terminal_gets_a_progress_line_with_the_time_left(product):

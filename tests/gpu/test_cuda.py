@@ -27,6 +27,11 @@ class CudaTest(DeviceCases, unittest.TestCase):
     def test_a_refused_launch_fails(self):
         self.assert_fails_alone("huge-block", "CUDA refused a call")
 
+    def test_work_on_another_stream_fails(self):
+        for variant in "all-astray", "partly-astray":
+            with self.subTest(variant):
+                self.assert_fails_alone(variant, "not on bench_stream")
+
     def test_an_undeclared_sync_moves_that_case_to_the_host_timer(self):
         self.measure(FAULTS, "--variants", "good,secret-sync")
         rows = self.product.compare("good", "secret-sync")["rows"]

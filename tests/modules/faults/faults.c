@@ -105,6 +105,19 @@ static void crash_late(BenchCase *c)
     good(c);
 }
 
+static void only_once(BenchCase *c)
+{
+    int *calls = bench_variant_state(c, sizeof *calls);
+    if (!is_bad_case(c) || ++*calls == 1)
+        good(c);
+}
+
+static void vandal_late(BenchCase *c)
+{
+    int *calls = bench_variant_state(c, sizeof *calls);
+    (++*calls == 1 ? good : vandal)(c);
+}
+
 static void give_up_late(BenchCase *c)
 {
     int *calls = bench_variant_state(c, sizeof *calls);
@@ -164,6 +177,8 @@ BENCH_MODULE(module)
         {"crash", .run = crash},
         {"crash-late", .run = crash_late},
         {"give-up-late", .run = give_up_late},
+        {"only-once", .run = only_once},
+        {"vandal-late", .run = vandal_late},
         {"quit", .run = quit},
         {"hang", .run = hang},
         {"misspell", .run = misspell},

@@ -60,6 +60,39 @@ void secret_sync(BenchCase *c)
         cudaStreamSynchronize(bench_stream(c));
 }
 
+cudaStream_t &own_stream(BenchCase *c)
+{
+    return *static_cast<cudaStream_t *>(bench_variant_state(c, sizeof(cudaStream_t)));
+}
+
+void open_stream(BenchCase *c)
+{
+    cudaStreamCreateWithFlags(&own_stream(c), cudaStreamNonBlocking);
+}
+
+void close_stream(BenchCase *c)
+{
+    cudaStreamDestroy(own_stream(c));
+}
+
+__global__ void dawdle()
+{
+    for (long long start = clock64(); clock64() - start < 400000;)
+        continue;
+}
+
+void all_astray(BenchCase *c)
+{
+    launch(c, Fault::NONE, ELEMENTS, is_bad_case(c) ? own_stream(c) : bench_stream(c));
+}
+
+void partly_astray(BenchCase *c)
+{
+    run<Fault::NONE>(c);
+    if (is_bad_case(c))
+        dawdle<<<1, 1, 0, own_stream(c)>>>();
+}
+
 } // namespace
 
 void faults_add_cuda_variants(Bench *bench)
@@ -74,4 +107,8 @@ void faults_add_cuda_variants(Bench *bench)
     bench_variant(bench, "hang", BENCH_CUDA, run<Fault::HANG>);
     bench_variant(bench, "huge-block", BENCH_CUDA, huge_block);
     bench_variant(bench, "secret-sync", BENCH_CUDA, secret_sync);
+    bench_variant_set_up(bench_variant(bench, "all-astray", BENCH_CUDA, all_astray), open_stream,
+                         close_stream);
+    bench_variant_set_up(bench_variant(bench, "partly-astray", BENCH_CUDA, partly_astray),
+                         open_stream, close_stream);
 }
