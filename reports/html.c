@@ -252,6 +252,9 @@ static void put_comparison(Page *page, bool one_of_several)
     put_plots(page, PLOT_OVERVIEW);
     put_plots(page, PLOT_SAMPLES);
     put(page, "</div>\n");
+    const char *omissions = gallery_omissions(page->arena, page->gallery, comparison);
+    if (omissions)
+        put(page, "<p class='notes'>$</p>\n", omissions);
     put_sweeps(page);
     put_rows(page, &ranked);
     put_methods(page);

@@ -254,6 +254,9 @@ static void add_comparison(Page *page, const Ranked *ranked, bool one_of_several
     LIST_EACH (highlight, &highlights)
         add_highlight(page, comparison, highlight);
     add_images(page, comparison, PLOT_OVERVIEW);
+    const char *omissions = gallery_omissions(page->arena, page->gallery, comparison);
+    if (omissions)
+        text_printf(&page->text, "%s\n\n", omissions);
     add_sweeps(page, ranked);
     add_tables(page, ranked);
 }

@@ -13,16 +13,21 @@ enum { MOST_PLOTS = 24, MOST_OVERVIEWS = 3, MOST_MULTIPLES = 5, LONGEST_NAME = 8
 typedef struct {
     Arena *arena;
     LIST(Plot) plots;
+    Shares shares;
     const Comparison *comparison;
     const char *prefix; /* of the comparison's files, where there are several comparisons */
-    size_t allowance;
+    size_t allowance, left_out;
 } Plan;
 
 /* `name` is NULL to name the files after the title. Gives whether a plot was added. */
 static bool add_plot(Plan *plan, Plot plot, const char *name, const Drawing *drawing)
 {
-    if (!drawing || !plan->allowance)
+    if (!drawing)
         return false;
+    if (!plan->allowance) {
+        plan->left_out++;
+        return false;
+    }
     plot.comparison = plan->comparison;
     plot.name = arena_format(plan->arena, "%s %s", plan->prefix, name ? name : drawing->title);
     plot.picture.drawing = drawing;
@@ -31,18 +36,37 @@ static bool add_plot(Plan *plan, Plot plot, const char *name, const Drawing *dra
     return true;
 }
 
+static bool has_ratio(const Rows *rows)
+{
+    LIST_EACH (row, rows)
+        if (!isnan((*row)->ratio))
+            return true;
+    return false;
+}
+
+static bool has_value(const Rows *rows)
+{
+    LIST_EACH (row, rows)
+        if (!isnan((*row)->before.value) || !isnan((*row)->after.value))
+            return true;
+    return false;
+}
+
 static void add_overviews(Plan *plan, const Rows *ranked)
 {
     Arena *arena = plan->arena;
     Groups metrics = {0};
     LIST_EACH (row, ranked)
         groups_add(arena, &metrics, (*row)->metric, *row);
-    for (size_t i = 0, drawn = 0; i < metrics.lists.count && drawn < MOST_OVERVIEWS; i++) {
+    for (size_t i = 0, drawn = 0; i < metrics.lists.count; i++) {
         const Rows *rows = metrics.lists.items[i];
         const char *metric = metrics.lists.count > 1 ? rows->items[0]->metric : "";
-        drawn += add_plot(plan, (Plot){.kind = PLOT_OVERVIEW},
-                          arena_format(arena, "overview %s", metric),
-                          plot_overview(arena, plan->comparison, rows));
+        if (drawn < MOST_OVERVIEWS)
+            drawn += add_plot(plan, (Plot){.kind = PLOT_OVERVIEW},
+                              arena_format(arena, "overview %s", metric),
+                              plot_overview(arena, plan->comparison, rows));
+        else
+            plan->left_out += has_ratio(rows);
     }
 }
 
@@ -76,6 +100,8 @@ static void add_multiples(Plan *plan, const Sweeps *ranked)
             left -= add_plot(plan, (Plot){.kind = PLOT_MULTIPLES},
                              arena_format(plan->arena, "%s sweeps", (*family)->items[0]->benchmark),
                              plot_multiples(plan->arena, plan->comparison, *family));
+        else
+            plan->left_out += (*family)->count > 1;
 }
 
 static void add_comparison(Plan *plan)
@@ -91,6 +117,8 @@ static void add_comparison(Plan *plan)
         if (plan->allowance)
             add_plot(plan, (Plot){.kind = PLOT_SWEEP, .sweep = *sweep}, NULL,
                      plot_sweep(arena, comparison, *sweep));
+        else
+            plan->left_out += has_value(&(*sweep)->rows);
 }
 
 static Plan make_plan(Arena *arena, const Findings *findings)
@@ -101,7 +129,11 @@ static Plan make_plan(Arena *arena, const Findings *findings)
         plan.comparison = findings->comparisons.items[i];
         plan.prefix = count > 1 ? changes_side(plan.comparison, true) : "";
         plan.allowance = (MOST_PLOTS - plan.plots.count + count - i - 1) / (count - i);
+        plan.left_out = 0;
+        size_t earlier = plan.plots.count;
         add_comparison(&plan);
+        size_t drawn = plan.plots.count - earlier;
+        LIST_PUSH(arena, &plan.shares, (Share){plan.comparison, drawn, drawn + plan.left_out});
     }
     return plan;
 }
@@ -144,6 +176,7 @@ bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Galler
                   Error *error)
 {
     Plan plan = make_plan(arena, findings);
+    gallery->shares = plan.shares;
     LIST(Picture *) pictures = {0};
     LIST_EACH (plot, &plan.plots)
         LIST_PUSH(arena, &pictures, &plot->picture);
@@ -165,5 +198,18 @@ const Plot *gallery_find(const Gallery *gallery, const Sweep *sweep)
     LIST_EACH (plot, &gallery->plots)
         if (plot->sweep == sweep)
             return plot;
+    return NULL;
+}
+
+/* Where gnuplot failed, the limits are not why plots are missing. */
+const char *gallery_omissions(Arena *arena, const Gallery *gallery, const Comparison *comparison)
+{
+    LIST_EACH (share, &gallery->shares)
+        if (share->comparison == comparison && share->drawn < share->possible &&
+            !gallery->trouble.code)
+            return arena_format(arena,
+                                "Only %zu of %zu plots are drawn, worst first. Choose others "
+                                "with --filter or --metric.",
+                                share->drawn, share->possible);
     return NULL;
 }

@@ -17,7 +17,14 @@ typedef struct {
 } Plot;
 
 typedef struct {
+    const Comparison *comparison;
+    size_t drawn, possible;
+} Share;
+typedef LIST(Share) Shares;
+
+typedef struct {
     LIST(Plot) plots;
+    Shares shares; /* one for each comparison */
     Error trouble; /* why plots are missing, if they are */
 } Gallery;
 
@@ -27,5 +34,7 @@ bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Galler
 
 /* The plot of this sweep, or NULL. */
 const Plot *gallery_find(const Gallery *gallery, const Sweep *sweep);
+/* A sentence that says how many of the comparison's plots the limits left out; NULL if none. */
+const char *gallery_omissions(Arena *arena, const Gallery *gallery, const Comparison *comparison);
 
 #endif

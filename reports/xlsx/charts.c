@@ -73,14 +73,32 @@ static void put_sweep(Sheet *sheet, const Source *source, const Comparison *comp
     while (charted && sheet->next.line < first_line + CHART_LINES);
 }
 
+/* Gives the number of sweeps that got charts. */
+static size_t put_sweeps(Sheet *sheet, const Source *source, const Comparison *comparison,
+                         size_t most_charted)
+{
+    Sweeps sweeps = ranking_sweeps(source->arena, comparison);
+    size_t charted = sweeps.count < most_charted ? sweeps.count : most_charted;
+    if (charted < sweeps.count) {
+        put_line(sheet, STYLE_QUIET,
+                 arena_format(source->arena,
+                              "Only the worst %zu of these %zu sweeps have charts. Choose others "
+                              "with --filter or --metric.",
+                              charted, sweeps.count));
+        sheet_end_line(sheet);
+    }
+    for (size_t i = 0; i < sweeps.count; i++)
+        put_sweep(sheet, source, comparison, sweeps.items[i], i < charted);
+    return charted;
+}
+
 void write_sweeps(Sheet *sheet, const Source *source)
 {
-    size_t comparisons = source->findings->comparisons.count;
+    size_t comparisons = source->findings->comparisons.count, left = MOST_CHARTED;
     set_result_widths(sheet, 14);
-    LIST_EACH (comparison, &source->findings->comparisons) {
-        Sweeps sweeps = ranking_sweeps(source->arena, *comparison);
-        for (size_t i = 0; i < sweeps.count; i++)
-            put_sweep(sheet, source, *comparison, sweeps.items[i], i * comparisons < MOST_CHARTED);
+    for (size_t i = 0; i < comparisons; i++) {
+        size_t share = (left + comparisons - i - 1) / (comparisons - i);
+        left -= put_sweeps(sheet, source, source->findings->comparisons.items[i], share);
     }
     if (!sheet->next.line)
         put_line(sheet, STYLE_QUIET, "No benchmark was measured at several sizes.");

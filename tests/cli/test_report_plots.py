@@ -35,6 +35,7 @@ def test_each_plot_is_an_svg_and_a_png_of_twice_its_size(product):
     stems = {"overview", "samples", "fill-sweeps", "fill-type-int", "fill-type-char"}
     assert {path.name for path in folder.glob("[!.]*")} == {
         f"{stem}.{ending}" for stem in stems for ending in ("svg", "png")}
+    assert "are drawn" not in (folder.parent / "report.md").read_text()
     for stem in stems:
         svg = ElementTree.parse(folder / f"{stem}.svg").getroot()
         assert struct.unpack_from(">4s12xII", (folder / f"{stem}.png").read_bytes()) == (
@@ -66,6 +67,8 @@ def test_plots_are_limited_worst_first(product):
     folder = plots(product, cases)
     assert {path.stem for path in folder.glob("k*.svg")} == {f"k{index}" for index in range(18, 40)}
     assert "21 others" in labels(folder / "overview.svg")
+    for page in ("report.md", "report.html"):  # 40 sweeps, the overview and the samples
+        assert "Only 24 of 42 plots are drawn" in (folder.parent / page).read_text()
 
 
 def test_each_comparison_has_its_own(product):

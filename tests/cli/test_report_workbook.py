@@ -70,6 +70,15 @@ def test_charts_draw_their_own_sweep(product):
     assert cells(ratios.series[0].yVal) == pytest.approx([1.5, 1.1, 0.9, 0.8], rel=1e-3)
 
 
+@pytest.mark.parametrize("sides, shares", [(2, [24]), (6, [5, 5, 5, 5, 4])])
+def test_says_which_sweeps_have_no_charts(product, sides, shares):
+    cases = [case(f"k{index}", range(1, sides + 1), {"size": size})
+             for index in range(25) for size in (1, 2)]
+    sheet = workbook(product, cases, labels=[f"v{side}" for side in range(sides)])["Sweeps"]
+    said = re.findall(r"worst (\d+) of these 25 sweeps", str([cell.value for cell in sheet["A"]]))
+    assert list(map(int, said)) == shares and len(sheet._charts) == 2 * 24
+
+
 def test_every_sample_is_listed_once(product):
     lines = records(workbook(product, three_way(), labels=("v1", "v2", "v3"))["Samples"])
     assert len(lines) == 2 * 3 * ROUNDS
