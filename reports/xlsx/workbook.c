@@ -30,9 +30,9 @@ static const struct {
     [STYLE_NUMBER_HEADING] = {.fill = HEADING_COLOR, .bold = true, .align = LXW_ALIGN_RIGHT},
     [STYLE_VALUE] = {.number_format = "[>=0.1]#,##0.000;General"},
     [STYLE_WHOLE] = {.number_format = "#,##0"},
-    [STYLE_RATIO] = {.number_format = "0.000"},
+    [STYLE_RATIO] = {.number_format = "[>=0.01]0.000;0.00E+0"},
     [STYLE_CHANGE] = {.number_format = "+0.0%;-0.0%;0.0%"},
-    [STYLE_SHARE] = {.number_format = "0.0%"},
+    [STYLE_SHARE] = {.number_format = "0.0#%"},
     [STYLE_WORSE] = {.color = 0x9c3d00, .fill = 0xfde3d0, .bold = true, .align = LXW_ALIGN_CENTER},
     [STYLE_BETTER] = {.color = 0x005a8c, .fill = 0xd6ebf8, .align = LXW_ALIGN_CENTER},
     [STYLE_CHANGED] = {.color = 0x00664a, .fill = 0xd3f2e7, .align = LXW_ALIGN_CENTER},
@@ -130,6 +130,7 @@ static const char *cell_text(Arena *arena, const char *text)
     }
     return escaped.bytes;
 }
+
 void sheet_text(Sheet *sheet, Style style, const char *text)
 {
     Workbook *book = sheet->book;
@@ -226,11 +227,12 @@ static void add_curve(const Sheet *sheet, lxw_chart *drawn, const Chart *chart, 
 }
 
 /* Left to itself, a spreadsheet starts most axes at zero, which flattens a change of a few percent.
- * The base is ten because LibreOffice ignores any other. */
+ * The base is ten because LibreOffice ignores any other. So ticks have no prefix: 1M would be taken
+ * for the 1 Mi that it means in --axis. */
 static void set_range(lxw_chart_axis *axis, double low, double high)
 {
     bool logarithmic = low > 0 && high >= 8 * low;
-    chart_axis_set_num_format(axis, logarithmic ? "[>=1000000]#,##0,,\"M\";[>=1000]0,\"k\";General"
+    chart_axis_set_num_format(axis, logarithmic ? "[>=1000000]0E+0;[>=1000]#,##0;General"
                                                 : "[>=1000]#,##0;General");
     if (logarithmic) {
         chart_axis_set_log_base(axis, 10);

@@ -68,6 +68,8 @@ def test_charts_draw_their_own_sweep(product):
     assert cells(times.series[1].xVal) == [1 << 10, 1 << 15, 1 << 20, 1 << 25]
     assert cells(times.series[1].yVal)[0] == pytest.approx(3.003072)
     assert cells(ratios.series[0].yVal) == pytest.approx([1.5, 1.1, 0.9, 0.8], rel=1e-3)
+    assert times.x_axis.scaling.logBase == 10
+    assert not re.search("[kKM]", times.x_axis.numFmt.formatCode), "a size's M is a power of 1024"
 
 
 @pytest.mark.parametrize("sides, shares", [(2, [24]), (6, [5, 5, 5, 5, 4])])
