@@ -133,8 +133,8 @@ static void put_table(Page *page, const Grid *grid, const Rows *rows)
 static void put_highlight(Page *page, const Highlight *highlight)
 {
     put(page, "<h3>$</h3>\n", highlight_heading(page->arena, highlight));
-    if (highlight->verdict == VERDICT_FAILED) {
-        put(page, "<ul class='failures'>\n");
+    if (highlight->gives_reasons) {
+        put(page, "<ul class='reasons $'>\n", verdict_name(highlight->verdict));
         LIST_EACH (row, &highlight->rows)
             put(page, "<li><code>$</code><br>$\n", phrase_row(page->arena, *row),
                 words_join(page->arena, &(*row)->notes, "; "));

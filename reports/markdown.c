@@ -122,7 +122,7 @@ static void add_table(Page *page, const Grid *grid, const Rows *rows, Footnotes 
     text_add(&page->text, "\n");
 }
 
-static void add_failures(Page *page, const Rows *rows)
+static void add_reasons(Page *page, const Rows *rows)
 {
     LIST_EACH (row, rows) {
         text_add(&page->text, "- ");
@@ -137,9 +137,9 @@ static void add_failures(Page *page, const Rows *rows)
 static void add_highlight(Page *page, const Comparison *comparison, const Highlight *highlight)
 {
     const char *heading = highlight_heading(page->arena, highlight);
-    if (highlight->verdict == VERDICT_FAILED) {
+    if (highlight->gives_reasons) {
         text_printf(&page->text, "**%s**\n", heading);
-        add_failures(page, &highlight->rows);
+        add_reasons(page, &highlight->rows);
         return;
     }
     Section section = section_of_rows(highlight->rows);

@@ -4,17 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A case that is skipped on both sides is no news at all. */
+/* Whether the row failed or was skipped, and that is the after side's doing. */
+static bool is_newly_broken(const Row *row)
+{
+    const Case *before = row->before.source;
+    if (row->verdict == VERDICT_FAILED)
+        return !before || before->status < STATUS_FAILED;
+    return row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_OK;
+}
+
+/* What trips --gate comes before the good news. A case that never ran is no news at all. */
 static int urgency(const Row *row)
 {
     static const int urgencies[VERDICT_COUNT] = {
-        [VERDICT_FAILED] = 8,       [VERDICT_REGRESSED] = 7, [VERDICT_CHANGED] = 6,
-        [VERDICT_IMPROVED] = 5,     [VERDICT_SKIPPED] = 4,   [VERDICT_REMOVED] = 3,
+        [VERDICT_FAILED] = 8,       [VERDICT_REGRESSED] = 7, [VERDICT_SKIPPED] = 6,
+        [VERDICT_CHANGED] = 5,      [VERDICT_IMPROVED] = 4,  [VERDICT_REMOVED] = 3,
         [VERDICT_INCONCLUSIVE] = 2, [VERDICT_ADDED] = 1,     [VERDICT_SAME] = 0,
     };
-    const Case *before = row->before.source;
-    bool as_ever = row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_SKIPPED;
-    return as_ever ? -1 : urgencies[row->verdict];
+    return row->verdict == VERDICT_SKIPPED && !is_newly_broken(row) ? -1 : urgencies[row->verdict];
 }
 
 /* A change that has no ratio is from or to zero, which is as far as a value can move. */
@@ -27,6 +34,8 @@ int ranking_order(const Row *a, const Row *b)
 {
     if (urgency(a) != urgency(b))
         return urgency(b) - urgency(a);
+    if (is_newly_broken(a) != is_newly_broken(b))
+        return is_newly_broken(a) ? -1 : 1;
     if (distance(a) != distance(b))
         return distance(a) > distance(b) ? -1 : 1;
     int order = strverscmp(a->subject->name, b->subject->name);
@@ -85,8 +94,9 @@ Rows ranking_keep(Arena *arena, const Rows *rows, const Rows *ranked, size_t mos
 Highlights ranking_highlights(Arena *arena, const Rows *ranked, size_t most_rows)
 {
     static const Highlight kinds[] = {
-        {.verdict = VERDICT_FAILED, .name = "Failures"},
+        {.verdict = VERDICT_FAILED, .name = "Failures", .gives_reasons = true},
         {.verdict = VERDICT_REGRESSED, .name = "Worst regressions"},
+        {.verdict = VERDICT_SKIPPED, .name = "Newly skipped", .gives_reasons = true},
         {.verdict = VERDICT_CHANGED, .name = "Largest changes"},
         {.verdict = VERDICT_IMPROVED, .name = "Largest gains"},
     };
@@ -94,7 +104,8 @@ Highlights ranking_highlights(Arena *arena, const Rows *ranked, size_t most_rows
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         Highlight highlight = kinds[i];
         LIST_EACH (row, ranked)
-            if ((*row)->verdict == highlight.verdict && highlight.total++ < most_rows)
+            if ((*row)->verdict == highlight.verdict && urgency(*row) >= 0 &&
+                highlight.total++ < most_rows)
                 LIST_PUSH(arena, &highlight.rows, *row);
         if (highlight.total)
             LIST_PUSH(arena, &highlights, highlight);

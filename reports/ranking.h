@@ -6,8 +6,8 @@
 
 typedef LIST(const Sweep *) Sweeps;
 
-/* Negative if `a` matters more: failures, regressions, other changes, and last what stayed the
- * same; within a verdict, the larger move. No two rows of one comparison tie. */
+/* Negative if `a` matters more: failures, regressions, new skips, other changes, and last what
+ * stayed the same; within a verdict, the larger move. No two rows of one comparison tie. */
 int ranking_order(const Row *a, const Row *b);
 
 Rows ranking_rows(Arena *arena, const Rows *rows);
@@ -21,6 +21,7 @@ Rows ranking_keep(Arena *arena, const Rows *rows, const Rows *ranked, size_t mos
 typedef struct {
     Verdict verdict;
     const char *name;
+    bool gives_reasons; /* its rows have no ratio, so their notes are shown */
     Rows rows;
     size_t total; /* of the rows with this verdict */
 } Highlight;

@@ -20,7 +20,7 @@ static size_t put_highlight(Sheet *sheet, const Source *source, const Highlight 
         sheet_text(sheet, STYLE_PLAIN, name);
         put_result(sheet, source, *row);
         sheet_end_line(sheet);
-        if ((*row)->verdict == VERDICT_FAILED)
+        if (highlight->gives_reasons)
             put_line(sheet, STYLE_QUIET, words_join(source->arena, &(*row)->notes, "; "));
     }
     return widest;

@@ -20,7 +20,7 @@ def shown(name):
 
 
 def case(benchmark, seconds, axes=(), spread=0.002, **result):
-    """`seconds` has the median of each side; None there is a failure."""
+    """`seconds` has the median of each side; None there is a failure, or its `status`."""
     return dict(benchmark=benchmark, axes=dict(axes), seconds=seconds, spread=spread, **result)
 
 
@@ -66,7 +66,8 @@ def insert(db, table, **row):
 def insert_result(db, one, side, **keys):
     failed = one["seconds"][side] is None
     result = insert(db, "result", **keys, variant=f"v{side + 1}", timer="event", on_gpu=1,
-                    bytes=one.get("bytes"), status="wrong output" if failed else "ok",
+                    bytes=one.get("bytes"),
+                    status=one.get("status", "wrong output") if failed else "ok",
                     reason=one.get("reason", "element 3 is 0, not 1") if failed else None)
     if not failed:
         insert(db, "series", result=result, metric="time", unit="s", better="lower", count=ROUNDS,

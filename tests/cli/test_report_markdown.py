@@ -36,6 +36,18 @@ def test_first_ten_lines_are_enough_to_decide(product):
         assert part in opening
 
 
+def test_new_failure_is_not_hidden_by_old_ones(product):
+    cases = [case(f"old{index}", (None, None)) for index in range(5)] + [case("young", (1, None))]
+    assert comment(product, cases).splitlines()[4].startswith("- `young`")
+
+
+def test_new_skip_is_explained_before_the_gains(product):
+    cases = [case("quick", (2, 1)), case("big", (1, None), status="skipped", reason="no memory"),
+             case("never", (None, None), status="skipped")]
+    assert comment(product, cases).splitlines()[3:6] == [
+        "**Newly skipped**", "- `big`: after was skipped: no memory", ""]
+
+
 def test_several_sides_share_the_first_line(product):
     text = comment(product, three_way(), labels=("v1", "v2", "v3"))
     assert text.startswith("## v2: 1 slower, 1 same; v3: 2 faster\n")
