@@ -50,6 +50,13 @@ static void put(const Page *page, const char *markup, ...)
     va_end(arguments);
 }
 
+/* A paragraph, unless `text` is NULL. */
+static void put_remark(const Page *page, const char *text)
+{
+    if (text)
+        put(page, "<p>$</p>\n", text);
+}
+
 /* A name may be folded after each slash. */
 static void put_name(const Page *page, const char *name)
 {
@@ -248,13 +255,12 @@ static void put_comparison(Page *page, bool one_of_several)
     put_opening(page);
     LIST_EACH (highlight, &highlights)
         put_highlight(page, highlight);
+    put_remark(page, phrase_doubt(page->arena, comparison));
     put(page, "<div class='overview'>\n");
     put_plots(page, PLOT_OVERVIEW);
     put_plots(page, PLOT_SAMPLES);
     put(page, "</div>\n");
-    const char *omissions = gallery_omissions(page->arena, page->gallery, comparison);
-    if (omissions)
-        put(page, "<p class='notes'>$</p>\n", omissions);
+    put_remark(page, gallery_omissions(page->arena, page->gallery, comparison));
     put_sweeps(page);
     put_rows(page, &ranked);
     put_methods(page);

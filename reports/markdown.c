@@ -69,6 +69,15 @@ static void add_code(Page *page, const char *text, bool in_table)
     text_printf(&page->text, "%s%s", pad, fence);
 }
 
+/* A paragraph, unless `text` is NULL. */
+static void add_remark(Page *page, const char *text)
+{
+    if (!text)
+        return;
+    add_prose(page, text);
+    text_add(&page->text, "\n\n");
+}
+
 static void add_image(Page *page, const Plot *plot)
 {
     text_printf(&page->text, "<img src=\"%s.png\" width=\"%.0f\" alt=\"Plot: %s\">\n\n", plot->path,
@@ -253,10 +262,9 @@ static void add_comparison(Page *page, const Ranked *ranked, bool one_of_several
         ranking_highlights(page->arena, &ranked->rows, smaller(page->detail + 1, MOST_HIGHLIGHTS));
     LIST_EACH (highlight, &highlights)
         add_highlight(page, comparison, highlight);
+    add_remark(page, phrase_doubt(page->arena, comparison));
     add_images(page, comparison, PLOT_OVERVIEW);
-    const char *omissions = gallery_omissions(page->arena, page->gallery, comparison);
-    if (omissions)
-        text_printf(&page->text, "%s\n\n", omissions);
+    add_remark(page, gallery_omissions(page->arena, page->gallery, comparison));
     add_sweeps(page, ranked);
     add_tables(page, ranked);
 }

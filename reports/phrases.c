@@ -75,6 +75,25 @@ const char *phrase_basis(Arena *arena, const Comparison *comparison)
     return text.bytes;
 }
 
+/* A row's first note is about its verdict. */
+const char *phrase_doubt(Arena *arena, const Comparison *comparison)
+{
+    Groups by_note = {0};
+    LIST_EACH (row, &comparison->rows)
+        if ((*row)->verdict == VERDICT_INCONCLUSIVE && (*row)->notes.count)
+            groups_add(arena, &by_note, (*row)->notes.items[0], *row);
+    const Rows *most = NULL;
+    LIST_EACH (rows, &by_note.lists)
+        if (!most || (*rows)->count > most->count)
+            most = *rows;
+    if (!most)
+        return NULL;
+    size_t total = comparison->tally[VERDICT_INCONCLUSIVE];
+    const char *share =
+        most->count < total ? arena_format(arena, " (%zu of %zu)", most->count, total) : "";
+    return arena_format(arena, "Inconclusive%s: %s", share, most->items[0]->notes.items[0]);
+}
+
 /* Our own times are shortened to the minute. A file's are shown as it gave them. */
 static void add_date(Text *text, const char *date)
 {

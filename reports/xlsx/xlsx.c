@@ -32,6 +32,9 @@ static void put_opening(Sheet *sheet, Arena *arena, const Comparison *comparison
     put_line(sheet, STYLE_BOLD,
              arena_format(arena, "%s → %s", comparison->before.label, comparison->after.label));
     put_line(sheet, STYLE_QUIET, phrase_basis(arena, comparison));
+    const char *doubt = phrase_doubt(arena, comparison);
+    if (doubt)
+        put_line(sheet, STYLE_QUIET, doubt);
     LIST_EACH (warning, &comparison->warnings)
         put_line(sheet, STYLE_BOLD, arena_format(arena, "Warning: %s", *warning));
 }

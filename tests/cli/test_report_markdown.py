@@ -48,6 +48,13 @@ def test_new_skip_is_explained_before_the_gains(product):
         "**Newly skipped**", "- `big`: after was skipped: no memory", ""]
 
 
+def test_inconclusive_comment_says_what_would_settle_it(product):
+    product.write("t.csv", "name,before_ms,after_ms\na,100,101\nb,100,102\nc,100,100\n")
+    lines = product.call("bench-compare", "t.csv", "--format", "markdown").stdout.splitlines()
+    assert lines[0] == "## 3 inconclusive"
+    assert re.fullmatch("Inconclusive: .*several launches.*", lines[3])
+
+
 def test_several_sides_share_the_first_line(product):
     text = comment(product, three_way(), labels=("v1", "v2", "v3"))
     assert text.startswith("## v2: 1 slower, 1 same; v3: 2 faster\n")
