@@ -18,6 +18,14 @@ static Point locate(const Changes *changes, double position, double ratio)
     return changes->sideways ? (Point){ratio, position} : (Point){position, ratio};
 }
 
+bool changes_exist(const Rows *rows)
+{
+    LIST_EACH (row, rows)
+        if (!isnan((*row)->ratio))
+            return true;
+    return false;
+}
+
 Changes changes_begin(Panel *panel, bool sideways, const Row *model)
 {
     Changes changes = {.panel = panel, .sideways = sideways};
@@ -36,12 +44,14 @@ Changes changes_begin(Panel *panel, bool sideways, const Row *model)
     return changes;
 }
 
+/* A failure has no ratio, and is drawn at the panel's worse edge. */
 void changes_add(Changes *changes, const Row *row, double position, bool with_interval)
 {
     bool failed = row->verdict == VERDICT_FAILED;
     if (isnan(row->ratio) && !failed)
         return;
-    Point point = locate(changes, position, failed ? 1 : row->ratio);
+    double worst = row->better == BETTER_HIGHER ? -INFINITY : INFINITY;
+    Point point = locate(changes, position, failed ? worst : row->ratio);
     panel_add_point(changes->panel, changes->marks[row->verdict], point.x, point.y);
     if (with_interval && !failed)
         panel_add_segment(changes->panel, changes->intervals[row->verdict],

@@ -10,6 +10,8 @@ typedef struct {
     Layer *intervals[VERDICT_COUNT], *marks[VERDICT_COUNT];
 } Changes;
 
+/* Whether any of the rows has a ratio. */
+bool changes_exist(const Rows *rows);
 /* Draws the threshold's band, and readies the panel for rows like `model`. */
 Changes changes_begin(Panel *panel, bool sideways, const Row *model);
 /* Adds a row at `position` on the other ruler. A failure is marked at no change; any other row

@@ -1,5 +1,6 @@
 #include "reports/plots/gallery.h"
 
+#include "reports/phrases.h"
 #include "reports/plots/changes.h"
 #include "reports/plots/plots.h"
 
@@ -36,14 +37,6 @@ static bool add_plot(Plan *plan, Plot plot, const char *name, const Drawing *dra
     return true;
 }
 
-static bool has_ratio(const Rows *rows)
-{
-    LIST_EACH (row, rows)
-        if (!isnan((*row)->ratio))
-            return true;
-    return false;
-}
-
 static bool has_value(const Rows *rows)
 {
     LIST_EACH (row, rows)
@@ -66,7 +59,7 @@ static void add_overviews(Plan *plan, const Rows *ranked)
                               arena_format(arena, "overview %s", metric),
                               plot_overview(arena, plan->comparison, rows));
         else
-            plan->left_out += has_ratio(rows);
+            plan->left_out += changes_exist(rows);
     }
 }
 
@@ -91,6 +84,12 @@ static Families find_families(Arena *arena, const Sweeps *sweeps)
     return families;
 }
 
+static const char *family_name(Arena *arena, const Sweep *member)
+{
+    Sweep whole = {.benchmark = member->benchmark, .rows = member->rows};
+    return arena_format(arena, "%s sweeps", phrase_sweep(arena, &whole));
+}
+
 static void add_multiples(Plan *plan, const Sweeps *ranked)
 {
     Families families = find_families(plan->arena, ranked);
@@ -98,7 +97,7 @@ static void add_multiples(Plan *plan, const Sweeps *ranked)
     LIST_EACH (family, &families)
         if (left)
             left -= add_plot(plan, (Plot){.kind = PLOT_MULTIPLES},
-                             arena_format(plan->arena, "%s sweeps", (*family)->items[0]->benchmark),
+                             family_name(plan->arena, (*family)->items[0]),
                              plot_multiples(plan->arena, plan->comparison, *family));
         else
             plan->left_out += (*family)->count > 1;

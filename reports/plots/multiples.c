@@ -64,16 +64,34 @@ static const char *write_title(Arena *arena, const Sweeps *ranked, size_t shown)
     return title.bytes;
 }
 
-/* "type=int value=0"; or where that is too long, "int, 0". */
-static const char *panel_title(Arena *arena, const Axes *axes, double width)
+/* "int, 0"; or with `names`, "type, value". */
+static const char *list_axes(Arena *arena, const Axes *axes, bool names)
 {
-    const char *title = phrase_axes(arena, axes);
-    if (drawing_text_width(title) <= width)
-        return title;
-    Words values = {0};
+    Words words = {0};
     LIST_EACH (axis, axes)
-        LIST_PUSH(arena, &values, axis->text);
-    return words_join(arena, &values, ", ");
+        LIST_PUSH(arena, &words, names ? axis->name : axis->text);
+    return words_join(arena, &words, ", ");
+}
+
+/* Whether every panel has room for a title such as "type=int value=0". */
+static bool titles_fit(Arena *arena, const Sweeps *ranked, const Sweeps *shown, double width)
+{
+    LIST_EACH (sweep, shown) {
+        Axes own = select_axes(arena, ranked, *sweep, true);
+        if (drawing_text_width(phrase_axes(arena, &own)) > width)
+            return false;
+    }
+    return true;
+}
+
+/* It names the axes of which the panels' titles have only the values. */
+static const char *write_subtitle(Arena *arena, const Comparison *comparison, const Sweeps *ranked,
+                                  bool brief)
+{
+    const char *subtitle = changes_subtitle(arena, comparison, NULL);
+    Axes own = select_axes(arena, ranked, ranked->items[0], true);
+    return brief ? arena_format(arena, "%s; by %s", subtitle, list_axes(arena, &own, true))
+                 : subtitle;
 }
 
 Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps *ranked)
@@ -89,9 +107,10 @@ Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps
     size_t columns = count_columns(arena, &sweeps), lines = (sweeps.count - 1) / columns + 1;
     double pitch = COLUMN_PITCH, width = pitch - GAP;
     double line_pitch = 2 * LINE_HEIGHT + PANEL_HEIGHT;
+    bool brief = !titles_fit(arena, ranked, &sweeps, width);
     Drawing *drawing = drawing_new(
         arena, LEFT + (double)columns * pitch, TOP + (double)lines * line_pitch + PAGE_MARGIN,
-        write_title(arena, ranked, sweeps.count), changes_subtitle(arena, comparison, NULL));
+        write_title(arena, ranked, sweeps.count), write_subtitle(arena, comparison, ranked, brief));
     Ruler x = ruler_of_sizes(arena, &sizes, width / DIGIT_WIDTH);
     Ruler y = sweep_ratio_ruler(arena, sweeps.items[0], ratios, 6);
     for (size_t i = 0; i < sweeps.count; i++) {
@@ -102,9 +121,8 @@ Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps
         y.unlabelled = column > 0;
         sweep_draw_ratios(drawing_add_panel(drawing, box, x, y), sweeps.items[i]);
         Axes own = select_axes(arena, ranked, sweeps.items[i], true);
-        drawing_add_label(drawing,
-                          (Label){box.left, box.top - 10, .text = panel_title(arena, &own, width)},
-                          width);
+        const char *title = brief ? list_axes(arena, &own, false) : phrase_axes(arena, &own);
+        drawing_add_label(drawing, (Label){box.left, box.top - 10, .text = title}, width);
     }
     drawing_add_legend(drawing, 0, PAGE_MARGIN, HEADER_HEIGHT + 10);
     return drawing;

@@ -104,8 +104,9 @@ static Drawing *draw_lanes(Arena *arena, const Comparison *comparison, const Row
     double pitch = count == rows->count ? 24 : fmax(24, fmin(440 / (double)count, 110));
     double height = ((double)count + 0.2) * pitch;
 
-    const char *title = arena_format(arena, "Change in %s: %zu case%s", model->metric, rows->count,
-                                     plural(rows->count));
+    const char *subject =
+        rows->count == 1 ? model->subject->name : arena_format(arena, "%zu cases", rows->count);
+    const char *title = arena_format(arena, "Change in %s: %s", model->metric, subject);
     Drawing *drawing = drawing_new(arena, WIDTH, TOP + height + FOOT, title,
                                    changes_subtitle(arena, comparison, NULL));
     Panel *panel = drawing_add_panel(drawing, (Box){left, TOP, RIGHT - left, height},

@@ -27,7 +27,7 @@ typedef struct {
     double from, to; /* at the left or bottom, and at the right or top */
     bool logarithmic;
     LIST(Tick) ticks;
-    bool unlabelled; /* a neighbouring panel shows the labels */
+    bool unlabelled; /* as when a neighbouring panel shows the labels */
 } Ruler;
 
 /* Where a value lies, from 0 to 1. One that is out of range lies at the end. NaN stays NaN. */

@@ -12,6 +12,9 @@ enum { VALUES_TOP = 76, VALUES_HEIGHT = 200, RATIOS_TOP = 308, RATIOS_HEIGHT = 1
 /* Marks at more sizes than this would run together. */
 enum { MOST_MARKS = 60 };
 
+/* A peak this many times the highest value would flatten the curves, so it is only named. */
+static const double FARTHEST_PEAK = 30;
+
 /* What the upper panel shows. */
 typedef enum { SHOW_VALUES, SHOW_BANDWIDTH, SHOW_COMPUTE } Quantity;
 
@@ -116,15 +119,20 @@ static double size_touching(const Sweep *sweep, double bytes)
     return NAN;
 }
 
-static void draw_limits(Panel *panel, const Sweep *sweep, double peak, double l2_bytes)
+static void draw_limits(Panel *panel, const Sweep *sweep, double peak, double highest,
+                        double l2_bytes)
 {
     Arena *arena = panel->arena;
     Layer *guides = panel_add_layer(panel, SHAPE_DASHES, INK_GUIDE, NULL);
     if (!isnan(peak)) {
+        bool in_sight = peak < panel->y.to;
         const char *text =
-            arena_format(arena, "peak %s", format_value(peak, UNIT_BYTES_PER_SECOND).text);
-        panel_add_segment(panel, guides, (Point){-INFINITY, peak}, (Point){INFINITY, peak});
-        LIST_PUSH(arena, &panel->captions, (Caption){{-INFINITY, peak}, ALIGN_LEFT, text});
+            arena_format(arena, "peak %s%s", format_value(peak, UNIT_BYTES_PER_SECOND).text,
+                         in_sight ? "" : ", off the scale");
+        if (in_sight)
+            panel_add_segment(panel, guides, (Point){-INFINITY, peak}, (Point){INFINITY, peak});
+        Point at = {-INFINITY, in_sight ? peak : highest};
+        LIST_PUSH(arena, &panel->captions, (Caption){at, ALIGN_LEFT, text});
     }
     double size = size_touching(sweep, l2_bytes);
     if (!isnan(size)) {
@@ -157,14 +165,17 @@ static bool add_values(Drawing *drawing, const Comparison *comparison, const Swe
     double peak = text_equal(unit, UNIT_BYTES_PER_SECOND)
                       ? device_figure(comparison, ENV_PEAK_BANDWIDTH)
                       : NAN;
-    extent_add(&extent, peak);
-    extent_add(&extent, peak * pow(peak / extent.low, 0.04)); /* room for its caption */
+    if (peak < FARTHEST_PEAK * extent.high)
+        extent_add(&extent, peak);
+    double highest = extent.high;
+    if (!isnan(peak)) /* room for its caption */
+        extent_add(&extent, highest * pow(highest / extent.low, 0.04));
 
     x.unlabelled = true;
     Ruler y = ruler_of_values(drawing->arena, extent, unit, true, 10);
     Panel *panel =
         drawing_add_panel(drawing, (Box){LEFT, VALUES_TOP, RIGHT - LEFT, VALUES_HEIGHT}, x, y);
-    draw_limits(panel, sweep, peak, device_figure(comparison, ENV_L2_BYTES));
+    draw_limits(panel, sweep, peak, highest, device_figure(comparison, ENV_L2_BYTES));
     draw_side(panel, sweep, quantity, false, changes_side(comparison, false));
     draw_side(panel, sweep, quantity, true, changes_side(comparison, true));
     drawing_add_legend(drawing, 0, LEFT, VALUES_TOP - 12);
@@ -216,8 +227,10 @@ Drawing *plot_sweep(Arena *arena, const Comparison *comparison, const Sweep *swe
     if (!add_values(drawing, comparison, sweep, x))
         return NULL;
 
-    Panel *panel = drawing_add_panel(drawing, (Box){LEFT, RATIOS_TOP, RIGHT - LEFT, RATIOS_HEIGHT},
-                                     x, sweep_ratio_ruler(arena, sweep, ratios, 7));
+    Ruler y = sweep_ratio_ruler(arena, sweep, ratios, 7);
+    y.unlabelled = !changes_exist(&sweep->rows); /* failures must not be read against a scale */
+    Panel *panel =
+        drawing_add_panel(drawing, (Box){LEFT, RATIOS_TOP, RIGHT - LEFT, RATIOS_HEIGHT}, x, y);
     sweep_draw_ratios(panel, sweep);
     drawing_add_legend(drawing, 1, LEFT, RATIOS_TOP - 12);
     drawing_add_label(

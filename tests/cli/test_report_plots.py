@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from invented import AWKWARD, awkward, case, hide_gnuplot, mixed, report, shown, store, sweep
-from invented import three_way
+from invented import name_of, three_way
 
 
 def labels(path):
@@ -53,6 +53,49 @@ def test_sweep_puts_its_marks_where_its_labels_say(product):
     # 32 MiB of four-byte elements are 8 Mi: three of the five doublings from 1 Mi to 32 Mi.
     assert text["L2 32 MiB"][0] == pytest.approx(
         text["1 Mi"][0] + 0.6 * (text["32 Mi"][0] - text["1 Mi"][0]), abs=6)
+
+
+def test_failure_is_not_drawn_as_no_change(product):
+    cases = sweep("fill", (1.5, 1.5, 0.5, 1))
+    cases[-1]["seconds"] = (cases[-1]["seconds"][0], None)
+    path = plots(product, cases) / "fill.svg"
+    uses = ElementTree.parse(path).iterfind(".//{*}use[@color]")
+    crosses = [float(re.search(r",([-\d.]+)\)", use.get("transform"))[1]) for use in uses
+               if use.get("{http://www.w3.org/1999/xlink}href") == "#gpPt1"]
+    assert max(crosses) > labels(path)["1.5× slower"][1] > labels(path)["no change"][1]
+
+
+def test_sweep_that_only_fails_has_no_scale_of_changes(product):
+    cases = [case("scan", (1e-6, None), {"size": size}) for size in (1, 2)]
+    text = labels(plots(product, cases) / "scan.svg")
+    assert "failed" in text and not [label for label in text if "slower" in label]
+
+
+def test_overview_of_one_case_names_it(product):
+    cases = [case("fill", (1, 2), {"type": "complex", "call": "async", "elements": 4096})]
+    assert f"Change in time: {name_of(cases[0])}" in labels(plots(product, cases) / "overview.svg")
+
+
+def test_far_peak_does_not_flatten_the_curves(product):
+    cases = [case("scan", (1e-6, 2e-6), {"size": size}, bytes=size) for size in (1000, 4000)]
+    text = labels(plots(product, cases) / "scan.svg")
+    assert {"peak 3.00 TB/s, off the scale", "2 GB/s"} <= set(text) and "1 TB/s" not in text
+
+
+def test_small_multiples_are_titled_alike(product):
+    cases = [one for layout in ("rows", "columns_in_blocks_of_8")
+             for one in sweep("fill", [2] * 4, layout=layout, type=layout[0])]
+    text = labels(plots(product, cases) / "fill-sweeps.svg")
+    assert {"rows, r", "columns_in_blocks_of_8, c"} <= set(text)
+    assert "before → after, on Model GPU; by layout, type" in text
+
+
+def test_small_multiples_are_named_after_their_metric(product):
+    lines = [f"k,{kind},{size},1,1" for kind in "ab" for size in (1, 2)]
+    product.write("t.csv", "\n".join(["benchmark,kind,size,time_ms,Rate (GB/s)", *lines]))
+    product.call("bench-compare", "t.csv", "t.csv", "--metric", "all", "--out", "out")
+    assert {path.stem for path in product.folder.glob("out/plots/*sweeps*.svg")} == {
+        "k-sweeps", "k-rate-sweeps"}
 
 
 def test_sweep_of_unknown_work_shows_time(product):
