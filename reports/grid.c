@@ -90,7 +90,7 @@ static Cell interval_cell(Place place)
 
 static Cell verdict_cell(Place place)
 {
-    return (Cell){phrase_verdict(place.arena, place.row), NAN};
+    return (Cell){phrase_verdict(place.arena, place.row), place.row->verdict};
 }
 
 static Work work_per_second(const Row *row)

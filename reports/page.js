@@ -4,14 +4,13 @@
 const names = new Intl.Collator("en", { numeric: true });
 
 /**
- * What a cell sorts by: its number, or its text without note marks. An empty cell has nothing.
+ * What a cell sorts by: its number, or its name. An empty cell has nothing.
  * @param {HTMLTableCellElement} cell
  * @returns {number | string | null}
  */
 function sortKey(cell) {
     if (cell.dataset.key !== undefined) return Number(cell.dataset.key);
     if (cell.classList.contains("name")) return cell.textContent;
-    if (cell.classList.contains("verdict")) return cell.parentElement?.className ?? null;
     return null;
 }
 

@@ -67,6 +67,7 @@ def test_sorts_by_value_rather_than_by_text(product, browser):
     assert texts(browser, ".rows td.name") == ["broken", "k9", "k11", "k10"]
     for heading, order in [("after", ["k10", "k11", "k9", "broken"]),
                            ("after", ["k9", "k11", "k10", "broken"]),
+                           ("verdict", ["broken", "k9", "k11", "k10"]),
                            ("name", ["broken", "k9", "k10", "k11"])]:
         click_heading(browser, heading)
         assert texts(browser, ".rows td.name") == order
