@@ -44,7 +44,6 @@ Changes changes_begin(Panel *panel, bool sideways, const Row *model)
     return changes;
 }
 
-/* A failure has no ratio, and is drawn at the panel's worse edge. */
 void changes_add(Changes *changes, const Row *row, double position, bool with_interval)
 {
     bool failed = row->verdict == VERDICT_FAILED;

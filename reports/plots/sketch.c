@@ -121,7 +121,7 @@ static void put_line(const Canvas *canvas, int line)
 {
     const char *label = "";
     LIST_EACH (tick, &canvas->panel->y.ticks)
-        if (!*label && line_of(canvas, tick->value) == line)
+        if (!*label && !canvas->panel->y.unlabelled && line_of(canvas, tick->value) == line)
             label = text_visible(canvas->panel->arena, tick->label);
     int slack = LABEL_WIDTH - (int)text_width(label);
     fprintf(canvas->out, "%*s%s %s", slack > 0 ? slack : 0, "", label, *label ? "┤" : "│");

@@ -69,6 +69,7 @@ def test_sweep_that_only_fails_has_no_scale_of_changes(product):
     cases = [case("scan", (1e-6, None), {"size": size}) for size in (1, 2)]
     text = labels(plots(product, cases) / "scan.svg")
     assert "failed" in text and not [label for label in text if "slower" in label]
+    assert "slower" not in product.call("bench-compare", "before", "after", "--plot").stdout
 
 
 def test_overview_of_one_case_names_it(product):
