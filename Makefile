@@ -60,6 +60,10 @@ RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/builds/*.c 
 WORKER_OBJECTS := $(call objects,$(wildcard runner/worker/*.c))
 HEADER       := $(BUILD)/include/bench-compare/bench.h
 
+# A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which
+# go in $(PRIVATE)), and to OMITTED (folders that cannot be built on this machine).
+include $(wildcard */rules.mk */*/rules.mk)
+
 all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADER)
 
 $(BIN)/bench-compare: $(call objects,compare/main.c)
@@ -105,11 +109,11 @@ $(call objects,reports/html.c): $(PAGE_PARTS)
 
 # ---- Modules: each is a folder of .c files and, where there is nvcc, .cu files ------------------
 
-folders_in   = $(notdir $(patsubst %/,%,$(wildcard $(1)/*/)))
+folders_in   = $(notdir $(filter-out $(OMITTED),$(patsubst %/,%,$(wildcard $(1)/*/))))
 module_parts = $(call objects,$(wildcard $(1)/*.c $(if $(NVCC),$(1)/*.cu)))
 EXPERIMENTS  := $(patsubst %,$(PRIVATE)/experiments/%.so,$(call folders_in,kernels))
 TEST_MODULES := $(patsubst %,$(BUILD)/tests/modules/%.so,$(call folders_in,tests/modules))
-PLUGINS      := $(if $(NVCC),$(PRIVATE)/device-cuda.so)
+PLUGINS      += $(if $(NVCC),$(PRIVATE)/device-cuda.so)
 
 all: $(EXPERIMENTS) $(PLUGINS)
 
@@ -229,8 +233,8 @@ fuzz:
 # ---- Lint ---------------------------------------------------------------------------------------
 
 FOLDERS   := common compare db docs kernels reports runner tests
-ALL_C     := $(filter-out $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
-ALL_CU    := $(if $(NVCC),$(shell find $(FOLDERS) -name '*.cu'))
+ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
+ALL_CU    := $(if $(NVCC),$(filter-out $(OMITTED:%=%/%),$(shell find $(FOLDERS) -name '*.cu')))
 FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 lint:

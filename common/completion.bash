@@ -10,4 +10,4 @@ _bench_compare_complete() {
     mapfile -t COMPREPLY < <(compgen -W "${words-}" -- "$current")
 }
 
-complete -o default -F _bench_compare_complete bench-run bench-compare
+complete -o default -F _bench_compare_complete bench-run bench-compare bench-db bench-trace
