@@ -101,6 +101,7 @@ typedef struct {
     const char *reason; /* for any status but STATUS_OK */
     Properties attributes;
     Words notes;
+    size_t position; /* in its job's whole sweep, from 1; or 0 if that is not known */
     LIST(Series *) series;
 } Case;
 

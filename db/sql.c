@@ -87,6 +87,14 @@ int64_t sql_finish(Store *store, Query *query)
     return last;
 }
 
+const char *sql_finish_text(Store *store, Arena *arena, Query *query)
+{
+    const char *last = NULL;
+    while (sql_next(store, query))
+        last = arena_text(arena, sql_column_text(query, 0));
+    return last;
+}
+
 void sql_script(Store *store, const char *text)
 {
     if (!store->error.code)

@@ -6,6 +6,7 @@
 #define DB_SQL_H
 
 #include "db/store.h"
+#include "db/terms.h"
 
 #include <sqlite3.h>
 
@@ -41,6 +42,8 @@ bool sql_next(Store *store, Query *query);
 /* Runs a statement, and gives the first column of its last row, or 0. */
 #define SQL_RUN(store, text, ...) sql_finish(store, SQL_QUERY(store, text, __VA_ARGS__))
 int64_t sql_finish(Store *store, Query *query);
+/* Likewise for text, which is copied; or NULL. */
+const char *sql_finish_text(Store *store, Arena *arena, Query *query);
 /* Runs statements that take no values. */
 void sql_script(Store *store, const char *text);
 
@@ -51,8 +54,11 @@ double sql_column_real(Query *query, int column);
 /* Ends any transaction: commits it, or after an error undoes it and hands the error over. */
 bool sql_check(Store *store, Error *error);
 
-/* The words that stand for a Status and a Better in the tables. */
-extern const char *const status_names[STATUS_WRONG_OUTPUT + 1];
-extern const char *const better_names[BETTER_HIGHER + 1];
+/* What measuring a shard and merging one have in common, from store_jobs.c. */
+
+/* Fails if the run's job is stored with another sweep, number of shards or commit. */
+void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t shards);
+/* Marks a run complete if all of its shards are. */
+void sql_settle_run(Store *store, int64_t run);
 
 #endif

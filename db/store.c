@@ -22,13 +22,6 @@ static const unsigned char *const migrations[] = {
 };
 static const int64_t NEWEST_VERSION = COUNT_OF(migrations);
 
-const char *const status_names[] = {[STATUS_OK] = "ok",
-                                    [STATUS_SKIPPED] = "skipped",
-                                    [STATUS_FAILED] = "failed",
-                                    [STATUS_WRONG_OUTPUT] = "wrong output"};
-const char *const better_names[] = {
-    [BETTER_UNKNOWN] = NULL, [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher"};
-
 const Option store_options[] = {
     {"--db", "FILE", option_text, 0, .help = "the database ($BENCH_DB, or else bench.db)"},
     {0},

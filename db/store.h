@@ -31,7 +31,6 @@ void store_add_run(Store *store, Run *run);
 void store_add_launch(Store *store, const Run *run, uint32_t launch);
 /* Adds what one stored launch found of a case. The case need not be in `run`'s list. */
 void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch);
-void store_mark_complete(Store *store, const Run *run);
 
 /* Reading. */
 

@@ -3,6 +3,7 @@
 
 #include "common/text.h"
 #include "common/units.h"
+#include "db/store_jobs.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -17,14 +18,6 @@ static const char *copy_column(Arena *arena, Query *query, int column)
 static double column_or_zero(Query *query, int column)
 {
     return sqlite3_column_double(query, column);
-}
-
-static int find_name(const char *const *names, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (text_equal(names[i], name))
-            return (int)i;
-    return 0;
 }
 
 /* The members of a JSON object, or the elements of an array, as text. */
@@ -104,8 +97,7 @@ static void read_series(Store *store, Run *run, const Places *places)
             continue;
         Series *series =
             case_series(run, place->c, sql_column_text(query, 0), sql_column_text(query, 1));
-        series->better =
-            (Better)find_name(better_names, COUNT_OF(better_names), sql_column_text(query, 2));
+        series->better = better_from_name(sql_column_text(query, 2));
         const char *samples = sql_column_text(query, 3), *rounds = sql_column_text(query, 4);
         if (!samples)
             LIST_PUSH(run->arena, &series->summaries,
@@ -140,6 +132,7 @@ enum {
     RESULT_REASON,
     RESULT_ATTRIBUTES,
     RESULT_NOTES,
+    RESULT_POSITION,
 };
 
 /* Many cases have the same axes or attributes, and SQLite is slow to open each small object. */
@@ -165,6 +158,7 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     c->alias = copy_column(arena, row, RESULT_ALIAS);
     c->variant = copy_column(arena, row, RESULT_VARIANT);
     c->timer = copy_column(arena, row, RESULT_TIMER);
+    c->position = (size_t)sqlite3_column_int64(row, RESULT_POSITION);
     c->on_gpu = sqlite3_column_int(row, RESULT_ON_GPU);
     c->work = (Work){column_or_zero(row, RESULT_BYTES), column_or_zero(row, RESULT_FLOPS),
                      column_or_zero(row, RESULT_ITEMS), copy_column(arena, row, RESULT_ITEM_NAME)};
@@ -181,7 +175,7 @@ static void read_results(Store *store, Run *run)
     Query *row = SQL_QUERY(store,
                            "SELECT result.id, launch.uid, name, benchmark, axes, nullif(alias, ''),"
                            " variant, timer, on_gpu, bytes, flops, items, item_name, status,"
-                           " reason, attributes, notes FROM result"
+                           " reason, attributes, notes, position FROM result"
                            " JOIN bench_case ON bench_case.id = result.bench_case"
                            " JOIN launch ON launch.id = result.launch"
                            " WHERE result.id IN (SELECT id FROM result WHERE run = ?)"
@@ -196,15 +190,27 @@ static void read_results(Store *store, Run *run)
         const char *timer = sql_column_text(row, RESULT_TIMER);
         if (timer && c->timer && !text_equal(timer, c->timer))
             words_add_once(run->arena, &c->notes, "its launches were not all timed in one way");
-        int status =
-            find_name(status_names, COUNT_OF(status_names), sql_column_text(row, RESULT_STATUS));
-        case_set_status(run, c, (Status)status, sql_column_text(row, RESULT_REASON));
+        case_set_status(run, c, status_from_name(sql_column_text(row, RESULT_STATUS)),
+                        sql_column_text(row, RESULT_REASON));
         read_words(store, run->arena, sql_column_text(row, RESULT_NOTES), &c->notes);
         LIST_PUSH(run->arena, &places,
                   (Place){sqlite3_column_int64(row, RESULT_ID), c,
                           run_launch(run, sql_column_text(row, RESULT_LAUNCH))});
     }
     read_series(store, run, &places);
+}
+
+static int by_position(const void *a, const void *b)
+{
+    size_t x = (*(Case *const *)a)->position, y = (*(Case *const *)b)->position;
+    return (x > y) - (x < y);
+}
+
+/* Shards arrive in any order, and each holds cases from all over the sweep. */
+static void restore_order(Run *run)
+{
+    if (run->cases.count && run->cases.items[0]->position)
+        qsort(run->cases.items, run->cases.count, sizeof(Case *), by_position);
 }
 
 static void read_launches(Store *store, Run *run)
@@ -249,6 +255,10 @@ Run *store_load_run(Store *store, int64_t id, Error *error)
     read_heading(store, run);
     read_launches(store, run);
     read_results(store, run);
+    restore_order(run);
+    const char *lack = run->incomplete ? store_describe_lack(store, run->arena, id) : NULL;
+    if (lack)
+        words_add_once(run->arena, &run->warnings, lack);
     if (sql_check(store, error))
         return run;
     run_free(run);

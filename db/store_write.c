@@ -131,14 +131,15 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch
     int64_t case_id = find_or_add_case(store, scratch, c);
     SQL_RUN(store,
             "INSERT INTO result (run, bench_case, launch, variant, timer, on_gpu, bytes, flops,"
-            " items, item_name, status, reason, attributes, notes)"
+            " items, item_name, status, reason, attributes, notes, position)"
             " VALUES (?, ?, (SELECT id FROM launch WHERE uid = ?), ?, ?, ?, nullif(?, 0),"
-            " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?)",
+            " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?, nullif(?, 0))",
             sql_integer(run->id), sql_integer(case_id), sql_text(run->launches.items[launch].uid),
             sql_text(c->variant), sql_text(c->timer), sql_integer(c->on_gpu),
             sql_real(c->work.bytes), sql_real(c->work.flops), sql_real(c->work.items),
             sql_text(c->work.item_name), sql_text(status_names[c->status]), sql_text(c->reason),
-            properties_json(scratch, &c->attributes, NULL), words_json(scratch, &c->notes));
+            properties_json(scratch, &c->attributes, NULL), words_json(scratch, &c->notes),
+            sql_integer((int64_t)c->position));
     int64_t result = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (series, &c->series)
         add_series(store, scratch, result, *series, launch);
@@ -197,9 +198,4 @@ void store_add_run(Store *store, Run *run)
             }
         }
     }
-}
-
-void store_mark_complete(Store *store, const Run *run)
-{
-    SQL_RUN(store, "UPDATE run SET complete = 1 WHERE id = ?", sql_integer(run->id));
 }

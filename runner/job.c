@@ -2,6 +2,7 @@
 
 #include "common/random.h"
 #include "db/store.h"
+#include "runner/builds/files.h"
 #include "runner/builds/isolation.h"
 #include "runner/progress.h"
 
@@ -32,12 +33,12 @@ static const char *describe_source(Arena *arena, const Build *build)
 
 static void describe_runs(Arena *arena, const Settings *settings, const Choice *choice, Job *job)
 {
-    const char *uid = random_uid(arena);
+    const char *name = settings->job ? settings->job : random_uid(arena);
     for (size_t side = 0; side < choice->labels.count; side++) {
         const Build *build = &choice->builds.items[side < choice->builds.count ? side : 0];
         bool is_told = settings->commit && !settings->git_range;
         Run *run = run_new();
-        run->job = uid;
+        run->job = name;
         run->label = choice->labels.items[side];
         run->source = describe_source(arena, build);
         run->commit = is_told ? settings->commit : build->revision.commit;
@@ -127,6 +128,7 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
         {"--control", settings->control},
         {"--list", settings->list},
         {"--profile", settings->profile},
+        {"--shard", settings->shard.count > 1},
     };
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].is_given)
@@ -136,6 +138,49 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
                                flags[i].flag, first->source);
     return first->label ||
            error_input(error, "name the sides, as in before=%s after=...", first->source);
+}
+
+static void digest_words(Digest *digest, const Words *words)
+{
+    digest_add(digest, &words->count, sizeof words->count);
+    LIST_EACH (word, words)
+        digest_add_text(digest, *word);
+}
+
+/* The files as they were given, since compiling twice need not give the same bytes. */
+static void digest_files(Arena *arena, Digest *digest, const Build *build)
+{
+    const Words *files = build->files.count ? &build->files : &build->modules;
+    LIST_EACH (file, files)
+        digest_add_file(digest, path_from(arena, build->root, *file));
+}
+
+/* It leaves out what may differ from node to node, and what only decides when to stop. */
+static Digest digest_method(Arena *arena, const Settings *settings, const Choice *choice,
+                            const Job *job)
+{
+    const Request *request = &settings->request;
+    Text method = text_new(arena);
+    text_printf(&method, "%d %d %s %d %llu %zu %zu", choice->kind, request->device.kind,
+                request->timer ? request->timer : "", request->cold,
+                (unsigned long long)request->seed, job->launches, job->teams.count);
+    LIST_EACH (policy, &request->policies)
+        text_printf(&method, " %d", *policy);
+    LIST_EACH (option, &request->options)
+        text_printf(&method, " %s=%s", option->key, option->value);
+    Digest digest = {0};
+    digest_add_text(&digest, method.bytes);
+    digest_words(&digest, &choice->labels);
+    digest_words(&digest, &job->program_arguments);
+    LIST_EACH (build, &choice->builds) {
+        digest_words(&digest, &build->cflags);
+        digest_words(&digest, &build->environment);
+        if (settings->build_command)
+            digest_add_text(&digest, settings->build_command);
+        else
+            digest_files(arena, &digest, build);
+    }
+    return digest;
 }
 
 bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
@@ -170,5 +215,9 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     job->timeout_seconds = settings->timeout_seconds > 0       ? settings->timeout_seconds
                            : settings->profile || has_programs ? INFINITY
                                                                : DEFAULT_TIMEOUT_SECONDS;
+    job->name = settings->job;
+    job->shard = settings->shard;
+    job->resumes = settings->resume;
+    job->method = digest_method(arena, settings, choice, job);
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef RUNNER_JOB_H
 #define RUNNER_JOB_H
 
+#include "common/digest.h"
 #include "runner/sides.h"
 
 /* Sides that are measured in one process. Paired sides are one team. Sides that cannot share a
@@ -21,6 +22,10 @@ typedef struct {
     const char *database; /* NULL stores nothing */
     size_t launches;      /* of each team */
     double timeout_seconds;
+    const char *name; /* by --job, or NULL */
+    Shard shard;
+    bool resumes;
+    Digest method; /* of all but the cases that its shards, and a resumption, must agree on */
     /* Hears of each result as it comes. May be NULL. */
     void (*observe)(const Run *run, const Case *result);
 } Job;

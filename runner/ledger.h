@@ -3,16 +3,27 @@
 #ifndef RUNNER_LEDGER_H
 #define RUNNER_LEDGER_H
 
-#include "db/store.h"
 #include "runner/job.h"
 
-/* Start from {.job = job}. The database is opened at the first launch, so that a mistake in the
- * command leaves no file behind. The job's runs gain ids and launches, but no cases. */
+/* Start from {.job = job, .arena = arena}. A new database is made at the first launch, so that a
+ * mistake in the command leaves no file behind. The job's runs gain ids and launches, but no cases.
+ */
 typedef struct {
     const Job *job;
+    Arena *arena;
     Store *store;
-    Map failed; /* the names of the cases that failed on some side */
+    Piece piece;
+    bool has_begun; /* the runs are stored, and so is this shard of them */
+    Map earlier;    /* when resuming: from each label to its run's Holdings */
+    Map failed;     /* the names of the cases that failed on some side */
 } Ledger;
+
+/* Call it first, with a fingerprint of the whole job's cases. It finds what there is to resume. */
+bool ledger_open(Ledger *ledger, Digest cases, Error *error);
+/* What was stored of a case before the interruption. A failure then counts as one now. */
+Tally ledger_recall(Ledger *ledger, const Run *run, const char *name);
+/* Recalls all of the run's cases, and gives the most launches that any had. */
+size_t ledger_recall_launches(Ledger *ledger, const Run *run);
 
 bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *environment,
                        Error *error);

@@ -6,6 +6,7 @@
 #include "runner/builds/make.h"
 #include "runner/interrupt.h"
 #include "runner/programs.h"
+#include "runner/progress.h"
 #include "runner/trials.h"
 
 /* All that one bench-run owns. */
@@ -17,6 +18,7 @@ typedef struct {
     Job job;
     Runs results;
     size_t failures;
+    bool has_stored;
 } State;
 
 /* Finds what mistakes it can before any time is spent on building. */
@@ -32,8 +34,14 @@ static bool check_early(const Settings *settings, size_t sides, Error *error)
         return error_input(error, "--bisect compares two sides, as in --bisect --git GOOD FILE");
     if (settings->list || settings->profile)
         return true;
-    if (sides == 1 &&
-        (review->gate || review->output.format || review->output.folder || review->output.plot))
+    bool judges =
+        review->gate || review->output.format || review->output.folder || review->output.plot;
+    if (settings->shard.count > 1 && !settings->job)
+        return error_input(error, "--shard needs --job NAME, by which the shards find each other");
+    if (settings->shard.count > 1 && (judges || settings->bisect))
+        return error_input(error, "--gate, --bisect and the reports need the whole sweep: use "
+                                  "bench-compare after bench-db merge");
+    if (sides == 1 && judges)
         return error_input(error, "--gate and the reports need two sides, and this is one: use "
                                   "them with bench-compare afterwards");
     return reports_prepare(&review->output, error);
@@ -83,12 +91,13 @@ static bool measure(State *state, Error *error)
 {
     Job *job = &state->job;
     job->observe = state->settings.profile ? print_status : NULL;
-    Ledger ledger = {.job = job};
+    Ledger ledger = {.job = job, .arena = state->arena};
     bool ok =
         (job->teams.items[0].program ? programs_measure : trials_measure)(job, &ledger, error) &&
         ledger_complete(&ledger, error);
     state->failures = ledger.failed.count;
-    for (size_t i = 0; ok && ledger.store && i < job->runs.count; i++) {
+    state->has_stored = ledger.has_begun;
+    for (size_t i = 0; ok && ledger.store && job->shard.count == 1 && i < job->runs.count; i++) {
         LIST_PUSH(state->arena, &state->results,
                   store_load_run(ledger.store, job->runs.items[i]->id, error));
         ok = !error->code;
@@ -108,6 +117,10 @@ static bool make_and_measure(State *state, Error *error)
 static bool show(State *state, Error *error)
 {
     const Settings *settings = &state->settings;
+    if (state->has_stored && settings->shard.count > 1)
+        progress_say("shard %zu/%zu of the job %s is in %s: bench-db merge joins the shards",
+                     settings->shard.number, settings->shard.count, settings->job,
+                     state->job.database);
     if (state->results.count == 1)
         listing_print(stdout, state->results.items[0]);
     return state->results.count < 2 || review_runs(state->arena, &settings->review, &state->results,
@@ -131,10 +144,11 @@ static void run(State *state, Error *error)
         error_set(error, EXIT_FOUND, "%zu case%s failed", state->failures, plural(state->failures));
 
     if (!ok && interrupt_pending(&(Error){0})) { /* whatever else the signal made fail */
-        bool has_cases = state->job.runs.count && state->job.runs.items[0]->id;
         *error = (Error){0};
         error_set(error, EXIT_INTERRUPTED, "interrupted%s",
-                  has_cases ? ": the finished cases are kept, and the runs marked incomplete" : "");
+                  state->has_stored ? ": the finished cases are kept, and the runs marked "
+                                      "incomplete. bench-run --resume finishes them"
+                                    : "");
     }
 }
 

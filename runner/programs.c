@@ -164,8 +164,22 @@ static void record_death(const Tournament *tournament, const Entrant *entrant, E
     save(tournament, entrant->team, tournament->known, error);
 }
 
+/* After an interruption the sides start again together, even where one was ahead. */
+static size_t launches_left(const Job *job, Ledger *ledger)
+{
+    size_t done = job->launches;
+    LIST_EACH (run, &job->runs) {
+        size_t own = ledger_recall_launches(ledger, *run);
+        done = own < done ? own : done;
+    }
+    return job->launches - done;
+}
+
 bool programs_measure(const Job *job, Ledger *ledger, Error *error)
 {
+    if (!ledger_open(ledger, (Digest){0}, error))
+        return false;
+    size_t launches = launches_left(job, ledger);
     Arena *arena = arena_new();
     const char *folder = files_temporary_folder(arena, error);
     const Tournament tournament = {arena, job, ledger, path_from(arena, folder, "launch"),
@@ -175,8 +189,8 @@ bool programs_measure(const Job *job, Ledger *ledger, Error *error)
         entrants[i] = (Entrant){&job->teams.items[i],
                                 identify(arena, job, &job->teams.items[i], folder, error), NULL};
 
-    Progress progress = progress_start(job->launches * job->teams.count);
-    for (size_t launch = 0; launch < job->launches; launch++) {
+    Progress progress = progress_start(launches * job->teams.count);
+    for (size_t launch = 0; launch < launches; launch++) {
         for (size_t turn = 0; turn < job->teams.count && !error->code; turn++, progress.done++) {
             size_t i = job_team_at(job, launch, turn);
             progress_show(&progress, job->teams.items[i].runs.items[0]->source);

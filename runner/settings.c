@@ -1,6 +1,7 @@
 #include "runner/settings.h"
 
-#include "db/store.h"
+#include "runner/progress.h"
+#include "runner/shell_words.h"
 #include "runner/templates.h"
 #include "runner/timers/timer.h"
 
@@ -67,6 +68,17 @@ static bool read_policies(Arena *arena, const char *text, void *field, Error *er
         LIST_PUSH(arena, policies, is_each ? POLICY_EACH : POLICY_ONCE);
     }
     return true;
+}
+
+static bool read_shard(Arena *arena, const char *text, void *field, Error *error)
+{
+    Shard *shard = field;
+    Words parts = words_split(arena, text, '/');
+    Error ignored = {0};
+    return (parts.count == 2 && option_count(arena, parts.items[0], &shard->number, &ignored) &&
+            option_count(arena, parts.items[1], &shard->count, &ignored) &&
+            shard->number <= shard->count) ||
+           error_input(error, "'%s' is not I/N with I from 1 to N, such as 3/8", text);
 }
 
 #define FIELD(member) .offset = offsetof(Settings, member)
@@ -142,6 +154,17 @@ static const Option measuring_options[] = {
     {0},
 };
 
+static const Option job_options[] = {
+    {"--job", "NAME", option_text, FIELD(job),
+     .help = "what the shards of one sweep have in common"},
+    {"--shard", "I/N", read_shard, FIELD(shard),
+     .help = "measure the Ith of N shares of the cases, for bench-db merge"},
+    {"--resume", NULL, option_flag, FIELD(resume),
+     .help = "measure only what an interrupted run of this command lacks;\n"
+             "by itself, finish the command that was last interrupted"},
+    {0},
+};
+
 static const char usage[] =
     "Usage: bench-run [OPTION]... [FILE... | LABEL=FILE...] [-- ARGUMENT...]\n"
     "Time the before and after variants of kernels in alternating rounds, store every sample, and\n"
@@ -159,17 +182,20 @@ static const char examples[] =
     "  bench-run --git main...HEAD bench/saxpy.cu --cflags -Iinclude --gate\n"
     "  bench-run saxpy.cu --cflags after:--use_fast_math\n"
     "  bench-run before=./bm_old after=./bm_new -- --benchmark_filter=scan\n"
-    "  bench-run --label v1.2 kernels.so\n";
+    "  bench-run --label v1.2 kernels.so\n"
+    "  bench-run --full --job sweep7 --shard 3/8 --db shards/3.db\n";
 
-bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Error *error)
+static bool parse(Arena *arena, int argc, char **argv, Settings *settings, Error *error)
 {
-    *settings = (Settings){.request = {.max_seconds = 0.5, .seed = 1}, .review = REVIEW_DEFAULT};
+    *settings = (Settings){
+        .request = {.max_seconds = 0.5, .seed = 1}, .review = REVIEW_DEFAULT, .shard = {1, 1}};
     const OptionGroup groups[] = {
         {"Cases", case_options, settings},
         {"Sides", side_options, settings},
         {NULL, store_options, &settings->database},
         {"Your own code", code_options, settings},
         {"Measuring", measuring_options, settings},
+        {"Long sweeps", job_options, settings},
         {"Judging", review_options, &settings->review},
         {"Output", output_options, &settings->review.output},
         {0},
@@ -179,4 +205,41 @@ bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Erro
     for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++)
         settings->bisect |= text_equal(argv[i], "--bisect");
     return options_parse(arena, &program, argc, argv, &settings->arguments, error);
+}
+
+static bool says_only_resume(int argc, char **argv, const Settings *settings)
+{
+    int others = 0;
+    for (int i = 1; i < argc; i++) {
+        if (text_equal(argv[i], "--db"))
+            i++;
+        else
+            others += !text_equal(argv[i], "--resume") && !text_starts_with(argv[i], "--db=");
+    }
+    return settings->resume && !others;
+}
+
+static bool parse_interrupted(Arena *arena, Settings *settings, Error *error)
+{
+    const char *database = store_path(settings->database);
+    Store *store = store_open(database, STORE_EXISTING, error);
+    const char *command = store ? store_interrupted_command(store, arena, error) : NULL;
+    store_close(store);
+    Words words = {0};
+    if (!command || !shell_words_add(arena, command, &words, error))
+        return false;
+    progress_say("resuming: %s", command);
+    int count = (int)words.count;
+    LIST_PUSH(arena, &words, NULL);
+    bool ok = count ? parse(arena, count, (char **)words.items, settings, error)
+                    : error_input(error, "%s has no command for the interrupted run", database);
+    settings->database = database;
+    settings->resume = true;
+    return ok;
+}
+
+bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Error *error)
+{
+    return parse(arena, argc, argv, settings, error) &&
+           (!says_only_resume(argc, argv, settings) || parse_interrupted(arena, settings, error));
 }

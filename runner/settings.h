@@ -3,6 +3,7 @@
 #define RUNNER_SETTINGS_H
 
 #include "compare/review.h"
+#include "db/store_jobs.h"
 #include "runner/protocol.h"
 
 typedef struct {
@@ -13,11 +14,14 @@ typedef struct {
     const char *git_range, *build_command, *template_text;
     Words nvcc, cflags, environment; /* each may start with "LABEL:" */
     Words allowed;
-    bool list, profile, control, bisect;
+    bool list, profile, control, bisect, resume;
+    const char *job;
+    Shard shard;
     size_t launches;        /* 0 if not given */
     double timeout_seconds; /* likewise */
 } Settings;
 
+/* --resume by itself stands for the command that was interrupted. */
 bool settings_read(Arena *arena, int argc, char **argv, Settings *settings, Error *error);
 
 #endif

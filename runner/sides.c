@@ -2,8 +2,8 @@
 
 #include "db/store.h"
 #include "runner/builds/toolchain.h"
+#include "runner/shell_words.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static void add_build(Arena *arena, const Settings *settings, Builds *builds, const char *label,
@@ -152,25 +152,9 @@ static bool add_variable(Build *build, const char *value, Error *error)
            error_input(error, "'%s' is not NAME=VALUE", value);
 }
 
-/* Cuts at spaces, with a shell's quotes and backslash, but none of its expansions. */
 static bool add_cflags(Build *build, const char *value, Error *error)
 {
-    for (const char *c = value; *(c += strspn(c, " \t\n"));) {
-        Text word = text_new(build->arena);
-        char quote = '\0';
-        for (; *c && (quote || !isspace((unsigned char)*c)); c++) {
-            if (quote ? *c == quote : *c == '\'' || *c == '"') {
-                quote = (char)(quote ? '\0' : *c);
-                continue;
-            }
-            c += *c == '\\' && c[1] && quote != '\'';
-            text_add_slice(&word, c, 1);
-        }
-        if (quote)
-            return error_input(error, "a %c is not closed in: %s", quote, value);
-        LIST_PUSH(build->arena, &build->cflags, word.bytes);
-    }
-    return true;
+    return shell_words_add(build->arena, value, &build->cflags, error);
 }
 
 /* Gives each use of an option to the build that its "LABEL:" names, or else to every build. */

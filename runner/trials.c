@@ -1,5 +1,6 @@
 #include "runner/trials.h"
 
+#include "runner/agenda.h"
 #include "runner/interrupt.h"
 #include "runner/progress.h"
 #include "runner/supervisor.h"
@@ -9,13 +10,14 @@ typedef struct {
     const Team *team;
     Request request;
     Catalog catalog;
+    Topic **topics; /* by trial */
     EntrySet *dead; /* by trial: those that took a worker down are not tried again */
 } Roster;
 
 typedef struct {
     const Job *job;
-    Arena *arena;
     Ledger *ledger;
+    Agenda agenda;
     Progress progress;
     Roster *roster;     /* whose turn it is */
     Supervisor *worker; /* NULL between a death and the next order */
@@ -39,8 +41,9 @@ static bool fetch_catalog(Arena *arena, const Job *job, Roster *roster, Error *e
 /* Every team is asked for its cases first, so that a mistake is found before any time is spent. An
  * axis, variant or option that only some teams have is no mistake, just as it is none when paired.
  */
-static Roster *call_rosters(Arena *arena, const Job *job, Error *error)
+static Roster *call_rosters(Agenda *agenda, const Job *job, Error *error)
 {
+    Arena *arena = agenda->arena;
     Roster *rosters = arena_array(arena, job->teams.count, sizeof *rosters);
     Error refusal = {0};
     size_t refusals = 0;
@@ -53,32 +56,28 @@ static Roster *call_rosters(Arena *arena, const Job *job, Error *error)
         error_set(error, refusal.code, "%s", refusal.message);
         return NULL;
     }
-    for (size_t i = 0; i < job->teams.count; i++)
+    for (size_t i = 0; i < job->teams.count; i++) {
         if (rosters[i].request.is_lenient && !fetch_catalog(arena, job, &rosters[i], error))
             return NULL;
+        rosters[i].topics = agenda_add(agenda, &rosters[i].catalog);
+    }
     return rosters;
 }
 
 bool trials_list(Arena *arena, const Job *job, Words *names, Error *error)
 {
-    Map seen = {0};
-    const Roster *rosters = call_rosters(arena, job, error);
-    for (size_t i = 0; rosters && i < job->teams.count; i++) {
-        LIST_EACH (trial, &rosters[i].catalog.trials) {
-            LIST_EACH (entry, trial) {
-                if (!map_get(&seen, entry->result.name))
-                    LIST_PUSH(arena, names, entry->result.name);
-                map_put(arena, &seen, entry->result.name, entry);
-            }
-        }
-    }
-    return rosters;
+    Agenda agenda = {.arena = arena, .shard = job->shard};
+    bool ok = call_rosters(&agenda, job, error);
+    *names = agenda.names;
+    return ok;
 }
 
 static bool save(Campaign *campaign, Error *error)
 {
     if (campaign->job->observe)
         progress_clear(&campaign->progress);
+    LIST_EACH (entry, &campaign->unsaved.entries)
+        entry->result.position = agenda_position(&campaign->agenda, entry->result.name);
     bool ok =
         ledger_add_outcome(campaign->ledger, campaign->roster->team, &campaign->unsaved, error);
     campaign->unsaved = (Outcome){0};
@@ -146,7 +145,8 @@ static bool measure_trial(Campaign *campaign, size_t index, size_t launch, Error
     const Entries *trial = &roster->catalog.trials.items[index];
     const char *name = trial->items[0].result.name;
     Order order = {.trial = index,
-                   .shuffle_seed = (roster->request.seed ^ hash_text(name)) + launch};
+                   .shuffle_seed = (roster->request.seed ^ hash_text(name)) +
+                                   roster->topics[index]->launches_done + launch};
     EntrySet all = ~(EntrySet)0 >> (MOST_ENTRIES - trial->count);
     while ((order.entries = all & ~roster->dead[index])) {
         if (interrupt_pending(error) || (!campaign->worker && !start_worker(campaign, error)))
@@ -173,24 +173,59 @@ static bool measure_trial(Campaign *campaign, size_t index, size_t launch, Error
     return true;
 }
 
+/* The teams start again together, even where one was ahead: a later team's output is checked
+ * against what the first leaves for it, and that went with the interrupted process. */
+static size_t launches_left(const Job *job, const Topic *topic)
+{
+    bool lacks_some = topic->is_ours && topic->launches_done < job->launches;
+    return lacks_some ? job->launches - topic->launches_done : 0;
+}
+
 static bool measure_launch(Campaign *campaign, size_t launch, Error *error)
 {
+    const Roster *roster = campaign->roster;
     bool ok = true;
-    for (size_t trial = 0; ok && trial < campaign->roster->catalog.trials.count; trial++)
-        ok = measure_trial(campaign, trial, launch, error);
+    for (size_t trial = 0; ok && trial < roster->catalog.trials.count; trial++)
+        if (launch < launches_left(campaign->job, roster->topics[trial]))
+            ok = measure_trial(campaign, trial, launch, error);
     return stop_worker(campaign, error) && ok;
+}
+
+/* Takes up a trial where an interruption left it, which as a rule is at its start. */
+static void recall_trial(Ledger *ledger, Roster *roster, size_t index)
+{
+    const Entries *trial = &roster->catalog.trials.items[index];
+    Topic *topic = roster->topics[index];
+    for (size_t i = 0; topic->is_ours && i < trial->count; i++) {
+        const Entry *entry = &trial->items[i];
+        Tally tally =
+            ledger_recall(ledger, roster->team->runs.items[entry->side], entry->result.name);
+        if (tally.status == STATUS_FAILED)
+            roster->dead[index] |= (EntrySet)1 << i;
+        else if (tally.launches < topic->launches_done)
+            topic->launches_done = tally.launches;
+    }
+}
+
+static size_t count_steps(const Job *job, const Roster *rosters)
+{
+    size_t steps = 0;
+    for (const Roster *roster = rosters; roster < rosters + job->teams.count; roster++)
+        for (size_t trial = 0; trial < roster->catalog.trials.count; trial++)
+            steps += launches_left(job, roster->topics[trial]);
+    return steps;
 }
 
 static bool measure_all(Campaign *campaign, Error *error)
 {
     const Job *job = campaign->job;
-    Roster *rosters = call_rosters(campaign->arena, job, error);
-    if (!rosters)
+    Roster *rosters = call_rosters(&campaign->agenda, job, error);
+    if (!rosters || !ledger_open(campaign->ledger, campaign->agenda.cases, error))
         return false;
-    size_t trials = 0;
-    for (size_t i = 0; i < job->teams.count; i++)
-        trials += rosters[i].catalog.trials.count;
-    campaign->progress = progress_start(job->launches * trials);
+    for (Roster *roster = rosters; roster < rosters + job->teams.count; roster++)
+        for (size_t trial = 0; trial < roster->catalog.trials.count; trial++)
+            recall_trial(campaign->ledger, roster, trial);
+    campaign->progress = progress_start(count_steps(job, rosters));
     for (size_t launch = 0; launch < job->launches; launch++) {
         for (size_t turn = 0; turn < job->teams.count; turn++) {
             campaign->roster = &rosters[job_team_at(job, launch, turn)];
@@ -203,9 +238,11 @@ static bool measure_all(Campaign *campaign, Error *error)
 
 bool trials_measure(const Job *job, Ledger *ledger, Error *error)
 {
-    Campaign campaign = {.job = job, .arena = arena_new(), .ledger = ledger};
+    Arena *arena = arena_new();
+    Campaign campaign = {
+        .job = job, .ledger = ledger, .agenda = {.arena = arena, .shard = job->shard}};
     bool ok = measure_all(&campaign, error);
     progress_clear(&campaign.progress);
-    arena_free(campaign.arena);
+    arena_free(arena);
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "runner/ledger.h"
 
-/* The names of the cases, each once. It needs no device. */
+/* The names of the shard's cases, each once. It needs no device. */
 bool trials_list(Arena *arena, const Job *job, Words *names, Error *error);
 
 bool trials_measure(const Job *job, Ledger *ledger, Error *error);

@@ -15,9 +15,22 @@ CREATE TABLE run (
     paired     INTEGER NOT NULL,
     control    INTEGER NOT NULL,
     complete   INTEGER NOT NULL,
-    warnings   TEXT                     -- a JSON array of strings
+    warnings   TEXT,                    -- a JSON array of strings
+    sweep      TEXT,                    -- from bench-run: a fingerprint of all that its job measures
+    shards     INTEGER                  -- from bench-run: how many the job is cut into, often 1
 );
 CREATE INDEX run_by_label ON run (label, id);
+CREATE INDEX run_by_job ON run (job);
+
+-- The share of a run that one bench-run has begun. A run is complete when all of its shards are.
+CREATE TABLE shard (
+    run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    number   INTEGER NOT NULL,          -- from 1
+    attempt  TEXT NOT NULL,             -- tells a copy of this shard from another measuring of it
+    command  TEXT,                      -- to resume it with; NULL if it was merged from elsewhere
+    complete INTEGER NOT NULL,
+    PRIMARY KEY (run, number)
+) WITHOUT ROWID;
 
 -- One measuring process. Paired runs share theirs.
 CREATE TABLE launch (
@@ -32,6 +45,7 @@ CREATE TABLE run_launch (
     launch INTEGER NOT NULL REFERENCES launch,
     PRIMARY KEY (run, launch)
 ) WITHOUT ROWID;
+CREATE INDEX run_launch_by_launch ON run_launch (launch);
 
 CREATE TABLE bench_case (
     id        INTEGER PRIMARY KEY,
@@ -59,8 +73,11 @@ CREATE TABLE result (
     reason     TEXT,
     attributes TEXT,                    -- a JSON object of strings
     notes      TEXT,                    -- a JSON array of strings
+    position   INTEGER,                 -- of the case in its job's whole sweep, from 1
     UNIQUE (run, bench_case, launch)
 );
+CREATE INDEX result_by_case ON result (bench_case, run);
+CREATE INDEX result_by_launch ON result (launch);
 
 -- One metric of a result. Its samples are one JSON array rather than a row each: that is many
 -- times smaller and faster, and unlike a blob any SQLite can open it (see the view `samples`).

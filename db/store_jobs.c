@@ -1,0 +1,178 @@
+#include "db/store_jobs.h"
+
+#include "common/digest.h"
+#include "common/text.h"
+#include "db/sql.h"
+
+static Value sql_size(size_t size)
+{
+    return sql_integer((int64_t)size);
+}
+
+static const char *commit_or_none(const char *commit)
+{
+    return commit ? commit : "none";
+}
+
+void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t shards)
+{
+    Query *row = SQL_QUERY(store,
+                           "SELECT shards, label, git_commit, sweep, command FROM run"
+                           " WHERE job = ? AND sweep NOT NULL",
+                           sql_text(run->job));
+    while (sql_next(store, row)) {
+        size_t stored_shards = (size_t)sqlite3_column_int64(row, 0);
+        const char *commit = sql_column_text(row, 2);
+        if (stored_shards != shards)
+            error_input(&store->error, "%s holds this job cut into %zu shard%s, not %zu",
+                        store->path, stored_shards, plural(stored_shards), shards);
+        else if (text_equal(sql_column_text(row, 1), run->label) &&
+                 !text_equal(commit, run->commit))
+            error_input(&store->error, "%s holds this job at another commit: %s is at %s, not %s",
+                        store->path, run->label, commit_or_none(commit),
+                        commit_or_none(run->commit));
+        else if (!text_equal(sql_column_text(row, 3), sweep))
+            error_input(&store->error,
+                        "%s holds this job as another sweep: the cases, sides, files or ways of "
+                        "measuring differ.\nThere: %s\nHere:  %s",
+                        store->path, sql_column_text(row, 4), run->command);
+    }
+}
+
+void sql_settle_run(Store *store, int64_t run)
+{
+    SQL_RUN(store,
+            "UPDATE run SET complete = shards = (SELECT total(complete) FROM shard WHERE run = ?1)"
+            " WHERE id = ?1 AND shards NOT NULL",
+            sql_integer(run));
+}
+
+ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
+{
+    Digest identity = {0};
+    digest_add_text(&identity, run->job);
+    digest_add_text(&identity, run->label);
+    run->uid = arena_text(run->arena, digest_text(identity).text);
+    run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
+    sql_check_kinship(store, run, piece->sweep, piece->shard.count);
+    return (ShardState)SQL_RUN(store,
+                               "SELECT iif(complete, ?, ?) FROM shard WHERE run = ? AND number = ?",
+                               sql_integer(SHARD_COMPLETE), sql_integer(SHARD_BEGUN),
+                               sql_integer(run->id), sql_size(piece->shard.number));
+}
+
+void store_begin_piece(Store *store, Run *run, const Piece *piece)
+{
+    if (store_find_piece(store, run, piece) != SHARD_ABSENT)
+        return;
+    if (!run->id) {
+        store_add_run(store, run);
+        SQL_RUN(store, "UPDATE run SET sweep = ?, shards = ? WHERE id = ?", sql_text(piece->sweep),
+                sql_size(piece->shard.count), sql_integer(run->id));
+    }
+    SQL_RUN(store,
+            "INSERT INTO shard (run, number, attempt, command, complete) VALUES (?, ?, ?, ?, 0)",
+            sql_integer(run->id), sql_size(piece->shard.number), sql_text(piece->attempt),
+            sql_text(run->command));
+}
+
+void store_complete_piece(Store *store, const Run *run, const Piece *piece)
+{
+    SQL_RUN(store,
+            "UPDATE shard SET complete = 1, attempt = ? WHERE run = ? AND number = ?"
+            " AND NOT complete",
+            sql_text(piece->attempt), sql_integer(run->id), sql_size(piece->shard.number));
+    sql_settle_run(store, run->id);
+}
+
+const char *store_interrupted_job(Store *store, Arena *arena, const char *label)
+{
+    return sql_finish_text(store, arena,
+                           SQL_QUERY(store,
+                                     "SELECT job FROM run WHERE NOT complete AND sweep NOT NULL"
+                                     " AND id = (SELECT max(id) FROM run WHERE label = ?)",
+                                     sql_text(label)));
+}
+
+const char *store_interrupted_command(Store *store, Arena *arena, Error *error)
+{
+    const char *command = sql_finish_text(
+        store, arena,
+        sql_query(store,
+                  "SELECT command FROM shard WHERE NOT complete AND command NOT NULL"
+                  " AND run IN (SELECT max(id) FROM run GROUP BY label)"
+                  " ORDER BY run DESC, number LIMIT 1",
+                  NULL));
+    if (sql_check(store, error) && !command)
+        error_input(error, "%s holds no interrupted run to resume", store->path);
+    return command;
+}
+
+Holdings store_tally_cases(Store *store, Arena *arena, const Run *run)
+{
+    Holdings holdings = {0};
+    Query *row = SQL_QUERY(store,
+                           "SELECT name, status FROM result"
+                           " JOIN bench_case ON bench_case.id = result.bench_case WHERE run = ?",
+                           sql_integer(run->id));
+    while (sql_next(store, row)) {
+        const char *name = sql_column_text(row, 0);
+        Status status = status_from_name(sql_column_text(row, 1));
+        Tally *tally = map_get(&holdings.tallies, name);
+        if (!tally) {
+            LIST_PUSH(arena, &holdings.names, name = arena_text(arena, name));
+            map_put(arena, &holdings.tallies, name, tally = ARENA_NEW(arena, Tally));
+        }
+        tally->launches++;
+        tally->status = status > tally->status ? status : tally->status;
+    }
+    return holdings;
+}
+
+/* Shards' numbers as people write them: "2-4, 7". */
+typedef struct {
+    Text text;
+    size_t count;
+} Ranges;
+
+/* Adds the numbers between two others, if there are any. */
+static void add_between(Ranges *ranges, size_t below, size_t above)
+{
+    if (below + 1 >= above)
+        return;
+    text_separate(&ranges->text, ", ");
+    text_printf(&ranges->text, "%zu", below + 1);
+    if (below + 2 < above)
+        text_printf(&ranges->text, "-%zu", above - 1);
+    ranges->count += above - below - 1;
+}
+
+const char *store_describe_lack(Store *store, Arena *arena, int64_t run)
+{
+    Value id = sql_integer(run);
+    size_t shards = (size_t)SQL_RUN(store, "SELECT shards FROM run WHERE id = ?", id), last = 0;
+    if (shards < 2)
+        return NULL;
+    Ranges missing = {text_new(arena), 0}, begun = {text_new(arena), 0};
+    Query *row =
+        SQL_QUERY(store, "SELECT number, complete FROM shard WHERE run = ? ORDER BY number", id);
+    while (sql_next(store, row)) {
+        size_t number = (size_t)sqlite3_column_int64(row, 0);
+        add_between(&missing, last, number);
+        if (!sqlite3_column_int(row, 1))
+            add_between(&begun, number - 1, number + 1);
+        last = number;
+    }
+    add_between(&missing, last, shards + 1);
+
+    Text lack = text_new(arena);
+    if (missing.count)
+        text_printf(&lack, "shard%s %s of %zu %s missing", plural(missing.count),
+                    missing.text.bytes, shards, missing.count == 1 ? "is" : "are");
+    if (begun.count)
+        text_printf(&lack, "%sshard%s %s of %zu %s unfinished", missing.count ? ", and " : "",
+                    plural(begun.count), begun.text.bytes, shards, begun.count == 1 ? "is" : "are");
+    const char *job =
+        sql_finish_text(store, arena, SQL_QUERY(store, "SELECT job FROM run WHERE id = ?", id));
+    return lack.length ? arena_format(arena, "job %s: %s", job, lack.bytes) : NULL;
+}

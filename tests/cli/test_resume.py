@@ -1,0 +1,91 @@
+"""bench-run --resume, after runs that were really killed."""
+import pytest
+
+from device_cases import FAULTS
+from kernels import QUICK
+from product import ROOT
+from stored import holding_kernel, kill_at, query, two_sides
+
+APART = "--env", "after:SIDE=1", "--launches", 2
+SAMPLES = "SELECT * FROM samples WHERE launch = 1 ORDER BY run, name, metric, round"
+
+
+def launches_by_case(product, label):
+    return [count for (count,) in query(
+        product, f"SELECT count(*) FROM results WHERE label = '{label}' AND metric = 'time' "
+                 "GROUP BY name ORDER BY name")]
+
+
+@pytest.mark.parametrize("repeats_the_command", [True, False])
+def test_only_what_is_lacking_is_measured(product, repeats_the_command):
+    args = *two_sides(product), "--filter", "k|it's \"quoted\" \\$"
+    kill_at(product, args, "before-3", results=4)
+    kept = query(product, SAMPLES)
+    done = product.call("bench-run", *(args if repeats_the_command else ()), "--resume")
+    assert "incomplete" not in done.stdout
+    assert query(product, "SELECT run, complete FROM runs") == [(1, 1), (2, 1)]
+    assert kept and query(product, SAMPLES) == kept
+    assert launches_by_case(product, "after") == [1] * 5
+    assert [row["evidence"] for row in product.rows("before", "after").values()] == ["paired"] * 5
+
+
+def test_a_resumed_run_can_be_interrupted_and_resumed_again(product):
+    args = *two_sides(product), "--launches", 3
+    kill_at(product, args, "before-2", results=2, database="other.db")
+    kill_at(product, ["--resume"], "before-4", results=6, database="other.db")
+    product.call("bench-run", "--resume", "--db=other.db")
+    (product.folder / "other.db").rename(product.folder / "bench.db")
+    assert launches_by_case(product, "before") == launches_by_case(product, "after") == [3] * 5
+
+
+def test_sides_that_take_turns_are_still_checked_against_each_other(product):
+    args = *two_sides(product, output='bench_int(c, "n") == 4 ? 2 : 1'), *APART
+    kill_at(product, args, "after-2", results=6)
+    product.call("bench-run", "--resume", code=1)
+    assert "but the first build has 1" in product.rows("before", "after")[
+        "k/n=4/variant=v"]["notes"][0]
+    assert min(launches_by_case(product, "before")) >= 2
+
+
+def test_a_failure_before_the_interruption_still_fails_the_run(product):
+    args = two_sides(product, output='bench_int(c, "n") == 1 ? 2 : 1')
+    kill_at(product, args, "before-3", results=4)
+    assert "1 case failed" in product.call("bench-run", "--resume", code=1).stderr
+
+
+def test_other_code_cases_or_commits_never_join_a_run(product):
+    args = *two_sides(product), "--commit", "abc"
+    kill_at(product, args, "before-3", results=4)
+    stored = (product.folder / "bench.db").read_bytes()
+    assert "before is at abc, not def" in product.refuses("bench-run", *args, "--commit", "def",
+                                                          "--resume")
+    for other in ("--axis", "n=1,2,3"), ("--cache", "cold"), ("--seed", 2):
+        message = product.refuses("bench-run", *args, *other, "--resume")
+        assert "another sweep" in message and "after=new.c --commit abc\n" in message
+    product.write("new.c", holding_kernel("after", spin_us=1))
+    assert "another sweep" in product.refuses("bench-run", "--resume")
+    assert (product.folder / "bench.db").read_bytes() == stored
+
+
+def test_with_nothing_to_resume_a_whole_command_starts_afresh(product):
+    args = *QUICK, FAULTS, "--control", "--resume"
+    assert "no database" in product.refuses("bench-run", "--resume")
+    for runs in 2, 4:
+        assert "starting a new one" in product.call("bench-run", *args).stderr
+        assert query(product, "SELECT count(*) FROM runs WHERE complete") == [(runs,)]
+    assert "no interrupted run" in product.refuses("bench-run", "--resume")
+
+
+def test_programs_get_the_launches_that_they_lack(product):
+    product.write("program", f"""#!/bin/sh
+[ "$1" = --help ] && exec echo --benchmark_out=
+echo >> launched
+while [ "$(wc -l < launched)" = 5 ] && [ -e hold-fifth ]; do sleep 0.01; done
+cp '{ROOT}/tests/fixtures/gbench.json' "${{1#*=}}"
+""").chmod(0o755)
+    fixture = ROOT / "tests/fixtures/gbench.json"
+    cases = len(product.rows(fixture, fixture))
+    kill_at(product, ["before=./program", "after=./program"], "fifth", results=4 * cases)
+    product.call("bench-run", "--resume", code=1)  # the fixture has a case that fails
+    assert query(product, "SELECT count(DISTINCT launch), min(complete) FROM results "
+                          "JOIN runs USING (run) GROUP BY run") == [(5, 1), (5, 1)]

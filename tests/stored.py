@@ -1,0 +1,57 @@
+"""Looks into a database from outside, and stops a bench-run at a chosen point."""
+import contextlib
+import os
+import signal
+import sqlite3
+import time
+
+from kernels import QUICK, kernel
+
+# A case waits in its `prepare` for as long as there is a file named like hold-after-3.
+HOLD = """
+char hold[64];
+snprintf(hold, sizeof hold, "hold-%s-%d", SIDE, (int)bench_int(c, "n"));
+while (access(hold, F_OK) == 0)
+    usleep(1000);
+"""
+
+
+def query(product, sql, database="bench.db"):
+    with contextlib.closing(sqlite3.connect(product.folder / database, timeout=60)) as connection:
+        with connection:
+            return connection.execute(sql).fetchall()
+
+
+def holding_kernel(side, **options):
+    return kernel(prelude=f'#include <unistd.h>\n#define SIDE "{side}"', prepare=HOLD,
+                  **{"sizes": "1,2,3,4,5", **options})
+
+
+def two_sides(product, **after):
+    """bench-run's arguments for five cases, any of which can be held up on either side."""
+    product.write("old.c", holding_kernel("before"))
+    product.write("new.c", holding_kernel("after", **after))
+    return *QUICK, "before=old.c", "after=new.c"
+
+
+def count_results(product, database):
+    if not (product.folder / database).exists():
+        return 0
+    with contextlib.suppress(sqlite3.OperationalError):  # it has no tables yet
+        return query(product, "SELECT count(*) FROM result", database)[0][0]
+
+
+def kill_at(product, args, hold, results, database="bench.db"):
+    """Runs bench-run up to a case that is held, and kills it once that many results are stored."""
+    held = product.write(f"hold-{hold}", "")
+    with product.start("bench-run", "--db", database, *args, start_new_session=True) as child:
+        try:
+            deadline = time.monotonic() + 60
+            while count_results(product, database) != results:
+                assert child.poll() is None, child.stderr.read()
+                assert time.monotonic() < deadline
+                time.sleep(0.02)
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+    held.unlink()
