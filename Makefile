@@ -188,11 +188,15 @@ $(BUILD)/tests/unit/elements_test: $(call objects,runner/worker/elements.c)
 $(BUILD)/tests/unit/monitor_test: $(call objects,runner/cuda/monitor.c)
 $(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
 
+$(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fPIC -fvisibility=hidden
+$(BUILD)/tests/pretend_gpu.so: $(call objects,tests/fakes/pretend_gpu.c)
+	$(LINK_MODULE)
+
 test:
 	@.ci/packages build test
 	@$(MAKE) -j$(JOBS) run-tests
 
-run-tests: all $(UNIT_TESTS) $(TEST_MODULES)
+run-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
 	@BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests $(TESTS)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -260,7 +264,7 @@ $(BUILD)/lint/%.cu.ok: %.cu
 	@touch $@
 
 format:
-	clang-format -i $(FORMATTED)
+	@clang-format -i $(FORMATTED)
 
 clean:
 	rm -rf $(BUILD)

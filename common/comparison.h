@@ -51,7 +51,8 @@ typedef struct {
     double threshold;
     Evidence evidence;
     Verdict verdict;
-    Words notes; /* worded alike across rows, so that reports can share them as footnotes */
+    Words notes;       /* worded alike across rows, so that reports can share them as footnotes */
+    const char *cause; /* of a change: the note that says how the sides differ, or NULL */
 } Row;
 typedef LIST(Row *) Rows;
 

@@ -16,6 +16,12 @@
 #define METRIC_CPU_TIME "cpu_time"
 #define ATTRIBUTE_LABEL "label"
 #define ATTRIBUTE_TIME_UNIT "time_unit"
+/* The calls that were timed together for one sample. */
+#define ATTRIBUTE_BATCH "batch"
+/* From --explain. "kernels" counts the launches of one call. "kernel.1" names the kernel that takes
+ * the most time, and "kernel.1.registers" is one of its facts. */
+#define ATTRIBUTE_KERNEL "kernel"
+#define ATTRIBUTE_KERNELS "kernels"
 /* The axis that tells variants apart when they are not the sides. */
 #define AXIS_VARIANT "variant"
 

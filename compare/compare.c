@@ -1,6 +1,7 @@
 #include "compare/compare.h"
 
 #include "common/text.h"
+#include "compare/causes.h"
 #include "compare/match.h"
 #include "compare/sweeps.h"
 #include "compare/verdict.h"
@@ -8,34 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The host's clock is rough, and a launch that costs a few percent more is not worth a footnote. */
-static const double ENQUEUE_THRESHOLD = 0.10;
-
-/* A gated timer hides what a call costs the host, so a time row says when that cost changed. */
-static void note_enqueue_changes(Arena *arena, const Comparison *comparison, const Rules *rules)
-{
-    Rows timed = {0}, enqueued = {0};
-    LIST_EACH (row, &comparison->rows) {
-        Row *sibling = text_equal((*row)->metric, METRIC_TIME)
-                           ? match_sibling(arena, *row, METRIC_ENQUEUE)
-                           : NULL;
-        if (sibling) {
-            sibling->threshold = fmax(sibling->threshold, ENQUEUE_THRESHOLD);
-            LIST_PUSH(arena, &timed, *row);
-            LIST_PUSH(arena, &enqueued, sibling);
-        }
-    }
-    verdict_judge(arena, &enqueued, comparison->before.run, comparison->after.run, rules);
-    for (size_t i = 0; i < timed.count; i++) {
-        Verdict verdict = enqueued.items[i]->verdict;
-        if (verdict == VERDICT_REGRESSED || verdict == VERDICT_IMPROVED)
-            LIST_PUSH(arena, &timed.items[i]->notes,
-                      verdict == VERDICT_REGRESSED
-                          ? "the host now takes longer to enqueue a call: see --metric enqueue"
-                          : "the host now takes less time to enqueue a call: see --metric enqueue");
-    }
-}
 
 /* Passes on what was noted while one side was measured, naming the side unless both share it. */
 static void add_case_notes(Arena *arena, Row *row, const Case *c, const Case *other,
@@ -101,7 +74,7 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
         return NULL;
 
     verdict_judge(arena, rows, before.run, after.run, rules);
-    note_enqueue_changes(arena, comparison, rules);
+    causes_note(arena, comparison, rules);
     LIST_EACH (each, rows) {
         Row *row = *each;
         add_case_notes(arena, row, row->before.source, row->after.source, "before");

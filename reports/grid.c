@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { LONGEST_CAUSE = 200 };
+
 size_t footnotes_number(Arena *arena, Footnotes *footnotes, const char *note)
 {
     size_t *number = map_get(&footnotes->numbers, note);
@@ -91,6 +93,12 @@ static Cell interval_cell(Place place)
 static Cell verdict_cell(Place place)
 {
     return (Cell){phrase_verdict(place.arena, place.row), place.row->verdict};
+}
+
+static Cell cause_cell(Place place)
+{
+    const char *cause = place.row->cause;
+    return cause ? (Cell){phrase_shorten(place.arena, cause, LONGEST_CAUSE), NAN} : EMPTY;
 }
 
 static Work work_per_second(const Row *row)
@@ -200,4 +208,14 @@ void grid_drop_rates(Grid *grid)
 {
     while (grid->items[grid->count - 1].kind == COLUMN_RATE)
         grid->count--;
+}
+
+Grid grid_of_highlights(Arena *arena, const Comparison *comparison, const Rows *rows)
+{
+    Section section = section_of_rows(*rows);
+    Grid grid = grid_build(arena, comparison, &section);
+    grid_drop_rates(&grid);
+    add_column(&grid, (Place){.arena = arena}, rows,
+               (Column){COLUMN_CAUSE, "what differs", false, NULL}, cause_cell);
+    return grid;
 }

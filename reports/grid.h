@@ -18,6 +18,7 @@ typedef enum {
     COLUMN_CHANGE,
     COLUMN_INTERVAL,
     COLUMN_VERDICT,
+    COLUMN_CAUSE,
     COLUMN_RATE, /* the after side's throughput: the first thing to drop when room is short */
 } ColumnKind;
 
@@ -37,5 +38,8 @@ typedef LIST(Column) Grid;
 /* Columns that would be empty are left out. Notes are not included: see Footnotes. */
 Grid grid_build(Arena *arena, const Comparison *comparison, const Section *section);
 void grid_drop_rates(Grid *grid);
+
+/* For rows from all over a comparison, shown without footnotes: it has causes in place of rates. */
+Grid grid_of_highlights(Arena *arena, const Comparison *comparison, const Rows *rows);
 
 #endif

@@ -95,6 +95,7 @@ static const char *column_class(const Column *column)
     static const char *const classes[] = {
         [COLUMN_LABEL] = "name",        [COLUMN_VALUE] = "value",     [COLUMN_CHANGE] = "change",
         [COLUMN_INTERVAL] = "interval", [COLUMN_VERDICT] = "verdict", [COLUMN_RATE] = "rate",
+        [COLUMN_CAUSE] = "cause",
     };
     return classes[column->kind];
 }
@@ -148,11 +149,9 @@ static void put_highlight(Page *page, const Highlight *highlight)
         put(page, "</ul>\n");
         return;
     }
-    Section section = section_of_rows(highlight->rows);
-    Grid grid = grid_build(page->arena, page->comparison, &section);
-    grid_drop_rates(&grid);
+    Grid grid = grid_of_highlights(page->arena, page->comparison, &highlight->rows);
     put(page, "<div class='highlight'>");
-    put_table(page, &grid, &section.rows);
+    put_table(page, &grid, &highlight->rows);
     put(page, "</div>\n");
 }
 

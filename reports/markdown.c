@@ -151,11 +151,9 @@ static void add_highlight(Page *page, const Comparison *comparison, const Highli
         add_reasons(page, &highlight->rows);
         return;
     }
-    Section section = section_of_rows(highlight->rows);
-    Grid grid = grid_build(page->arena, comparison, &section);
-    grid_drop_rates(&grid);
+    Grid grid = grid_of_highlights(page->arena, comparison, &highlight->rows);
     grid.items[0].heading = heading;
-    add_table(page, &grid, &section.rows, NULL);
+    add_table(page, &grid, &highlight->rows, NULL);
 }
 
 static void add_opening(Page *page, const Comparison *comparison)

@@ -128,6 +128,7 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
         {"--control", settings->control},
         {"--list", settings->list},
         {"--profile", settings->profile},
+        {"--explain", settings->explain},
         {"--shard", settings->shard.count > 1},
     };
     for (size_t i = 0; i < COUNT_OF(flags); i++)
@@ -218,6 +219,7 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     job->name = settings->job;
     job->shard = settings->shard;
     job->resumes = settings->resume;
+    job->explains = settings->explain && measures;
     job->method = digest_method(arena, settings, choice, job);
     return true;
 }

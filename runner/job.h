@@ -24,7 +24,7 @@ typedef struct {
     double timeout_seconds;
     const char *name; /* by --job, or NULL */
     Shard shard;
-    bool resumes;
+    bool resumes, explains;
     Digest method; /* of all but the cases that its shards, and a resumption, must agree on */
     /* Hears of each result as it comes. May be NULL. */
     void (*observe)(const Run *run, const Case *result);

@@ -25,7 +25,7 @@ typedef enum {
 
 typedef enum { POLICY_DECLARED, POLICY_ONCE, POLICY_EACH } Policy;
 typedef enum { DEVICE_AUTO, DEVICE_HOST, DEVICE_CUDA } DeviceKind;
-typedef enum { GOAL_MEASURE, GOAL_LIST, GOAL_PROFILE } Goal;
+typedef enum { GOAL_MEASURE, GOAL_LIST, GOAL_PROFILE, GOAL_EXPLAIN } Goal;
 
 typedef struct {
     DeviceKind kind;

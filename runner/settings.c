@@ -81,6 +81,21 @@ static bool read_shard(Arena *arena, const char *text, void *field, Error *error
            error_input(error, "'%s' is not I/N with I from 1 to N, such as 3/8", text);
 }
 
+static bool read_proto_path(Arena *arena, const char *text, void *field, UNUSED Error *error)
+{
+    properties_set(arena, field, "proto_path", text);
+    return true;
+}
+
+static bool read_truth(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    int index = 1;
+    bool ok = !text ||
+              option_choose(text, (const char *[]){"false", "true", "0", "1", NULL}, &index, error);
+    *(bool *)field = index % 2;
+    return ok;
+}
+
 #define FIELD(member) .offset = offsetof(Settings, member)
 
 static const Option case_options[] = {
@@ -132,7 +147,8 @@ static const Option measuring_options[] = {
     {"--device", "auto|host|cuda[:N]", read_device, FIELD(request.device),
      .help = "where to run (auto: the GPU, if there is one)"},
     {"--timing", "TIMER", read_timer, FIELD(request.timer),
-     .help = "event or host-duration (event, unless a variant synchronises)"},
+     .help = "event, host-duration, kernel-duration or kernel-cycles\n"
+             "(event, unless a variant synchronises)"},
     {"--cache", "hot|cold", read_cache, FIELD(request.cold),
      .help = "cold flushes the cache before every call (hot)"},
     {"--sync", "once|each", read_policies, FIELD(request.policies),
@@ -148,6 +164,9 @@ static const Option measuring_options[] = {
      .help = "fail a variant that is stuck in one step for this long (60)"},
     {"--seed", "N", option_whole, FIELD(request.seed),
      .help = "for the inputs, and the order within rounds (1)"},
+    {"--explain", NULL, option_flag, FIELD(explain),
+     .help = "also record each variant's kernels, registers and occupancy,\n"
+             "and say what differs beside a changed row"},
     {"--profile", NULL, option_flag, FIELD(profile),
      .help = "run and check each variant once, untimed and unstored, for\n"
              "Nsight Compute and compute-sanitizer"},
@@ -162,6 +181,14 @@ static const Option job_options[] = {
     {"--resume", NULL, option_flag, FIELD(resume),
      .help = "measure only what an interrupted run of this command lacks;\n"
              "by itself, finish the command that was last interrupted"},
+    {0},
+};
+
+static const Option borrowed_options[] = {
+    {"--proto_path", "FILE", read_proto_path, FIELD(request.options),
+     .help = "--option proto_path=FILE: more convolutions for cudnn"},
+    {"--benchmark_filter", "REGEX", option_text, FIELD(request.filter), .help = "--filter"},
+    {"--benchmark_list_tests", "[=true]", read_truth, FIELD(list), .help = "--list"},
     {0},
 };
 
@@ -198,6 +225,7 @@ static bool parse(Arena *arena, int argc, char **argv, Settings *settings, Error
         {"Long sweeps", job_options, settings},
         {"Judging", review_options, &settings->review},
         {"Output", output_options, &settings->review.output},
+        {"As nvidia_libs_test and Google Benchmark spell them", borrowed_options, settings},
         {0},
     };
     const Program program = {"bench-run", usage, examples, groups};

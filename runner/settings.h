@@ -14,7 +14,7 @@ typedef struct {
     const char *git_range, *build_command, *template_text;
     Words nvcc, cflags, environment; /* each may start with "LABEL:" */
     Words allowed;
-    bool list, profile, control, bisect, resume;
+    bool list, profile, explain, control, bisect, resume;
     const char *job;
     Shard shard;
     size_t launches;        /* 0 if not given */

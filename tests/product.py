@@ -31,6 +31,7 @@ class Product:
     def __init__(self, folder, aside=None):
         """The programs run in `folder`, and keep their cache and temporary files under `aside`."""
         self.folder = Path(folder)
+        self.programs = BUILD / "bin"
         self.environment = {key: value for key, value in os.environ.items()
                             if key not in ("BENCH_DB", "NO_COLOR")}
         if aside:
@@ -43,7 +44,7 @@ class Product:
 
     def start(self, program, *args, **options):
         streams = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        return subprocess.Popen([BUILD / "bin" / program, *map(str, args)], cwd=self.folder,
+        return subprocess.Popen([self.programs / program, *map(str, args)], cwd=self.folder,
                                 env=self.environment, encoding="utf-8", errors="replace",
                                 **{**streams, **options})
 

@@ -24,7 +24,8 @@ static Reading time_batch(const Batch *batch)
         return (Reading){.stalled = true};
     /* The host device queues the call itself, at a cost that is the same for every variant. */
     return (Reading){operations->seconds_between_marks(device),
-                     device->kind == BENCH_HOST ? NAN : enqueue_seconds, false};
+                     .enqueue_seconds = device->kind == BENCH_HOST ? NAN : enqueue_seconds};
 }
 
-const Timer event_timer = {"event", UNIT_SECONDS, &host_duration_timer, time_batch};
+const Timer event_timer = {"event", UNIT_SECONDS, .fallback = &host_duration_timer,
+                           .time = time_batch};

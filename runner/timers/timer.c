@@ -2,7 +2,8 @@
 
 #include "common/text.h"
 
-static const Timer *const timers[] = {&event_timer, &host_duration_timer};
+static const Timer *const timers[] = {&event_timer, &host_duration_timer, &kernel_duration_timer,
+                                      &kernel_cycles_timer};
 
 const Timer *timer_find(const char *name)
 {

@@ -4,9 +4,11 @@
 
 #include "common/list.h"
 #include "runner/device.h"
+#include "runner/probe.h"
 
 typedef struct {
     Device *device;
+    const Probe *probe; /* if the timer needs one */
     BenchStep *run;
     BenchCase *c;
     BenchSync sync; /* after each call */
@@ -23,17 +25,22 @@ typedef struct {
     double value;
     double enqueue_seconds; /* the host's part, where `value` hides it; else NAN */
     bool stalled;           /* the calls waited for the device behind its gate: there is no value */
+    const char *failure;    /* another reason for having none, or NULL */
+    bool is_unseen;         /* and another: the calls did nothing of the kind that is counted */
 } Reading;
 
 typedef struct Timer {
     const char *name, *unit;
     /* For a timer that cannot time calls that synchronise: the one that takes over. */
     const struct Timer *fallback;
+    const char *probe;  /* the entry of the probe that it reads, or NULL */
+    bool times_singly;  /* a batch would cost much, and add no precision */
+    const char *caveat; /* a note for all its results, or NULL */
     /* Leaves the stream idle. */
     Reading (*time)(const Batch *batch);
 } Timer;
 
-extern const Timer event_timer, host_duration_timer;
+extern const Timer event_timer, host_duration_timer, kernel_duration_timer, kernel_cycles_timer;
 
 /* The default for NULL, and NULL for a name that is not in timer_names. */
 const Timer *timer_find(const char *name);

@@ -6,6 +6,7 @@
 #define RUNNER_WORKER_CONTENDER_H
 
 #include "runner/device.h"
+#include "runner/probe.h"
 #include "runner/worker/points.h"
 #include "runner/worker/pulse.h"
 
@@ -13,6 +14,7 @@
 typedef struct {
     const Request *request;
     Device *device;
+    const Probe *probe; /* NULL unless the request needs one */
     Pulse *pulse;
     Arena *arena;
     Properties libraries; /* from bench_library, for the environment */

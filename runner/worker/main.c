@@ -1,5 +1,6 @@
 /* bench-worker: the process in which modules run. bench-run starts it; see runner/protocol.h. */
 #include "runner/worker/devices.h"
+#include "runner/worker/probes.h"
 #include "runner/worker/trial.h"
 
 #include <fcntl.h>
@@ -23,12 +24,12 @@ static bool open_device(Worker *worker, const Plan *plan)
     pulse_beat(worker->pulse, 0, "opening the device");
     worker->device =
         devices_open(worker->arena, worker->request->device, plan->offered, &ready.error);
-    if (worker->device) {
+    if (worker->device && probes_attach(worker, &ready.error)) {
         ready.environment = devices_describe(worker->arena, worker->device);
         properties_set(worker->arena, &ready.environment, ENV_CACHE,
                        worker->request->cold ? "cold" : "hot");
     }
-    return wire_send(CHANNEL_DESCRIPTOR, transfer_ready, &ready) && worker->device;
+    return wire_send(CHANNEL_DESCRIPTOR, transfer_ready, &ready) && !ready.error.code;
 }
 
 static void serve_orders(Worker *worker, const Plan *plan)

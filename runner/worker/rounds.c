@@ -40,6 +40,7 @@ static Batch ready_batch(const Contest *contest, size_t index, size_t calls)
     if (contest->is_single)
         device->operations->wait(device, BENCH_SYNC_STREAM);
     return (Batch){.device = device,
+                   .probe = contest->worker->probe,
                    .run = c->variant->run,
                    .c = c,
                    .sync = c->sync,
@@ -75,7 +76,7 @@ static BenchSync wait_of(const BenchCase *c)
 /* A power of two, so that separate runs of one case mostly agree on it. */
 static size_t choose_calls(const Contest *contest)
 {
-    if (contest->is_single)
+    if (contest->is_single || contest->timer->times_singly)
         return 1;
     double fastest = INFINITY, slowest = 0;
     size_t calls = 1;
@@ -130,6 +131,10 @@ static bool take_turn(Contest *contest, size_t index, int32_t round)
                                "synchronises (see BENCH_SYNC_SELF) or queues very much",
                                c->variant->name));
     }
+    if (reading.failure)
+        bench_fail(c, "%s", reading.failure);
+    else if (reading.is_unseen)
+        bench_skip(c, "it does nothing that --timing %s counts", contest->timer->name);
     if (reading.stalled || !contender_ok(c))
         return false;
 
@@ -261,7 +266,9 @@ static bool warm_up_all(Contest *contest)
 static void finish(const Contest *contest, BenchCase *c)
 {
     c->result.timer = contest->timer->name;
-    bench_attribute(c, "batch", "%zu", contest->calls);
+    bench_attribute(c, ATTRIBUTE_BATCH, "%zu", contest->calls);
+    if (contest->timer->caveat)
+        bench_note(c, "%s", contest->timer->caveat);
     LIST_EACH (note, &contest->notes)
         bench_note(c, "%s", *note);
     LIST_EACH (metric, &c->metrics)

@@ -5,6 +5,7 @@
 #include "runner/worker/devices.h"
 #include "runner/worker/kinship.h"
 #include "runner/worker/rounds.h"
+#include "runner/worker/survey.h"
 
 #include <math.h>
 
@@ -124,6 +125,9 @@ static void contest(Trial *trial, uint64_t shuffle_seed)
         LIST_EACH (c, &started)
             checking_repeat(*c);
     }
+    if (trial->worker->request->goal == GOAL_EXPLAIN)
+        LIST_EACH (c, &started)
+            survey_run(*c);
     LIST_EACH (c, &started) {
         contender_call(*c, STEP_TEAR_DOWN, (*c)->variant->tear_down);
         if (contender_ok(*c) && !(*c)->is_checked)

@@ -67,11 +67,15 @@ def insert_result(db, one, side, **keys):
     failed = one["seconds"][side] is None
     result = insert(db, "result", **keys, variant=f"v{side + 1}", timer="event", on_gpu=1,
                     bytes=one.get("bytes"),
+                    attributes=json.dumps(one["attributes"][side]) if "attributes" in one else None,
                     status=one.get("status", "wrong output") if failed else "ok",
                     reason=one.get("reason", "element 3 is 0, not 1") if failed else None)
     if not failed:
         insert(db, "series", result=result, metric="time", unit="s", better="lower", count=ROUNDS,
                samples=json.dumps(samples_of(one, side)), rounds=json.dumps(list(range(ROUNDS))))
+    if "enqueue" in one:
+        insert(db, "series", result=result, metric="enqueue", unit="s", better="lower",
+               samples=json.dumps([one["enqueue"]] * ROUNDS))
 
 
 def store(product, cases, labels=("before", "after"), environment=GPU):

@@ -194,7 +194,8 @@ def test_outside_a_repository_git_says_so(product):
 
 
 def test_an_interrupted_build_is_cleaned_up(repository):
-    with repository.start(*RUN, "--git", "main", "--build", "echo started; sleep 600; true") as child:
+    build = "echo started; sleep 600; true"
+    with repository.start(*RUN, "--git", "main", "--build", build) as child:
         assert "started\n" in child.stderr
         child.send_signal(signal.SIGINT)
         child.communicate(timeout=30)  # which ends only when the sleep has let go of the streams

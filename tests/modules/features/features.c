@@ -87,6 +87,26 @@ static void add_sum(BenchModule *module)
     bench_axis(bench, "elements", BENCH_SIZE, NULL, "2M");
     bench_variant(bench, "plain", BENCH_CUDA, sum_on_cuda);
 }
+
+/* ---- cycles and shapes: work of which a probe must see what is known ---- */
+
+static void prepare_shapes(BenchCase *c)
+{
+    bench_buffer(c, "out", BENCH_F32, SHAPE_THREADS, BENCH_SCRATCH);
+}
+
+static void add_probed(BenchModule *module)
+{
+    Bench *cycles = bench_add(module, "cycles", NULL);
+    bench_axis(cycles, "cycles", BENCH_SIZE, NULL, "20000,200000");
+    bench_variant(cycles, "once", BENCH_CUDA, spin_cycles_on_cuda);
+
+    Bench *shapes = bench_add(module, "shapes", prepare_shapes);
+    bench_variant(shapes, "lean", BENCH_CUDA, lean_on_cuda);
+    bench_variant(shapes, "heavy", BENCH_CUDA, heavy_on_cuda);
+    bench_variant(shapes, "memset", BENCH_CUDA, clear_on_cuda);
+    bench_variant(shapes, "memcpy", BENCH_CUDA, move_on_cuda);
+}
 #endif
 
 /* ---- listed: an explicit list, optional axes, state, metrics and attributes ---- */
@@ -174,5 +194,6 @@ BENCH_MODULE(module)
     add_turns(module);
 #ifdef WITH_CUDA
     add_sum(module);
+    add_probed(module);
 #endif
 }

@@ -1,0 +1,19 @@
+# The plug-in of probes. It needs the CUPTI of CUDA 13 or later.
+CUPTI_ROOTS  = $(1) $(1)/extras/CUPTI
+CUPTI_HEADER := $(if $(NVCC),$(firstword $(shell grep -ls CUpti_ActivityKernel10 \
+                  $(addsuffix /include/cupti_activity.h,$(call CUPTI_ROOTS,$(CUDA_ROOT))))))
+CUPTI_ROOT   := $(CUPTI_HEADER:/include/cupti_activity.h=)
+# Where it was at the build, and where it usually is.
+CUPTI_PATH   := $(foreach root,$(CUPTI_ROOT) $(call CUPTI_ROOTS,/usr/local/cuda),$(root)/lib64 $(root)/lib)
+
+ifeq ($(CUPTI_ROOT),)
+OMITTED += runner/cupti
+else
+PLUGINS += $(PRIVATE)/probes.so
+endif
+
+$(BUILD)/objects/runner/cupti/% $(BUILD)/lint/runner/cupti/%: INCLUDES = -I. $(CUDA_INCLUDES) \
+    -isystem $(CUPTI_ROOT)/include -isystem runner/cupti/shim -fPIC -fvisibility=hidden
+
+$(PRIVATE)/probes.so: $(call objects,$(wildcard runner/cupti/*.c))
+	$(LINK_MODULE) $(CUPTI_PATH:%=-L%) $(CUPTI_PATH:%=-Wl,-rpath,%) -lcupti

@@ -1,0 +1,99 @@
+#include "runner/worker/survey.h"
+
+#include "runner/demangle.h"
+#include "runner/worker/buffers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_KERNELS = 16 };
+
+/* All launches of one kernel. It has the shape of the longest of them. */
+typedef struct {
+    Activity longest;
+    double seconds;
+    size_t launches;
+} Kernel;
+typedef LIST(Kernel *) Kernels;
+
+static int by_falling_time(const void *a, const void *b)
+{
+    const Kernel *x = *(Kernel *const *)a, *y = *(Kernel *const *)b;
+    return x->seconds == y->seconds ? strcmp(x->longest.name, y->longest.name)
+                                    : (x->seconds < y->seconds) - (x->seconds > y->seconds);
+}
+
+static Kernels gather(Arena *arena, Activities seen)
+{
+    Kernels kernels = {0};
+    Map by_name = {0};
+    LIST_EACH (activity, &seen) {
+        Kernel *kernel = map_get(&by_name, activity->name);
+        if (!kernel) {
+            kernel = ARENA_NEW(arena, Kernel);
+            map_put(arena, &by_name, activity->name, kernel);
+            LIST_PUSH(arena, &kernels, kernel);
+        }
+        if (!kernel->launches++ || activity->amount > kernel->longest.amount)
+            kernel->longest = *activity;
+        kernel->seconds += activity->amount;
+    }
+    if (kernels.count)
+        qsort(kernels.items, kernels.count, sizeof(Kernel *), by_falling_time);
+    return kernels;
+}
+
+/* "256", "32x8", "4x1x2" */
+static const char *spell_extent(Arena *arena, const int32_t extent[3])
+{
+    return arena_format(arena,
+                        extent[2] > 1   ? "%dx%dx%d"
+                        : extent[1] > 1 ? "%dx%d"
+                                        : "%d",
+                        extent[0], extent[1], extent[2]);
+}
+
+static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
+{
+    Arena *arena = c->scratch->arena;
+    const KernelShape *shape = &kernel->longest.shape;
+    const char *key = arena_format(arena, ATTRIBUTE_KERNEL ".%zu", rank);
+    const Property facts[] = {
+        {"launches", arena_format(arena, "%zu", kernel->launches)},
+        {"grid", spell_extent(arena, shape->grid)},
+        {"block", spell_extent(arena, shape->block)},
+        {"registers", arena_format(arena, "%d", shape->registers)},
+        {"shared_bytes", arena_format(arena, "%d", shape->shared_bytes)},
+        {"local_bytes", arena_format(arena, "%d", shape->local_bytes)},
+        {"occupancy", shape->occupancy_percent
+                          ? arena_format(arena, "%d%%", shape->occupancy_percent)
+                          : "unknown"},
+    };
+    bench_attribute(c, key, "%s", demangle(arena, kernel->longest.name));
+    size_t count = shape->grid[0] ? COUNT_OF(facts) : 1; /* a copy or a memset has no shape */
+    for (size_t i = 0; i < count; i++)
+        bench_attribute(c, arena_format(arena, "%s.%s", key, facts[i].key), "%s", facts[i].value);
+}
+
+void survey_run(BenchCase *c)
+{
+    if (!contender_ok(c))
+        return;
+    const Probe *probe = c->worker->probe;
+    Device *device = c->worker->device;
+    contender_enter(c, STEP_RUN);
+    buffers_refresh(c, false);
+    contender_call(c, STEP_RUN, c->variant->reset);
+    device->operations->wait(device, BENCH_SYNC_DEVICE);
+    probe->start();
+    contender_call(c, STEP_RUN, c->variant->run);
+    Activities seen = probe->stop();
+    if (seen.failure) {
+        bench_fail(c, "%s", seen.failure);
+        return;
+    }
+    Kernels kernels = gather(c->scratch->arena, seen);
+    bench_attribute(c, ATTRIBUTE_KERNELS, "%zu", seen.count);
+    for (size_t i = 0; i < kernels.count && i < MOST_KERNELS; i++)
+        describe(c, i + 1, kernels.items[i]);
+}

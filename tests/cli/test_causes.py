@@ -1,0 +1,59 @@
+"""What a row says of why it changed, and of what limits it."""
+import pytest
+
+from invented import GPU, case, store
+
+
+def kernels(*each):
+    """Attributes as --explain stores them, from (name, facts) pairs."""
+    attributes = {"kernels": str(len(each))}
+    for rank, (name, facts) in enumerate(each, 1):
+        attributes[f"kernel.{rank}"] = name
+        attributes.update({f"kernel.{rank}.{key}": str(value) for key, value in facts.items()})
+    return attributes
+
+
+def notes(product, *cases, **options):
+    return [row["notes"] for row in product.compare(*store(product, cases, **options))["rows"]]
+
+
+@pytest.mark.parametrize("before, after, cause", [
+    ({"algorithm": "gemm", "batch": "8"}, {"algorithm": "fft", "batch": "4"},
+     "algorithm gemm → fft"),
+    (kernels(("void (anonymous namespace)::tile<8>(a::b*)", dict(grid="64x64", shared_bytes=256))),
+     kernels(("void (anonymous namespace)::tile<9>(a::b*)", dict(grid="32x32", shared_bytes=512))),
+     "4× fewer blocks, shared memory 256 → 512 bytes"),
+    (kernels(("k", dict(grid=132))), kernels(("k", dict(grid=128))), "grid 132 → 128"),
+    (kernels(("k", dict(grid=100))), kernels(("k", dict(grid=150))), "1.5× more blocks"),
+    (kernels(("ns::loop(int*)", dict(block=256))), kernels(("memset", {})), "loop → memset"),
+    (kernels(("a", dict(registers=16)), ("b", dict(registers=20)), ("c", {})),
+     kernels(("b", dict(registers=40)), ("a", dict(registers=16)), ("d", {})),
+     "b: registers 20 → 40; adds d; drops c"),
+    (kernels(("a", {})), kernels(("a", {}), *((name, {}) for name in "bcdefg")),
+     "adds b; adds c; adds d; adds e; and 2 more"),
+    (kernels(("k", dict(block=64))), kernels(("k", dict(block=64))),
+     "the kernels are alike in shape, registers and memory"),
+])
+def test_a_changed_row_says_what_differs_and_no_other_does(product, before, after, cause):
+    assert notes(product, case("slower", (1e-3, 2e-3), attributes=(before, after)),
+                 case("same", (1e-3, 1e-3), attributes=(before, after))) == [[cause], []]
+
+
+def test_one_sides_kernels_explain_nothing(product):
+    attributes = {}, kernels(("k", dict(block=64)))
+    assert notes(product, case("k", (1e-3, 2e-3), attributes=attributes)) == [[]]
+
+
+def test_a_side_that_waits_for_the_host_is_launch_bound(product):
+    both, after, neither = notes(product, *(case(f"k{us}", (4e-6, 2e-6), enqueue=us * 1e-6)
+                                            for us in (5, 3, 1)))
+    assert both[0].startswith("launch-bound") and after[0].startswith("after: launch-bound")
+    assert neither == []
+
+
+def test_data_that_fits_in_l2_is_noted_unless_the_cache_was_flushed(product):
+    room = int(GPU["l2_bytes"])
+    cases = [case(f"k{size}", (1e-5, 1e-5), bytes=size) for size in (room, room + 1)]
+    small, large = notes(product, *cases, environment={**GPU, "cache": "hot"})
+    assert small[0].startswith("fits in L2") and large == []
+    assert notes(product, *cases, environment={**GPU, "cache": "cold"}) == [[], []]

@@ -1,0 +1,113 @@
+"""The kernel timers and --explain, on a pretended GPU whose kernels take exactly known times."""
+import shutil
+
+import pytest
+
+from product import BUILD, MODULES
+
+PRETEND = BUILD / "tests/pretend_gpu.so"
+
+
+@pytest.fixture
+def gpu(product):
+    """The programs, installed with the pretended plug-ins."""
+    private = product.folder / "lib/bench-compare"
+    private.mkdir(parents=True)
+    shutil.copy(BUILD / "lib/bench-compare/bench-worker", private)
+    for name in "device-cuda.so", "probes.so":
+        (private / name).symlink_to(PRETEND)
+    product.programs = shutil.copytree(BUILD / "bin", product.folder / "bin")
+    return product
+
+
+def measure(gpu, variant, *args, code=0):
+    gpu.call("bench-run", PRETEND, "--rounds", 10, "--variants", f"lean,{variant}", *args,
+             code=code)
+    (row,) = gpu.compare("lean", variant)["rows"]
+    return row
+
+
+def was_probed(gpu):
+    return gpu.compare("--metric", "probed", "lean", "lean")["rows"][0]["after"]["value"]
+
+
+def test_kernel_duration_adds_up_a_calls_work_without_the_gaps(gpu):
+    assert measure(gpu, "several")["after"]["value"] == pytest.approx(20e-6)
+    assert not was_probed(gpu)
+    row = measure(gpu, "several", "--timing", "kernel-duration")
+    assert (row["before"]["value"], row["after"]["value"]) == pytest.approx((10e-6, 17e-6))
+    assert (row["after"]["timer"], row["evidence"]) == ("kernel-duration", "paired")
+    assert was_probed(gpu)
+
+
+def test_kernel_duration_can_time_calls_that_synchronise(gpu):
+    row = measure(gpu, "fat", "--timing", "kernel-duration", "--sync", "each")
+    assert (row["after"]["timer"], row["ratio"]) == ("kernel-duration", pytest.approx(3))
+
+
+def test_cycles_are_no_seconds_and_come_one_call_at_a_time(gpu):
+    row = measure(gpu, "fat", "--timing", "kernel-cycles")
+    assert (row["unit"], row["verdict"]) == ("cycles", "regressed")
+    assert row["after"]["attributes"]["batch"] == "1"
+    assert "not for copies or memsets" in " ".join(row["notes"])
+
+
+def test_work_that_a_timer_cannot_see_is_no_speed_up(gpu):
+    row = measure(gpu, "nothing", "--timing", "kernel-duration")
+    assert row["verdict"] == "skipped" and "nothing that --timing" in row["notes"][0]
+
+
+def test_lost_records_fail_the_variant(gpu):
+    row = measure(gpu, "lossy", "--timing", "kernel-duration", code=1)
+    assert row["verdict"] == "failed" and "records were lost" in row["notes"][0]
+
+
+def test_a_probe_that_refuses_is_the_environments_fault(gpu):
+    gpu.environment["PRETEND_REFUSAL"] = "it takes a privilege"
+    done = gpu.call("bench-run", PRETEND, "--timing", "kernel-cycles", code=3)
+    assert "--timing kernel-cycles: it takes a privilege" in done.stderr
+
+
+def test_without_cupti_only_what_needs_it_is_missing(gpu):
+    (gpu.folder / "lib/bench-compare/probes.so").unlink()
+    assert "built without the CUPTI" in gpu.call("bench-run", PRETEND, "--explain", code=3).stderr
+    assert measure(gpu, "fat")["verdict"] == "regressed"
+
+
+@pytest.mark.parametrize("flag", ["--explain", "--timing=kernel-duration"])
+def test_the_host_has_no_kernels_to_look_at(product, flag):
+    message = product.refuses("bench-run", MODULES / "faults.so", "--device", "host", flag)
+    assert "the device is the host" in message
+
+
+def test_explain_says_what_differs_and_keeps_its_probe_from_the_timed_process(gpu):
+    cause = "registers 32 → 96, occupancy 100% → 33%, 128 bytes of local memory"
+    assert measure(gpu, "fat", "--explain")["notes"][0] == cause
+    assert not was_probed(gpu)
+    comment = gpu.call("bench-compare", "lean", "fat", "--format", "markdown").stdout
+    assert f"slower** | {cause} |" in comment
+
+
+def test_explain_ranks_kernels_by_time_and_keeps_the_longest_launchs_shape(gpu):
+    attributes = measure(gpu, "several", "--explain")["after"]["attributes"]
+    del attributes["batch"]
+    assert attributes == {
+        "kernels": "3", "kernel.1": "scale(float*)", "kernel.1.launches": "2",
+        "kernel.1.grid": "64", "kernel.1.block": "32x8", "kernel.1.registers": "32",
+        "kernel.1.shared_bytes": "0", "kernel.1.local_bytes": "0", "kernel.1.occupancy": "100%",
+        "kernel.2": "memset", "kernel.2.launches": "1"}
+
+
+@pytest.mark.parametrize("variant", ["shy", "lossy", "fickle"])
+def test_a_variant_that_cannot_be_explained_is_still_timed(gpu, variant):
+    row = measure(gpu, variant, "--explain")
+    assert row["verdict"] == "regressed"
+    assert "kernels" in row["before"]["attributes"] and "kernels" not in row["after"]["attributes"]
+    assert "after: not explained" in " ".join(row["notes"])
+
+
+def test_sides_that_take_turns_are_each_explained(gpu):
+    gpu.call("bench-run", PRETEND, "--env", "after:A=1", "--variants", "fat", "--launches", 2,
+             "--rounds", 5, "--explain")
+    (row,) = gpu.compare("before", "after")["rows"]
+    assert [row[side]["attributes"]["kernels"] for side in ("before", "after")] == ["1", "1"]

@@ -1,0 +1,165 @@
+/* One library that stands in for the CUDA device, for the probes, and for a module with kernels.
+ * Tests link it under all three names, and so try the runner's use of probes without a GPU. */
+#include "common/memory.h" /* for its macros only */
+#include "runner/device.h"
+#include "runner/probe.h"
+
+#include <stdlib.h>
+
+static struct {
+    double now, marks[2];
+    Activity seen[256];
+    size_t count;
+    bool has_probe, is_watched, has_lost;
+} gpu;
+
+static void launch(const char *name, double seconds, KernelShape shape)
+{
+    gpu.now += seconds + 1e-6; /* the gap, which only events see */
+    if (gpu.is_watched && gpu.count < COUNT_OF(gpu.seen))
+        gpu.seen[gpu.count++] = (Activity){name, seconds, shape};
+}
+
+/* ---- The device, for benchmarks that have no buffers ---- */
+
+static void close_device(UNUSED Device *device)
+{
+}
+
+static size_t free_bytes(UNUSED Device *device)
+{
+    return 0;
+}
+
+static void submit(UNUSED Device *device, BenchStep *step, BenchCase *c)
+{
+    step(c);
+}
+
+static void wait_for(UNUSED Device *device, UNUSED BenchSync scope)
+{
+}
+
+static void close_gate(UNUSED Device *device, UNUSED double timeout_seconds)
+{
+}
+
+static bool open_gate(UNUSED Device *device)
+{
+    return true;
+}
+
+static void mark(UNUSED Device *device, Mark which)
+{
+    gpu.marks[which] = gpu.now;
+}
+
+static double seconds_between_marks(UNUSED Device *device)
+{
+    return gpu.marks[MARK_STOP] - gpu.marks[MARK_START];
+}
+
+BENCH_EXPORT DeviceEntry device_plugin_open;
+
+Opened device_plugin_open(UNUSED size_t index)
+{
+    static const DeviceOperations operations = {.close = close_device,
+                                                .free_bytes = free_bytes,
+                                                .submit = submit,
+                                                .wait = wait_for,
+                                                .close_gate = close_gate,
+                                                .open_gate = open_gate,
+                                                .mark = mark,
+                                                .seconds_between_marks = seconds_between_marks};
+    static Device device = {.operations = &operations, .kind = BENCH_CUDA, .largest_batch = 8};
+    return (Opened){OPENED, &device, ""};
+}
+
+/* ---- The probes ---- */
+
+static void start(void)
+{
+    gpu.count = 0;
+    gpu.is_watched = true;
+    gpu.has_lost = false;
+}
+
+static Activities stop(void)
+{
+    gpu.is_watched = false;
+    return (Activities){gpu.seen, gpu.count, gpu.has_lost ? "records were lost" : NULL};
+}
+
+BENCH_EXPORT ProbeEntry probe_open_records, probe_open_cycles;
+
+const Probe *probe_open_records(UNUSED const char **reason)
+{
+    static const Probe probe = {start, stop};
+    gpu.has_probe = true;
+    return &probe;
+}
+
+const Probe *probe_open_cycles(const char **reason)
+{
+    *reason = getenv("PRETEND_REFUSAL");
+    return *reason ? NULL : probe_open_records(reason);
+}
+
+/* ---- The module ---- */
+
+static const KernelShape lean = {{64, 1, 1}, {32, 8, 1}, .registers = 32, .occupancy_percent = 100};
+static const KernelShape fat = {{64, 1, 1}, {32, 8, 1}, 96, 128, .occupancy_percent = 33};
+
+static void run_lean(BenchCase *c)
+{
+    bench_metric(c, "probed", "count", BENCH_NO_DIRECTION, gpu.has_probe);
+    launch("_Z5scalePf", 10e-6, lean);
+}
+
+static void run_fat(UNUSED BenchCase *c)
+{
+    launch("_Z5scalePf", 30e-6, fat);
+}
+
+static void run_several(UNUSED BenchCase *c)
+{
+    launch("memset", 2e-6, (KernelShape){0});
+    launch("_Z5scalePf", 5e-6, fat);
+    launch("_Z5scalePf", 10e-6, lean);
+}
+
+static void run_nothing(UNUSED BenchCase *c)
+{
+}
+
+static void run_lossy(BenchCase *c)
+{
+    run_fat(c);
+    gpu.has_lost = true;
+}
+
+static void run_shy(BenchCase *c)
+{
+    if (gpu.has_probe)
+        abort();
+    run_fat(c);
+}
+
+static void run_fickle(BenchCase *c)
+{
+    bench_attribute(c, "algorithm", gpu.has_probe ? "fft" : "gemm");
+    run_fat(c);
+}
+
+BENCH_MODULE(module)
+{
+    static const struct {
+        const char *name;
+        BenchStep *run;
+    } variants[] = {{"lean", run_lean},       {"fat", run_fat},     {"several", run_several},
+                    {"nothing", run_nothing}, {"lossy", run_lossy}, {"shy", run_shy},
+                    {"fickle", run_fickle}};
+    Bench *bench = bench_add(module, "scale", NULL);
+    for (size_t i = 0; i < COUNT_OF(variants); i++)
+        bench_variant(bench, variants[i].name, BENCH_CUDA, variants[i].run);
+}
