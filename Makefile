@@ -13,6 +13,8 @@ JOBS     ?= $(shell nproc)
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2
 C_FLAGS   = -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 INCLUDES  = -I. -I$(BUILD)/generated
+# On x86-64 this pass of GCC 12.2, Debian 12's, can make `a & b ? a & b : b` read the wrong register.
+WORKAROUNDS := $(if $(filter 12.%,$(shell $(CC) -dumpfullversion 2> /dev/null)),-fno-peephole2)
 LIBRARIES = -Wl,--as-needed -lsqlite3 -ljson-c -lcsv -lpcre2-8 -lutf8proc -lxlsxwriter -lm -ldl
 # The old kind of run path also covers the libraries' own dependencies, which `make dist` needs.
 LINK      = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/$(1)'
@@ -85,7 +87,7 @@ $(CORE) $(RUNNER):
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/objects/%.c.o: %.c
-	$(call say,cc,$<) $(CC) $(C_FLAGS) -MMD -MP -c -o $@ $<
+	$(call say,cc,$<) $(CC) $(C_FLAGS) $(WORKAROUNDS) -MMD -MP -c -o $@ $<
 
 # A file that a program carries inside it, as the bytes of a C string.
 EMBED = $(call say,embed,$<) { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
