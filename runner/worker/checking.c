@@ -65,15 +65,19 @@ static void compare_output(BenchCase *c, const Buffer *buffer, const void *wante
 {
     BenchType type = buffer->type;
     size_t size = element_size(type);
-    Tolerance tolerance = {0};
-    if (element_default_tolerance(type) > 0 && authority)
-        tolerance = (Tolerance){fraction, elements_mean_magnitude(type, wanted, buffer->count)};
+    Tolerance tolerance = {fraction, 0};
+    bool lacks_floor = element_default_tolerance(type) > 0 && authority;
     const void *piece;
     for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
          first += count) {
         contender_enter(c, STEP_CHECK);
         const void *right = authority ? (const char *)wanted + first * size : piece;
         size_t i = elements_find_mismatch(type, piece, right, count, tolerance);
+        if (i < count && lacks_floor) { /* it takes a pass of its own, and is often not needed */
+            tolerance.floor = elements_mean_magnitude(type, wanted, buffer->count);
+            lacks_floor = false;
+            i = elements_find_mismatch(type, piece, right, count, tolerance);
+        }
         if (i == count)
             continue;
         if (buffer->role == BENCH_OUTPUT &&

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { BLOCK = 256 };
+
 static const struct {
     size_t size;
     double tolerance;
@@ -134,6 +136,26 @@ double elements_mean_magnitude(BenchType type, const void *elements, size_t coun
     return mean;
 }
 
+static bool is_close(double got, double right, Tolerance tolerance)
+{
+    double scale = fabs(right) > tolerance.floor ? fabs(right) : tolerance.floor;
+    return got == right || (isfinite(right) && fabs(got - right) <= tolerance.fraction * scale);
+}
+
+/* Whether a block is surely close: within half the tolerance, which leaves room for the rounding
+ * here. With a fixed count and no branch, the compiler makes vector code of it. */
+static bool are_singles_close(const float *got, const float *right, Tolerance tolerance)
+{
+    float fraction = (float)fmin(tolerance.fraction / 2, 0.5),
+          least = fraction * (float)tolerance.floor;
+    int close = 0;
+    for (size_t i = 0; i < BLOCK; i++) {
+        float error = fabsf(got[i] - right[i]);
+        close += ((error <= fraction * fabsf(right[i])) | (error <= least)) & (error < INFINITY);
+    }
+    return close == BLOCK;
+}
+
 size_t elements_find_mismatch(BenchType type, const void *actual, const void *wanted, size_t count,
                               Tolerance tolerance)
 {
@@ -145,10 +167,14 @@ size_t elements_find_mismatch(BenchType type, const void *actual, const void *wa
             i++;
         return i;
     }
-    for (; i < count; i++) {
-        double got = element_value(type, actual, i), right = element_value(type, wanted, i);
-        double scale = fabs(right) > tolerance.floor ? fabs(right) : tolerance.floor;
-        if (got != right && !(isfinite(right) && fabs(got - right) <= tolerance.fraction * scale))
+    while (i < count) {
+        if (type == BENCH_F32 && i % BLOCK == 0 && i + BLOCK <= count &&
+            are_singles_close((const float *)actual + i, (const float *)wanted + i, tolerance))
+            i += BLOCK;
+        else if (is_close(element_value(type, actual, i), element_value(type, wanted, i),
+                          tolerance))
+            i++;
+        else
             break;
     }
     return i;

@@ -45,6 +45,29 @@ TEST(nan_never_passes_and_infinity_only_for_itself)
     assert_true(passes(INFINITY, INFINITY) && !passes(1e300, INFINITY) && !passes(INFINITY, 1));
 }
 
+TEST(one_bad_float_is_found_anywhere_among_many_good_ones)
+{
+    enum { COUNT = 1000 };
+    const float pairs[][2] = {{1011, 1000}, {0.011F, 0},   {NAN, NAN},       {NAN, 1},
+                              {1, NAN},     {1, INFINITY}, {INFINITY, 3e38F}};
+    const size_t places[] = {0, 255, 256, 600, COUNT - 1};
+    float actual[COUNT], wanted[COUNT];
+    for (size_t trial = 0; trial < COUNT_OF(pairs) * COUNT_OF(places); trial++) {
+        for (size_t i = 0; i < COUNT; i++) {
+            wanted[i] = (float)i;
+            actual[i] = (float)i * (i < 700 ? 1.001F : 1.009F);
+        }
+        const Tolerance tolerance = {0.01, 1};
+        assert_int_equal(elements_find_mismatch(BENCH_F32, actual, wanted, COUNT, tolerance),
+                         COUNT);
+        size_t place = places[trial % COUNT_OF(places)];
+        actual[place] = pairs[trial / COUNT_OF(places)][0];
+        wanted[place] = pairs[trial / COUNT_OF(places)][1];
+        assert_int_equal(elements_find_mismatch(BENCH_F32, actual, wanted, COUNT, tolerance),
+                         place);
+    }
+}
+
 TEST(integers_must_be_exact_beyond_a_doubles_precision)
 {
     const int64_t actual[] = {5, (1LL << 60) + 1}, wanted[] = {5, 1LL << 60};
@@ -58,6 +81,7 @@ int main(void)
         CASE(random_reals_are_uniform_between_minus_one_and_one),
         CASE(a_tolerance_is_relative_above_its_floor),
         CASE(nan_never_passes_and_infinity_only_for_itself),
+        CASE(one_bad_float_is_found_anywhere_among_many_good_ones),
         CASE(integers_must_be_exact_beyond_a_doubles_precision),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
