@@ -11,6 +11,8 @@
 static const double WARM_UP_SECONDS = 0.005; /* for each contender */
 /* A batch should dwarf the timer's own cost of a few microseconds, yet leave rounds short. */
 static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
+/* The host's clock adds some 10 µs to a batch that it must wait for only at the end. */
+static const double SHORTEST_HOST_BATCH_SECONDS = 1.5e-3;
 static const double STRAY_SECONDS = 20e-6, EMPTY_CALL_SECONDS = 0.25e-6;
 enum { STRAY_TRIES = 5 };
 /* Between policies, the last call's wait is common to both, and must not be most of the batch. */
@@ -78,16 +80,18 @@ static size_t choose_calls(const Contest *contest)
 {
     if (contest->is_single || contest->timer->times_singly)
         return 1;
-    double fastest = INFINITY, slowest = 0;
+    double fastest = INFINITY, slowest = 0, shortest = SHORTEST_BATCH_SECONDS;
     size_t calls = 1;
     for (size_t i = 0; i < contest->field.count; i++) {
         fastest = fmin(fastest, contest->seconds_per_call[i]);
         slowest = fmax(slowest, contest->seconds_per_call[i]);
         if (wait_of(contest->field.items[i]) != wait_of(contest->field.items[0]))
             calls = FEWEST_CALLS_BETWEEN_POLICIES;
+        if (contest->timer == &host_duration_timer &&
+            contest->field.items[i]->sync == BENCH_SYNC_NONE)
+            shortest = SHORTEST_HOST_BATCH_SECONDS;
     }
-    while (calls < contest->worker->device->largest_batch &&
-           (double)calls * fastest < SHORTEST_BATCH_SECONDS &&
+    while (calls < contest->worker->device->largest_batch && (double)calls * fastest < shortest &&
            2 * (double)calls * slowest <= LONGEST_BATCH_SECONDS)
         calls *= 2;
     return calls;
@@ -220,7 +224,10 @@ static bool leaves_work_behind(const Contest *contest, size_t index)
 {
     for (int tries = 0; tries < STRAY_TRIES; tries++) {
         Batch batch = ready_batch(contest, index, contest->calls);
-        host_duration_timer.time(&batch);
+        batch_call(&batch, batch.calls);
+        if (contest->timer != &host_duration_timer) /* a mark also awaits the default stream */
+            batch.device->operations->mark(batch.device, MARK_STOP);
+        batch.device->operations->wait(batch.device, BENCH_SYNC_STREAM);
         double first = seconds_to_drain(batch.device), again = seconds_to_drain(batch.device);
         contender_settle(batch.c);
         if (first - again < STRAY_SECONDS)
