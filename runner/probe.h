@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* All zero for a copy or a memset. */
+/* All zero for a copy or a memset. What is not known is -1. */
 typedef struct {
     int32_t grid[3], block[3];
     int32_t registers, local_bytes; /* of a thread */

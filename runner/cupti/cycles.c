@@ -1,13 +1,13 @@
 /* The probe of cycles: CUPTI's range profiler, with a range for each kernel. The one counter takes
  * one pass, so no kernel is replayed. The GPU's clocks are left as they are. */
 #include "kernels/bench.h"
+#include "runner/cupti/driver.h"
 #include "runner/cupti/status.h"
 #include "runner/probe.h"
 
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { MOST_KERNELS = 256 };
@@ -45,13 +45,10 @@ static bool allocate(Image *image, size_t size)
     return image->bytes;
 }
 
-/* The driver is loaded already, and linking it would need its stub library. */
 static bool find_context(CUdevice *device)
 {
-    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
     CUresult (*get_context)(CUcontext *), (*get_device)(CUdevice *);
-    if (driver && (*(void **)&get_context = dlsym(driver, "cuCtxGetCurrent")) &&
-        (*(void **)&get_device = dlsym(driver, "cuCtxGetDevice")) &&
+    if (DRIVER_FIND(get_context, cuCtxGetCurrent) && DRIVER_FIND(get_device, cuCtxGetDevice) &&
         get_context(&profiler.context) == CUDA_SUCCESS && get_device(device) == CUDA_SUCCESS)
         return true;
     profiler.failure = "there is no CUDA context";

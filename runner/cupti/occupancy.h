@@ -6,7 +6,7 @@
 
 #include <cuda_runtime_api.h>
 
-/* 0 for a GPU that the calculator does not know. `carveout_percent` is the share of an SM's memory
+/* -1 for a GPU that the calculator does not know. `carveout_percent` is the share of an SM's memory
  * that the kernel asks to have as shared memory, or cudaSharedmemCarveoutDefault. */
 int32_t occupancy_percent(const struct cudaDeviceProp *gpu, const KernelShape *shape,
                           int carveout_percent);

@@ -1,6 +1,7 @@
 /* The probe of CUPTI's activity records: each kernel, copy and memset, with its time on the GPU. */
 #include "common/memory.h" /* for its macros only */
 #include "kernels/bench.h"
+#include "runner/cupti/local_memory.h"
 #include "runner/cupti/occupancy.h"
 #include "runner/cupti/status.h"
 
@@ -33,7 +34,7 @@ static void add_kernel(const CUpti_ActivityKernel10 *kernel)
     KernelShape shape = {.grid = {kernel->gridX, kernel->gridY, kernel->gridZ},
                          .block = {kernel->blockX, kernel->blockY, kernel->blockZ},
                          .registers = kernel->registersPerThread,
-                         .local_bytes = (int32_t)kernel->localMemoryPerThread,
+                         .local_bytes = local_memory_bytes(kernel->correlationId),
                          .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory};
     shape.occupancy_percent = occupancy_percent(&seen.gpu, &shape,
                                                 kernel->isSharedMemoryCarveoutRequested
@@ -121,7 +122,8 @@ const Probe *probe_open_records(const char **reason)
         *reason = "there is not enough memory";
         return NULL;
     }
-    bool ok = CUPTI_TRY(reason, cuptiActivityRegisterCallbacks, give_buffer, take_buffer);
+    bool ok = local_memory_watch(index, reason) &&
+              CUPTI_TRY(reason, cuptiActivityRegisterCallbacks, give_buffer, take_buffer);
     for (size_t i = 0; ok && i < COUNT_OF(kinds); i++)
         ok = CUPTI_TRY(reason, cuptiActivityEnable, kinds[i]);
     return ok ? &probe : NULL;

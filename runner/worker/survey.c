@@ -53,6 +53,11 @@ static const char *spell_extent(Arena *arena, const int32_t extent[3])
                         extent[0], extent[1], extent[2]);
 }
 
+static const char *spell_fact(Arena *arena, int32_t number, const char *suffix)
+{
+    return number < 0 ? NULL : arena_format(arena, "%d%s", number, suffix);
+}
+
 static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
 {
     Arena *arena = c->scratch->arena;
@@ -62,17 +67,17 @@ static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
         {"launches", arena_format(arena, "%zu", kernel->launches)},
         {"grid", spell_extent(arena, shape->grid)},
         {"block", spell_extent(arena, shape->block)},
-        {"registers", arena_format(arena, "%d", shape->registers)},
-        {"shared_bytes", arena_format(arena, "%d", shape->shared_bytes)},
-        {"local_bytes", arena_format(arena, "%d", shape->local_bytes)},
-        {"occupancy", shape->occupancy_percent
-                          ? arena_format(arena, "%d%%", shape->occupancy_percent)
-                          : "unknown"},
+        {"registers", spell_fact(arena, shape->registers, "")},
+        {"shared_bytes", spell_fact(arena, shape->shared_bytes, "")},
+        {"local_bytes", spell_fact(arena, shape->local_bytes, "")},
+        {"occupancy", spell_fact(arena, shape->occupancy_percent, "%")},
     };
     bench_attribute(c, key, "%s", demangle(arena, kernel->longest.name));
     size_t count = shape->grid[0] ? COUNT_OF(facts) : 1; /* a copy or a memset has no shape */
     for (size_t i = 0; i < count; i++)
-        bench_attribute(c, arena_format(arena, "%s.%s", key, facts[i].key), "%s", facts[i].value);
+        if (facts[i].value)
+            bench_attribute(c, arena_format(arena, "%s.%s", key, facts[i].key), "%s",
+                            facts[i].value);
 }
 
 void survey_run(BenchCase *c)
