@@ -176,7 +176,7 @@ bool trials_measure(const Job *job, Ledger *ledger, Error *error)
     Campaign campaign = {.job = job,
                          .ledger = ledger,
                          .agenda = {.arena = arena, .shard = job->shard},
-                         .surveys = {arena}};
+                         .surveys = {.arena = arena}};
     bool ok = measure_all(&campaign, error);
     progress_clear(&campaign.progress);
     arena_free(arena);
