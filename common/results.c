@@ -1,5 +1,6 @@
 #include "common/results.h"
 
+#include "common/numbers.h"
 #include "common/random.h"
 #include "common/text.h"
 #include "common/units.h"
@@ -24,6 +25,12 @@ void properties_set(Arena *arena, Properties *properties, const char *key, const
         }
     }
     LIST_PUSH(arena, properties, (Property){arena_text(arena, key), arena_text(arena, value)});
+}
+
+void properties_set_all(Arena *arena, Properties *properties, const Properties *more)
+{
+    LIST_EACH (property, more)
+        properties_set(arena, properties, property->key, property->value);
 }
 
 const Axis *axes_find(const Axes *axes, const char *name)
@@ -106,6 +113,21 @@ Case *run_add_case(Run *run, const char *name, const char *benchmark)
     return c;
 }
 
+Case *run_add_namesake(Run *run, const Case *original)
+{
+    Case *c = run_add_case(run, original->name, original->benchmark);
+    LIST_EACH (axis, &original->axes)
+        axes_add(run->arena, &c->axes, axis->name, axis->text);
+    c->alias = arena_text(run->arena, original->alias);
+    c->variant = arena_text(run->arena, original->variant);
+    c->timer = arena_text(run->arena, original->timer);
+    c->on_gpu = original->on_gpu;
+    c->work = (Work){original->work.bytes, original->work.flops, original->work.items,
+                     arena_text(run->arena, original->work.item_name)};
+    properties_set_all(run->arena, &c->attributes, &original->attributes);
+    return c;
+}
+
 Series *case_find_series(const Case *c, const char *metric)
 {
     LIST_EACH (series, &c->series)
@@ -141,4 +163,20 @@ void case_set_status(Run *run, Case *c, Status status, const char *reason)
 bool series_can_use(const Series *series, double value)
 {
     return isfinite(value) && (value > 0 || !unit_is_duration(series->unit));
+}
+
+double series_median(Arena *scratch, const Series *series)
+{
+    Numbers values = {0};
+    LIST_EACH (sample, &series->samples)
+        if (series_can_use(series, sample->value))
+            LIST_PUSH(scratch, &values, sample->value);
+    for (size_t i = 0, sampled = values.count; !sampled && i < series->summaries.count; i++) {
+        const Summary *summary = &series->summaries.items[i];
+        double value = isnan(summary->median) ? summary->mean : summary->median;
+        if (series_can_use(series, value))
+            LIST_PUSH(scratch, &values, value);
+    }
+    sort_numbers(values.items, values.count);
+    return values.count ? quantile(values.items, values.count, 0.5) : NAN;
 }

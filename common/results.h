@@ -44,6 +44,7 @@ typedef LIST(Property) Properties;
 /* The value, or NULL. */
 const char *properties_get(const Properties *properties, const char *key);
 void properties_set(Arena *arena, Properties *properties, const char *key, const char *value);
+void properties_set_all(Arena *arena, Properties *properties, const Properties *more);
 
 typedef struct {
     const char *name;
@@ -151,6 +152,8 @@ const char *run_environment(const Run *run, const char *key);
 Case *run_find_case(const Run *run, const char *name);
 /* Adds a case whose name the run does not have yet. */
 Case *run_add_case(Run *run, const char *name, const char *benchmark);
+/* Likewise, described as another is, but without its status, notes and series. */
+Case *run_add_namesake(Run *run, const Case *original);
 
 Series *case_find_series(const Case *c, const char *metric);
 /* The series of this metric, added if it is new, with the better direction that its unit implies.
@@ -161,5 +164,7 @@ void case_set_status(Run *run, Case *c, Status status, const char *reason);
 
 /* Whether a value is a measurement: finite, and above zero if it is a duration. */
 bool series_can_use(const Series *series, double value);
+/* Of its measurements, or else of its summaries; NAN if it has neither. */
+double series_median(Arena *scratch, const Series *series);
 
 #endif

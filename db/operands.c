@@ -59,11 +59,16 @@ static bool load_path(Load *load, const char *database, const char *path)
     return formats_read(load->arena, path, &load->sources->hints, &load->runs, &load->error);
 }
 
+const char *operand_reference(const char *word)
+{
+    return text_starts_with(word, RUN_PREFIX) ? word + strlen(RUN_PREFIX) : word;
+}
+
 static bool load_side(Load *load, const char *side)
 {
     const char *database = store_path(load->sources->database), *colon = strrchr(side, ':');
     if (text_starts_with(side, RUN_PREFIX))
-        return load_stored(load, database, side + strlen(RUN_PREFIX));
+        return load_stored(load, database, operand_reference(side));
     if (text_equal(side, "-") || exists(side))
         return load_path(load, database, side);
     if (colon)
@@ -79,8 +84,7 @@ static bool load_side(Load *load, const char *side)
     return error_locate(&load->error, "there is no such file or label");
 }
 
-/* What follows "LABEL=", or the whole word, which may be a path such as "size=4/run.json". */
-static const char *side_of(const char *word)
+const char *operand_side(const char *word)
 {
     const char *equals = strchr(word, '=');
     return equals && equals > word && !exists(word) ? equals + 1 : word;
@@ -89,7 +93,7 @@ static const char *side_of(const char *word)
 static void *load_operand(void *context)
 {
     Load *load = context;
-    const char *side = side_of(load->word);
+    const char *side = operand_side(load->word);
     if (!load_side(load, side) || side == load->word)
         return NULL;
     Run *run = load->runs.items[0];
@@ -117,7 +121,7 @@ bool operands_load(Arena *arena, const Sources *sources, const Words *operands, 
 {
     size_t count = operands->count, from_input = 0;
     LIST_EACH (word, operands)
-        from_input += text_equal(side_of(*word), "-");
+        from_input += text_equal(operand_side(*word), "-");
     if (from_input > 1)
         return error_input(error,
                            "standard input can be only one side: give another as <(COMMAND)");

@@ -11,6 +11,12 @@ typedef struct {
     Hints hints;
 } Sources;
 
+/* What follows "LABEL=", or the whole word, which may be a path such as "size=4/run.json". */
+const char *operand_side(const char *word);
+
+/* A stored run's name without any "run:" before it. */
+const char *operand_reference(const char *word);
+
 /* Adds the operands' runs to `runs`, in order: one each, unless the hints want a table's sides.
  * They are read in parallel. The caller frees them, also after a failure. */
 bool operands_load(Arena *arena, const Sources *sources, const Words *operands, Runs *runs,

@@ -11,6 +11,9 @@ static const char *advice_for(int code)
         return "; restore it from a copy, or try sqlite3's .recover";
     case SQLITE_BUSY:
         return "; another program is holding it";
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return "; what was stored before is safe. Check the disk's free space, and your quota";
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
         return "; check its folder and permissions, or name another file with --db";
@@ -19,14 +22,28 @@ static const char *advice_for(int code)
     }
 }
 
+/* SQLite's own words, but where they would mislead. */
+static const char *cause_of(Store *store)
+{
+    switch (sqlite3_extended_errcode(store->database)) {
+    case SQLITE_READONLY_ROLLBACK:
+        return "a killed program left a change half made, and undoing it needs leave to write";
+    case SQLITE_CONSTRAINT_FOREIGNKEY:
+        return "a run was deleted while it was being written";
+    default:
+        return sqlite3_errmsg(store->database);
+    }
+}
+
 static bool succeeded(Store *store, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return true;
     bool is_environment = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY ||
-                          code == SQLITE_NOMEM || code == SQLITE_READONLY;
+                          code == SQLITE_NOMEM || code == SQLITE_READONLY ||
+                          code == SQLITE_CANTOPEN;
     return error_set(&store->error, is_environment ? EXIT_ENVIRONMENT : EXIT_BAD_INPUT, "%s: %s%s",
-                     store->path, sqlite3_errmsg(store->database), advice_for(code));
+                     store->path, cause_of(store), advice_for(code));
 }
 
 Value sql_integer(int64_t integer)
@@ -87,11 +104,22 @@ int64_t sql_finish(Store *store, Query *query)
     return last;
 }
 
+int64_t sql_run_with_row(Store *store, const char *text, Query *row, const Value *values)
+{
+    Query *query = sql_query(store, text, values);
+    int given = 0;
+    while (values && values[given].kind != VALUE_END)
+        given++;
+    for (int i = given; !store->error.code && i < sqlite3_bind_parameter_count(query); i++)
+        succeeded(store, sqlite3_bind_value(query, i + 1, sqlite3_column_value(row, i - given)));
+    return sql_finish(store, query);
+}
+
 const char *sql_finish_text(Store *store, Arena *arena, Query *query)
 {
     const char *last = NULL;
     while (sql_next(store, query))
-        last = arena_text(arena, sql_column_text(query, 0));
+        last = sql_column_copy(arena, query, 0);
     return last;
 }
 
@@ -104,6 +132,11 @@ void sql_script(Store *store, const char *text)
 const char *sql_column_text(Query *query, int column)
 {
     return (const char *)sqlite3_column_text(query, column);
+}
+
+const char *sql_column_copy(Arena *arena, Query *query, int column)
+{
+    return arena_text(arena, sql_column_text(query, column));
 }
 
 double sql_column_real(Query *query, int column)

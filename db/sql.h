@@ -10,9 +10,19 @@
 
 #include <sqlite3.h>
 
+/* migrations[N] is a script that takes a database from format N to the next. */
+typedef struct {
+    const unsigned char *const *migrations;
+    int64_t newest;
+} Schema;
+extern const Schema store_schema;
+
+Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *error);
+
 struct Store {
     Arena *arena;
     const char *path;
+    const Schema *schema;
     sqlite3 *database;
     Map statements; /* prepared once, by their text */
     Error error;
@@ -42,6 +52,11 @@ bool sql_next(Store *store, Query *query);
 /* Runs a statement, and gives the first column of its last row, or 0. */
 #define SQL_RUN(store, text, ...) sql_finish(store, SQL_QUERY(store, text, __VA_ARGS__))
 int64_t sql_finish(Store *store, Query *query);
+/* Likewise, where the values that follow the given ones are the first columns of `row`, which may
+ * be another store's. */
+#define SQL_RUN_WITH_ROW(store, text, row, ...) \
+    sql_run_with_row(store, text, row, (const Value[]){__VA_ARGS__, {0}})
+int64_t sql_run_with_row(Store *store, const char *text, Query *row, const Value *values);
 /* Likewise for text, which is copied; or NULL. */
 const char *sql_finish_text(Store *store, Arena *arena, Query *query);
 /* Runs statements that take no values. */
@@ -50,6 +65,7 @@ void sql_script(Store *store, const char *text);
 /* These give NULL and NAN for SQL's NULL. The text lasts until the next row. */
 const char *sql_column_text(Query *query, int column);
 double sql_column_real(Query *query, int column);
+const char *sql_column_copy(Arena *arena, Query *query, int column);
 
 /* Ends any transaction: commits it, or after an error undoes it and hands the error over. */
 bool sql_check(Store *store, Error *error);

@@ -13,7 +13,11 @@ extern const Option store_options[];
 /* `given` if it is not NULL, else $BENCH_DB, else bench.db. */
 const char *store_path(const char *given);
 
-typedef enum { STORE_EXISTING, STORE_CREATE } StoreMode;
+typedef enum {
+    STORE_EXISTING, /* to read */
+    STORE_CHANGE,   /* to write, which brings an older format up to date */
+    STORE_CREATE,   /* likewise, and it is made if there is none */
+} StoreMode;
 
 /* A file that is not ours, or is from a newer version, is refused untouched. */
 Store *store_open(const char *path, StoreMode mode, Error *error);

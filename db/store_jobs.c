@@ -56,7 +56,8 @@ ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
     sql_check_kinship(store, run, piece->sweep, piece->shard.count);
     return (ShardState)SQL_RUN(store,
-                               "SELECT iif(complete, ?, ?) FROM shard WHERE run = ? AND number = ?",
+                               "SELECT CASE WHEN complete THEN ? ELSE ? END FROM shard"
+                               " WHERE run = ? AND number = ?",
                                sql_integer(SHARD_COMPLETE), sql_integer(SHARD_BEGUN),
                                sql_integer(run->id), sql_size(piece->shard.number));
 }

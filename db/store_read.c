@@ -10,11 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *copy_column(Arena *arena, Query *query, int column)
-{
-    return arena_text(arena, sql_column_text(query, column));
-}
-
 static double column_or_zero(Query *query, int column)
 {
     return sqlite3_column_double(query, column);
@@ -30,8 +25,9 @@ static Properties read_json(Store *store, Arena *arena, const char *json)
     while (sql_next(store, query)) {
         const char *value = sqlite3_column_type(query, 1) == SQLITE_FLOAT
                                 ? arena_text(arena, format_exact(sql_column_real(query, 1)).text)
-                                : copy_column(arena, query, 1);
-        LIST_PUSH(arena, &members, (Property){copy_column(arena, query, 0), value ? value : ""});
+                                : sql_column_copy(arena, query, 1);
+        LIST_PUSH(arena, &members,
+                  (Property){sql_column_copy(arena, query, 0), value ? value : ""});
     }
     return members;
 }
@@ -155,13 +151,14 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     const Properties *axes = recall_json(store, arena, seen, sql_column_text(row, RESULT_AXES));
     LIST_EACH (axis, axes)
         axes_add(arena, &c->axes, axis->key, axis->value);
-    c->alias = copy_column(arena, row, RESULT_ALIAS);
-    c->variant = copy_column(arena, row, RESULT_VARIANT);
-    c->timer = copy_column(arena, row, RESULT_TIMER);
+    c->alias = sql_column_copy(arena, row, RESULT_ALIAS);
+    c->variant = sql_column_copy(arena, row, RESULT_VARIANT);
+    c->timer = sql_column_copy(arena, row, RESULT_TIMER);
     c->position = (size_t)sqlite3_column_int64(row, RESULT_POSITION);
     c->on_gpu = sqlite3_column_int(row, RESULT_ON_GPU);
-    c->work = (Work){column_or_zero(row, RESULT_BYTES), column_or_zero(row, RESULT_FLOPS),
-                     column_or_zero(row, RESULT_ITEMS), copy_column(arena, row, RESULT_ITEM_NAME)};
+    c->work =
+        (Work){column_or_zero(row, RESULT_BYTES), column_or_zero(row, RESULT_FLOPS),
+               column_or_zero(row, RESULT_ITEMS), sql_column_copy(arena, row, RESULT_ITEM_NAME)};
     const Properties *attributes =
         recall_json(store, arena, seen, sql_column_text(row, RESULT_ATTRIBUTES));
     LIST_EACH (attribute, attributes)
@@ -222,7 +219,7 @@ static void read_launches(Store *store, Run *run)
                   sql_integer(run->id));
     while (sql_next(store, row))
         LIST_PUSH(run->arena, &run->launches,
-                  (Launch){copy_column(run->arena, row, 0), copy_column(run->arena, row, 1),
+                  (Launch){sql_column_copy(run->arena, row, 0), sql_column_copy(run->arena, row, 1),
                            read_json(store, run->arena, sql_column_text(row, 2))});
 }
 
@@ -238,7 +235,7 @@ static void read_heading(Store *store, Run *run)
     while (sql_next(store, row)) {
         int column = 0;
         for (size_t i = 0; i < COUNT_OF(texts); i++)
-            *texts[i] = copy_column(run->arena, row, column++);
+            *texts[i] = sql_column_copy(run->arena, row, column++);
         for (size_t i = 0; i < COUNT_OF(flags); i++)
             *flags[i] = sqlite3_column_int(row, column++);
         read_words(store, run->arena, sql_column_text(row, column), &run->warnings);
@@ -284,7 +281,7 @@ static void explain_missing(Store *store, Arena *scratch, const char *label, int
     Query *row =
         sql_query(store, "SELECT label FROM run GROUP BY label ORDER BY max(id) DESC", NULL);
     while (sql_next(store, row))
-        LIST_PUSH(scratch, &labels, copy_column(scratch, row, 0));
+        LIST_PUSH(scratch, &labels, sql_column_copy(scratch, row, 0));
     error_choice(&store->error, "label", label, &labels);
 }
 

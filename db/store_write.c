@@ -146,17 +146,25 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch
     arena_free(scratch);
 }
 
+/* A launch that is stored already stays as it is: a paired run may have brought it. */
+static void join_launch(Store *store, const Run *run, const Launch *launch, Value environment)
+{
+    SQL_RUN(store,
+            "INSERT INTO launch (uid, started, environment) VALUES (?, ?, ?)"
+            " ON CONFLICT (uid) DO NOTHING",
+            sql_text(launch->uid), sql_text(launch->started), environment);
+    SQL_RUN(store, "INSERT OR IGNORE INTO run_launch SELECT ?, id FROM launch WHERE uid = ?",
+            sql_integer(run->id), sql_text(launch->uid));
+}
+
 void store_add_launch(Store *store, const Run *run, uint32_t launch)
 {
     Arena *scratch = arena_new();
     const Launch *it = &run->launches.items[launch];
-    SQL_RUN(store,
-            "INSERT INTO launch (uid, started, environment) VALUES (?, ?, ?)"
-            " ON CONFLICT (uid) DO UPDATE SET environment = excluded.environment",
-            sql_text(it->uid), sql_text(it->started),
-            properties_json(scratch, &it->environment, "{}"));
-    SQL_RUN(store, "INSERT OR IGNORE INTO run_launch SELECT ?, id FROM launch WHERE uid = ?",
-            sql_integer(run->id), sql_text(it->uid));
+    Value environment = properties_json(scratch, &it->environment, "{}");
+    join_launch(store, run, it, environment);
+    SQL_RUN(store, "UPDATE launch SET environment = ?1 WHERE uid = ?2 AND environment != ?1",
+            environment, sql_text(it->uid));
     arena_free(scratch);
 }
 
@@ -187,8 +195,8 @@ void store_add_run(Store *store, Run *run)
             sql_text(run->command), sql_integer(run->paired), sql_integer(run->control),
             sql_integer(!run->incomplete), words_json(run->arena, &run->warnings));
     run->id = sqlite3_last_insert_rowid(store->database);
-    for (uint32_t launch = 0; launch < run->launches.count; launch++)
-        store_add_launch(store, run, launch);
+    LIST_EACH (launch, &run->launches)
+        join_launch(store, run, launch, properties_json(run->arena, &launch->environment, "{}"));
     LIST_EACH (c, &run->cases) {
         bool stored = false;
         for (uint32_t launch = 0; launch < run->launches.count; launch++) {

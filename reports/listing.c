@@ -1,6 +1,5 @@
 #include "reports/listing.h"
 
-#include "common/numbers.h"
 #include "common/text.h"
 #include "reports/grid.h"
 #include "reports/phrases.h"
@@ -8,22 +7,6 @@
 #include <math.h>
 
 enum { VALUE_WIDTH = 10 };
-
-static double median_of(Arena *arena, const Series *series)
-{
-    Numbers values = {0};
-    LIST_EACH (sample, &series->samples)
-        if (series_can_use(series, sample->value))
-            LIST_PUSH(arena, &values, sample->value);
-    for (size_t i = 0, sampled = values.count; !sampled && i < series->summaries.count; i++) {
-        const Summary *summary = &series->summaries.items[i];
-        double value = isnan(summary->median) ? summary->mean : summary->median;
-        if (series_can_use(series, value))
-            LIST_PUSH(arena, &values, value);
-    }
-    sort_numbers(values.items, values.count);
-    return values.count ? quantile(values.items, values.count, 0.5) : NAN;
-}
 
 static void put_cell(FILE *out, const char *text)
 {
@@ -36,7 +19,7 @@ static void put_case(FILE *out, Arena *arena, const Case *c, Footnotes *footnote
     const Series *series = case_find_series(c, METRIC_TIME);
     if (!series && c->series.count)
         series = c->series.items[0];
-    double value = series && c->status == STATUS_OK ? median_of(arena, series) : NAN;
+    double value = series && c->status == STATUS_OK ? series_median(arena, series) : NAN;
     const char *unit = series ? series->unit : UNIT_UNKNOWN;
     bool has_bandwidth = value > 0 && c->work.bytes > 0 && text_equal(unit, UNIT_SECONDS);
     if (c->status != STATUS_OK)

@@ -25,26 +25,6 @@ static bool list_files(Arena *arena, const char *folder, Words *paths, Error *er
     return paths->count || error_input(error, "%s: this folder holds no files", folder);
 }
 
-static void copy_properties(Arena *arena, Properties *to, const Properties *from)
-{
-    LIST_EACH (property, from)
-        properties_set(arena, to, property->key, property->value);
-}
-
-static Case *add_namesake(Run *whole, const Case *original)
-{
-    Case *c = run_add_case(whole, original->name, original->benchmark);
-    LIST_EACH (axis, &original->axes)
-        axes_add(whole->arena, &c->axes, axis->name, axis->text);
-    c->alias = arena_text(whole->arena, original->alias);
-    c->timer = arena_text(whole->arena, original->timer);
-    c->on_gpu = original->on_gpu;
-    c->work = (Work){original->work.bytes, original->work.flops, original->work.items,
-                     arena_text(whole->arena, original->work.item_name)};
-    copy_properties(whole->arena, &c->attributes, &original->attributes);
-    return c;
-}
-
 static void absorb_series(Arena *arena, Series *series, const Series *part, uint32_t first_launch)
 {
     series->better = part->better;
@@ -62,7 +42,7 @@ static bool absorb_case(Run *whole, const Case *part, uint32_t first_launch, Err
 {
     Case *c = run_find_case(whole, part->name);
     if (!c)
-        c = add_namesake(whole, part);
+        c = run_add_namesake(whole, part);
     case_set_status(whole, c, part->status, part->reason);
     LIST_EACH (note, &part->notes)
         words_add_once(whole->arena, &c->notes, *note);
@@ -82,7 +62,7 @@ static bool absorb(Run *whole, const Run *part, Error *error)
     uint32_t first_launch = (uint32_t)whole->launches.count;
     LIST_EACH (launch, &part->launches) {
         Launch copy = {arena_text(arena, launch->uid), arena_text(arena, launch->started), {0}};
-        copy_properties(arena, &copy.environment, &launch->environment);
+        properties_set_all(arena, &copy.environment, &launch->environment);
         LIST_PUSH(arena, &whole->launches, copy);
     }
     LIST_EACH (warning, &part->warnings)
@@ -115,6 +95,9 @@ bool folder_read(Arena *arena, const char *path, const Hints *hints, Runs *runs,
 {
     Words files = {0};
     Runs sides = {0};
+    Hints as_launches = *hints;
+    as_launches.is_import = false;
+    hints = &as_launches;
     bool ok = list_files(arena, path, &files, error);
     LIST_EACH (file, &files)
         ok = ok && (file == files.items ? formats_read(arena, *file, hints, &sides, error)

@@ -14,6 +14,7 @@ enum { SHORTEST_HEAD_BYTES = 4 * 1024, LONGEST_HEAD_BYTES = 4 << 20, HEAD_GROWTH
 
 /* The first that recognises a file reads it, so the least particular come last. */
 #define EACH_FORMAT(DO)       \
+    DO(samples_csv_format)    \
     DO(nvbench_json_format)   \
     DO(pytest_format)         \
     DO(hyperfine_format)      \
@@ -104,6 +105,14 @@ static const InputFormat *recognise(Reader *reader, Head *head)
     return NULL;
 }
 
+static bool has_cases(const Runs *runs)
+{
+    LIST_EACH (run, runs)
+        if ((*run)->cases.count)
+            return true;
+    return false;
+}
+
 bool formats_read_open(Arena *arena, int file, const char *name, const char *path,
                        const Hints *hints, Runs *runs, Error *error)
 {
@@ -116,7 +125,7 @@ bool formats_read_open(Arena *arena, int file, const char *name, const char *pat
     LIST_PUSH(reader.arena, &reader.sides, run);
 
     const InputFormat *format = recognise(&reader, &head);
-    if (format && format->read(&reader) && !run->cases.count)
+    if (format && format->read(&reader) && !has_cases(&reader.sides))
         error_input(error, "it looks like %s, but holds no results", format->name);
     LIST_EACH (side, &reader.sides)
         LIST_PUSH(arena, runs, *side);

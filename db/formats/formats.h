@@ -17,14 +17,17 @@ typedef struct {
     Words ignored;    /* and of those to leave out, where a table has them */
     Decimal decimal;
     bool wants_sides; /* a table that holds a before and an after side gives a run for each */
+    /* The runs are for the database: a table gives a run for each of its commits, or else of its
+     * days, and our own export keeps its label and source. */
+    bool is_import;
 } Hints;
 
 /* The options that fill in Hints. */
 extern const Option hint_options[];
 
 /* Adds the run that a file holds, or a folder whose files are its launches, or "-" for standard
- * input. Only `wants_sides` can make it more than one. The list grows in `arena`; the caller frees
- * the runs, also after a failure. An error names the file. */
+ * input. Only `wants_sides` and `is_import` make it more than one. The list grows in `arena`; the
+ * caller frees the runs, also after a failure. An error names the file. */
 bool formats_read(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error);
 
 /* Likewise for an open file or pipe, which reports and errors call `name`. Side files are looked

@@ -12,15 +12,22 @@
 
 enum { SAMPLED_ROWS = 10000 };
 
+/* The rows that make one run, or one for each side. As a rule that is all of them. */
+typedef struct {
+    Runs sides;
+    Map launches;
+} Part;
+
 typedef struct {
     Reader *reader;
     Columns columns;
     Unit given_unit; /* by --unit */
     bool
         has_time; /* a column with a unit of time: then --unit would settle nothing that is shown */
-    Map launches, rounds;
+    Map parts, rounds;
     const SheetRow *row;
-    Text key; /* scratch */
+    Part *part; /* the row's */
+    Text key;   /* scratch */
 } Table;
 
 static PRINTF_LIKE(3, 4) bool fail(Table *table, const Column *column, const char *format, ...)
@@ -56,7 +63,7 @@ static void add_launch(const Table *table)
 {
     const char *uid = random_uid(table->reader->arena);
     const char *commit = cell_in_role(table, ROLE_COMMIT), *date = cell_in_role(table, ROLE_DATE);
-    LIST_EACH (side, &table->reader->sides) {
+    LIST_EACH (side, &table->part->sides) {
         Run *run = *side;
         Launch launch = {
             arena_text(run->arena, uid), *date ? arena_text(run->arena, date) : NULL, {0}};
@@ -81,8 +88,8 @@ static uint32_t find_launch(Table *table)
     text_clear(&table->key);
     text_printf(&table->key, "%s\n%s\n%.*s", cell_in_role(table, ROLE_LAUNCH),
                 cell_in_role(table, ROLE_COMMIT), (int)strcspn(date, "T "), date);
-    uint32_t launch = number_key(table->reader->arena, &table->launches, table->key.bytes);
-    if (launch == table->reader->run->launches.count)
+    uint32_t launch = number_key(table->reader->arena, &table->part->launches, table->key.bytes);
+    if (launch == table->part->sides.items[0]->launches.count)
         add_launch(table);
     return launch;
 }
@@ -244,22 +251,44 @@ static bool read_value(Table *table, const Column *column)
 
     int side =
         column->side != NO_SIDE ? column->side : side_of_word(cell_in_role(table, ROLE_SIDE));
-    Run *run = table->reader->sides.items[side == NO_SIDE ? 0 : side];
+    Run *run = table->part->sides.items[side == NO_SIDE ? 0 : side];
     Case *c = find_case(table, run, column);
     if (c && *status)
         case_set_status(run, c, status_of(status), *reason ? reason : status);
     return c && (cell.kind != CELL_NUMBER || add_sample(table, run, c, column, &cell));
 }
 
-static void add_sides(Reader *reader, const Words *labels)
+static Part *add_part(Table *table)
 {
-    LIST_EACH (label, labels) {
-        Run *run = label == labels->items ? reader->run : run_new();
-        run->label = arena_text(run->arena, *label);
-        run->source = arena_text(run->arena, reader->run->source);
+    Reader *reader = table->reader;
+    const Words *labels = &table->columns.sides;
+    Part *part = ARENA_NEW(reader->arena, Part);
+    do {
+        Run *run = table->parts.count || part->sides.count ? run_new() : reader->run;
         if (run != reader->run)
             LIST_PUSH(reader->arena, &reader->sides, run);
+        run->label = run->source = arena_text(run->arena, reader->run->source);
+        if (labels->count)
+            run->label = arena_text(run->arena, labels->items[part->sides.count]);
+        LIST_PUSH(reader->arena, &part->sides, run);
+    } while (part->sides.count < labels->count);
+    return part;
+}
+
+static Part *find_part(Table *table)
+{
+    const char *commit = cell_in_role(table, ROLE_COMMIT), *date = cell_in_role(table, ROLE_DATE);
+    text_clear(&table->key);
+    if (table->reader->hints->is_import)
+        text_add_slice(&table->key, *commit ? commit : date,
+                       *commit ? strlen(commit) : strcspn(date, "T "));
+    Part *part = map_get(&table->parts, table->key.bytes);
+    if (!part) {
+        Arena *arena = table->reader->arena;
+        part = add_part(table);
+        map_put(arena, &table->parts, arena_text(arena, table->key.bytes), part);
     }
+    return part;
 }
 
 /* A spreadsheet's merged cells are saved as one value with blanks under it. */
@@ -319,10 +348,10 @@ static bool read_file(Reader *reader)
         table.has_time |=
             column->role == ROLE_VALUE && text_equal(column->heading.unit.base, UNIT_SECONDS);
     warn_of_merged_cells(reader, &sheet, table.columns.all.items);
-    add_sides(reader, &table.columns.sides);
     reader->run->launches.count = 0; /* the rows say what launches there are */
     LIST_EACH (row, &sheet.rows) {
         table.row = row;
+        table.part = find_part(&table);
         find_launch(&table);
         warn_of_unknown_status(&table);
         LIST_EACH (column, &table.columns.all)
@@ -330,7 +359,7 @@ static bool read_file(Reader *reader)
                 return false;
     }
     LIST_EACH (side, &reader->sides)
-        if (!(*side)->cases.count && reader->sides.count > 1)
+        if (!(*side)->cases.count && reader->sides.count > 1 && table.parts.count == 1)
             return error_input(reader->error, "the side '%s' has no values", (*side)->label);
     return true;
 }

@@ -78,6 +78,7 @@ CREATE TABLE result (
 );
 CREATE INDEX result_by_case ON result (bench_case, run);
 CREATE INDEX result_by_launch ON result (launch);
+CREATE INDEX result_failures ON result (run) WHERE status IN ('failed', 'wrong output');
 
 -- One metric of a result. Its samples are one JSON array rather than a row each: that is many
 -- times smaller and faster, and unlike a blob any SQLite can open it (see the view `samples`).

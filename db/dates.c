@@ -1,0 +1,61 @@
+#include "db/dates.h"
+
+#include "common/memory.h"
+
+#include <string.h>
+#include <time.h>
+
+#define DIGITS "0123456789"
+
+/* None starts with a number that could be either the day or the month. */
+static const char *const layouts[] = {
+    "%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y-%m-%dT%R", "%Y-%m-%d %R",    "%Y-%m-%d",
+    "%Y/%m/%d-%T", "%Y/%m/%d %T", "%Y/%m/%d",    "%a %b %d %T %Y", "%a, %d %b %Y %T",
+};
+
+static bool read_zone(const char *text, long *offset_seconds)
+{
+    struct tm zone = {0};
+    if (*text == '.')
+        text += 1 + strspn(text + 1, DIGITS);
+    text += *text == ' ';
+    const char *end = !*text || strcmp(text, "UTC") == 0 || strcmp(text, "GMT") == 0
+                          ? ""
+                          : strptime(text, "%z", &zone);
+    *offset_seconds = zone.tm_gmtoff;
+    return end && !*end;
+}
+
+static bool read_layout(const char *text, const char *layout, time_t *seconds)
+{
+    struct tm parts = {0};
+    long offset_seconds;
+    const char *rest = strptime(text, layout, &parts);
+    if (!rest || parts.tm_year < 70 || !read_zone(rest, &offset_seconds))
+        return false;
+    int day = parts.tm_mday;
+    *seconds = timegm(&parts) - offset_seconds;
+    return parts.tm_mday == day; /* or it was the 30th of February */
+}
+
+static bool read_date(const char *text, time_t *seconds)
+{
+    size_t digits = strspn(text, DIGITS);
+    double number;
+    if ((digits == 9 || digits == 10) && parse_number(text, &number) && number < 1e10) {
+        *seconds = (time_t)number;
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (read_layout(text, layouts[i], seconds))
+            return true;
+    return false;
+}
+
+bool date_to_utc(const char *text, Figure *utc)
+{
+    time_t seconds;
+    struct tm parts;
+    return read_date(text, &seconds) && gmtime_r(&seconds, &parts) &&
+           strftime(utc->text, sizeof utc->text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+}
