@@ -10,3 +10,8 @@ test-slurm:
 	@$(MAKE) -j$(JOBS) all
 	@BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider \
 	    tests/slurm/job_array.py $(TESTS)
+
+.PHONY: lint-slurm
+lint-files: lint-slurm
+lint-slurm:
+	@shellcheck docs/examples/slurm-sweep.sh

@@ -6,6 +6,9 @@ import sqlite3
 import time
 
 from kernels import QUICK, kernel
+from product import ROOT
+
+DATABASES = ROOT / "tests/databases"
 
 # A case waits in its `prepare` for as long as there is a file named like hold-after-3.
 HOLD = """
@@ -20,6 +23,17 @@ def query(product, sql, database="bench.db"):
     with contextlib.closing(sqlite3.connect(product.folder / database, timeout=60)) as connection:
         with connection:
             return connection.execute(sql).fetchall()
+
+
+def restore(product, script=DATABASES / "1.sql"):
+    with contextlib.closing(sqlite3.connect(product.folder / "bench.db")) as connection:
+        connection.executescript(f"BEGIN; {script.read_text()}; COMMIT")
+
+
+def contents(product, database="bench.db"):
+    """Every row of every table."""
+    tables = query(product, "SELECT name FROM sqlite_master WHERE type = 'table'", database)
+    return {name: query(product, f"SELECT * FROM {name}", database) for (name,) in tables}
 
 
 def holding_kernel(side, **options):

@@ -45,8 +45,8 @@ def make_commands(folder: Path, cases: int) -> dict[str, list]:
         commands["JSON"].append(write_json(folder / f"{side}{cases}.json", samples))
         commands["Go text"].append(write_go(folder / f"{side}{cases}.txt", samples))
         commands["database"].append(side)
-        subprocess.run([BUILD / "tests/bench/store_file", database, side, commands["JSON"][-1]],
-                       check=True)
+        subprocess.run([BUILD / "bin/bench-db", "import", "--db", database, "--label", side,
+                        commands["JSON"][-1]], stdout=subprocess.DEVNULL, check=True)
     return commands
 
 

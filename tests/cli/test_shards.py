@@ -3,7 +3,8 @@ import pytest
 
 from device_cases import FAULTS
 from kernels import QUICK
-from stored import query
+from result_files import FIXTURES
+from stored import contents, kill_at, query, two_sides
 
 SWEEP = *QUICK, FAULTS, "--control", "--axis", "n=1:7:+1"
 NAMES = [f"faults/n={n}" for n in range(1, 8)]
@@ -40,4 +41,92 @@ def test_shards_in_one_file_are_one_run(product):
 ])
 def test_a_mistaken_shard_is_refused(product, args, words):
     assert words in product.refuses("bench-run", *SWEEP, *args)
+    assert not list(product.folder.iterdir())
+
+
+def merge(product, *args, **options):
+    return product.call("bench-db", "merge", *args, **options)
+
+
+def samples(product, database):
+    return query(product, "SELECT label, name, metric, round, value FROM samples", database)
+
+
+def test_a_merge_gives_whole_paired_runs_in_the_sweeps_order(product):
+    for shard in "1/3", "2/3", "3/3":
+        measure(product, shard)
+    assert "job j: shards 1-2 of 3 are missing" in merge(product, "3.db").stderr
+    product.call("bench-compare", "before", "after", "--gate", "--threshold", "900%", code=1)
+    assert merge(product, "2.db", "1.db").stderr == ""
+    comparison = product.compare("before", "after")
+    assert [row["name"] for row in comparison["rows"]] == NAMES
+    assert {row["evidence"] for row in comparison["rows"]} == {"paired"}
+    assert comparison["warnings"] == ["this is a control: both sides ran the same code"]
+    assert sorted(samples(product, "bench.db")) == sorted(
+        sum((samples(product, f"{shard}.db") for shard in (1, 2, 3)), []))
+
+    whole = contents(product)
+    again = merge(product, "1.db", "2.db", "2.db", "bench.db", product.write("empty.db", ""))
+    assert "0 new runs, 0 new results" in again.stdout and again.stderr.count("passed over") == 2
+    assert contents(product) == whole
+
+
+def test_merges_can_be_merged(product):
+    for shard in range(1, 5):
+        measure(product, f"{shard}/4")
+    merge(product, "1.db", "3.db", "--db", "odd.db")
+    merge(product, "2.db", "3.db", "4.db")
+    merge(product, "odd.db")
+    assert query(product, "SELECT count(*), min(complete) FROM results JOIN runs USING (run) "
+                          "WHERE metric = 'time' GROUP BY run") == [(7, 1), (7, 1)]
+
+
+def test_a_shard_without_a_case_is_not_missing(product):
+    for shard in "1/2", "2/2":
+        measure(product, shard, "--filter", "n=1")
+    assert merge(product, "1.db", "2.db").stderr == ""
+    assert product.compare("before", "after")["after"]["complete"]
+
+
+@pytest.mark.parametrize("shard, args, words", [
+    ("2/2", ("--commit", "def"), "another commit: before is at abc, not def"),
+    ("2/2", ("--axis", "n=8"), "another sweep"),
+    ("2/2", ("--cache", "cold"), "another sweep"),
+    ("2/2", ("--labels", "old,new"), "another sweep"),
+    ("2/3", (), "into 2 shards, not 3"),
+    ("1/2", (), "shard 1/2 of the job j as it was measured another time"),
+])
+def test_a_stranger_is_refused_and_nothing_is_merged(product, shard, args, words):
+    measure(product, "1/2", "--commit", "abc")
+    measure(product, shard, "--commit", "abc", *args, "--db", "stranger.db")
+    message = merge(product, "1.db", "stranger.db", code=2).stderr
+    assert "cannot merge stranger.db" in message and words in message
+    assert not any(contents(product).values())
+
+
+@pytest.mark.parametrize("starts_over", [False, True])
+def test_a_killed_shard_is_named_and_made_good_later(product, starts_over):
+    args = *two_sides(product), "--job", "j", "--shard", "1/2"
+    product.call("bench-run", *args[:-1], "2/2", "--db", "2.db")
+    kill_at(product, args, "before-3", results=2, database="1.db")
+    assert "shard 1 of 2 is unfinished" in merge(product, "1.db", "2.db").stderr
+    assert "no interrupted run" in product.refuses("bench-run", "--resume")
+    assert "--resume" in product.refuses("bench-run", *args, "--db", "1.db")
+
+    finished = "again.db" if starts_over else "1.db"
+    product.call("bench-run", *args, "--resume", "--db", finished)
+    assert merge(product, finished, "1.db").stderr == ""
+    assert [row["after"]["launches"] for row in product.compare("before", "after")["rows"]] == [
+        1 + starts_over, 1, 1, 1, 1]
+
+
+def test_any_databases_merge_and_a_label_that_goes_back_in_time_is_warned_of(product):
+    for database, date in ("bench.db", "2026-03-01"), ("other.db", "2025-03-01"):
+        product.call("bench-db", "import", f"a={FIXTURES}/go.txt", "--db", database, "--date", date)
+    assert "a now means @2, the run stored last, though @1" in merge(product, "other.db").stderr
+    assert product.rows("a", "a") == product.rows("other.db:a", "other.db:a")
+
+
+def test_a_wrong_path_makes_no_database(product):
+    assert "absent.db: No such file" in merge(product, "absent.db", code=2).stderr
     assert not list(product.folder.iterdir())

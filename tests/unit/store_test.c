@@ -1,7 +1,11 @@
 #include "tests/unit/support.h"
 
 #include "common/names.h"
+#include "common/text.h"
 #include "common/units.h"
+#include "db/dates.h"
+#include "db/formats/export.h"
+#include "db/formats/formats.h"
 #include "db/store.h"
 
 #include <stdio.h>
@@ -72,12 +76,103 @@ TEST(text_stays_text)
     assert_true(words_contain(&back->notes, awkward) && words_contain(&loaded->warnings, awkward));
 }
 
+static Run *exported_and_read(Arena *arena, const Run *run)
+{
+    FILE *file = tmpfile();
+    Error error = {0};
+    Runs runs = {0};
+    assert_true(export_csv(file, arena, run, &(Words){0}, &error));
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
+    formats_read_open(arena, fileno(file), "export", NULL, &(Hints){.is_import = true}, &runs,
+                      &error);
+    fclose(file);
+    assert_string_equal(error.message, "");
+    return test_keep(runs.items[0]);
+}
+
+static const char *random_text(Arena *arena, Random *random)
+{
+    static const char *const parts[] = {
+        "a",           "=",    "-",  ";",     ",",         "\"",       " ",
+        "\\",          "x",    "41", "\n",    "\r",        "\t",       "|",
+        "\x1b[1m",     "\xff", "矩", "total", "e\xcc\x81", "\xc2\xa0", "\xef\xbc\x9d",
+        "\xef\xbb\xbf"};
+    Text text = text_new(arena);
+    for (uint64_t count = random_next(random) % 6; count > 0; count--)
+        text_add(&text, parts[random_next(random) % COUNT_OF(parts)]);
+    return text.bytes;
+}
+
+TEST(any_text_comes_back_from_the_csv_byte_for_byte)
+{
+    Random random = {1};
+    for (int i = 0; i < 500; i++) {
+        const char *text = random_text(arena, &random), *other = random_text(arena, &random);
+        Run *run = run_new();
+        run->label = text;
+        Case *c = run_add_case(run, text, other);
+        axes_add(run->arena, &c->axes, text, other);
+        properties_set(run->arena, &c->attributes, other, text);
+        words_add_once(run->arena, &c->notes, text);
+        words_add_once(run->arena, &c->notes, other);
+        case_set_status(run, c, STATUS_SKIPPED, other);
+        Series *series = case_series(run, c, other, text);
+        LIST_PUSH(run->arena, &series->samples, (Sample){-0.1, run_launch(run, other), 7});
+
+        const Run *loaded = exported_and_read(arena, test_keep(run));
+        const Case *back = loaded->cases.items[0];
+        assert_string_equal(loaded->label, text);
+        assert_string_equal(back->name, text);
+        assert_string_equal(back->benchmark, other);
+        assert_string_equal(axes_find(&back->axes, text)->text, other);
+        assert_string_equal(properties_get(&back->attributes, other), text);
+        assert_string_equal(words_join(arena, &back->notes, "/"),
+                            words_join(arena, &c->notes, "/"));
+        assert_string_equal(back->reason, other);
+        assert_string_equal(case_find_series(back, other)->unit, text);
+        assert_string_equal(loaded->launches.items[0].uid, other);
+    }
+}
+
+TEST(dates_become_utc)
+{
+    const Property cases[] = {
+        {"2026-03-01", "2026-03-01T00:00:00Z"},
+        {"2026-03-01T00:05:09+01:00", "2026-02-28T23:05:09Z"},
+        {"2026-03-01T14:05:09.123456Z", "2026-03-01T14:05:09Z"},
+        {"2026-03-01 14:05:09 -0530", "2026-03-01T19:35:09Z"},
+        {"2026-03-01 14:05 UTC", "2026-03-01T14:05:00Z"},
+        {"2015/03/17-18:40:25", "2015-03-17T18:40:25Z"},
+        {"Sun Mar 1 14:05:09 2026 +0100", "2026-03-01T13:05:09Z"},
+        {"Sun, 1 Mar 2026 14:05:09 +0100", "2026-03-01T13:05:09Z"},
+        {"1000000000", "2001-09-09T01:46:40Z"},
+    };
+    Figure utc;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(date_to_utc(cases[i].key, &utc));
+        assert_string_equal(utc.text, cases[i].value);
+    }
+    const char *const wrong[] = {"",
+                                 "today",
+                                 "03/04/2026",
+                                 "03/04/26",
+                                 "2026-02-30",
+                                 "2026-03-01x",
+                                 "2026-03-01T25:00:00",
+                                 "20260301",
+                                 "2026-03-01 14:05:09 CET"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_false(date_to_utc(wrong[i], &utc));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(samples_come_back_exactly_with_their_launch_and_round),
         CASE(a_summary_stays_a_summary),
         CASE(text_stays_text),
+        CASE(any_text_comes_back_from_the_csv_byte_for_byte),
+        CASE(dates_become_utc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
