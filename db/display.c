@@ -17,12 +17,13 @@ typedef struct {
     Words cells;
 } Layout;
 
-#define ADD_LINE(layout, ...) add_line(layout, (const char *[]){__VA_ARGS__})
+/* Takes a cell for each column, or NULL to leave it empty. */
+#define ADD_LINE(layout, ...) \
+    add_cells(layout, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
 
-/* NULL is an empty cell. */
-static void add_line(Layout *layout, const char *const *cells)
+static void add_cells(Layout *layout, const char *const *cells, size_t count)
 {
-    for (size_t i = 0; layout->alignments[i]; i++)
+    for (size_t i = 0; i < count; i++)
         LIST_PUSH(layout->arena, &layout->cells,
                   text_visible(layout->arena, arena_text(layout->arena, cells[i] ? cells[i] : "")));
 }
