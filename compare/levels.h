@@ -1,0 +1,26 @@
+/* A noisy series as levels and ramps, with steps between them. docs/history.md has the method and
+ * its error rates. */
+#ifndef COMPARE_LEVELS_H
+#define COMPARE_LEVELS_H
+
+#include "compare/partition.h"
+#include "compare/statistics.h"
+
+typedef struct {
+    Segments segments;
+    const double *cleaned; /* the values, with each outlier moved onto its segment */
+    double noise;          /* the standard deviation of those about their segments */
+    double correlation;    /* of neighbours' noise, from 0 up */
+    double freedom;
+} Levels;
+
+/* There must be at least two values, of about the size of 1 or less: logs, say. */
+Levels levels_find(Arena *arena, const double *values, size_t count);
+
+/* Where a segment begins and ends, which for a level is the same. */
+Estimate levels_start(const Levels *levels, const Segment *segment);
+Estimate levels_finish(const Levels *levels, const Segment *segment);
+/* From the start of a segment to its finish. */
+Estimate levels_climb(const Levels *levels, const Segment *segment);
+
+#endif

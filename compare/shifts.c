@@ -1,0 +1,290 @@
+#include "compare/shifts.h"
+
+#include "common/numbers.h"
+#include "common/text.h"
+#include "compare/levels.h"
+
+#include <math.h>
+
+/* A level this small, against the largest value, is zero but for rounding. */
+static const double ROUNDING = 1e-9;
+/* A level that is known this closely is exact, and so is within even a threshold of zero. */
+static const double EXACT = 1e-4;
+
+/* Levels are found in the logs of the values. Counts that reach zero have no logs, and are only
+ * scaled. */
+typedef struct {
+    bool is_logarithmic;
+    double unit; /* the value that becomes 0 as a log, or else 1 */
+} Scaling;
+
+static Scaling choose_scaling(const Trend *trend)
+{
+    double lowest = INFINITY, largest = 0;
+    LIST_EACH (reading, &trend->readings) {
+        lowest = fmin(lowest, reading->value);
+        largest = fmax(largest, fabs(reading->value));
+    }
+    if (lowest > 0)
+        return (Scaling){true, trend_newest_value(trend)};
+    return (Scaling){false, largest > 0 ? largest : 1};
+}
+
+static double scale(Scaling scaling, double value)
+{
+    return scaling.is_logarithmic ? log(value) - log(scaling.unit) : value / scaling.unit;
+}
+
+static double unscale(Scaling scaling, double scaled)
+{
+    if (scaling.is_logarithmic)
+        return exp(scaled) * scaling.unit;
+    return fabs(scaled) < ROUNDING ? 0 : scaled * scaling.unit;
+}
+
+/* Where a segment begins and ends. This is all that is kept of the search for levels. */
+typedef struct {
+    Estimate start, finish, climb;
+} Piece;
+
+typedef struct {
+    Trend *trend;
+    Scaling scaling;
+    Piece *pieces; /* one for each of the trend's stretches */
+} Outline;
+typedef LIST(Outline) Outlines;
+
+static Outline draw_outline(Arena *arena, Trend *trend)
+{
+    Outline outline = {.trend = trend, .scaling = choose_scaling(trend)};
+    size_t count = trend->readings.count;
+    Arena *scratch = arena_new();
+    double *values = arena_array(scratch, count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = scale(outline.scaling, trend->readings.items[i].value);
+    Levels levels = levels_find(scratch, values, count);
+    for (size_t i = 0; i < count; i++)
+        trend->readings.items[i].is_outlier = values[i] != levels.cleaned[i];
+    trend->noise = outline.scaling.is_logarithmic ? levels.noise : NAN;
+    outline.pieces = arena_array(arena, levels.segments.count, sizeof(Piece));
+    LIST_EACH (segment, &levels.segments) {
+        Piece piece = {levels_start(&levels, segment), levels_finish(&levels, segment),
+                       levels_climb(&levels, segment)};
+        outline.pieces[trend->stretches.count] = piece;
+        LIST_PUSH(arena, &trend->stretches,
+                  (Stretch){segment->first, segment->end,
+                            unscale(outline.scaling, piece.start.center),
+                            unscale(outline.scaling, piece.finish.center)});
+    }
+    arena_free(scratch);
+    return outline;
+}
+
+/* A move by some amount from a level, both scaled. */
+typedef struct {
+    double from;
+    Estimate by;
+} Move;
+
+/* Every level's error comes from the one estimate of the noise, and shares its freedom. */
+static Move move_between(Estimate from, Estimate to)
+{
+    return (Move){from.center, {to.center - from.center, hypot(from.error, to.error), to.freedom}};
+}
+
+static Move step_into(const Outline *outline, size_t index)
+{
+    return move_between(outline->pieces[index - 1].finish, outline->pieces[index].start);
+}
+
+/* The threshold, as the size of a move from this level. */
+static double edge_at(const Outline *outline, double level)
+{
+    double threshold = outline->trend->threshold;
+    return outline->scaling.is_logarithmic ? log1p(threshold) : threshold * fabs(level);
+}
+
+/* Whether the move is larger than the threshold, even when `margin` is taken off it. */
+static bool exceeds(const Outline *outline, Move move, double margin)
+{
+    return fabs(move.by.center) - margin > edge_at(outline, move.from) + ROUNDING;
+}
+
+/* The chance that noise alone gives such a move somewhere among the readings; or 1, unless its
+ * interval lies wholly beyond the threshold. */
+static double move_p(const Outline *outline, Move move)
+{
+    if (!exceeds(outline, move, estimate_margin(move.by)))
+        return 1;
+    double tail = student_tail(fabs(move.by.center) / move.by.error, move.by.freedom);
+    return fmin(1, 2 * tail * (double)(outline->trend->readings.count - 3));
+}
+
+static Verdict direction_of(const Trend *trend, bool rose)
+{
+    if (trend->better == BETTER_UNKNOWN)
+        return VERDICT_CHANGED;
+    return rose == (trend->better == BETTER_HIGHER) ? VERDICT_IMPROVED : VERDICT_REGRESSED;
+}
+
+/* `margin` is NAN for a move that has no interval. */
+static Shift shift_of(const Outline *outline, ShiftKind kind, size_t reading, Move move,
+                      double margin)
+{
+    Scaling scaling = outline->scaling;
+    double to = move.from + move.by.center;
+    Shift shift = {kind,
+                   reading,
+                   unscale(scaling, move.from),
+                   unscale(scaling, to),
+                   NAN,
+                   NAN,
+                   NAN,
+                   .verdict = direction_of(outline->trend, move.by.center > 0)};
+    if (shift.before > 0 && shift.after > 0 && isnormal(shift.after / shift.before)) {
+        shift.ratio = shift.after / shift.before;
+        shift.low = unscale(scaling, to - margin) / shift.before;
+        shift.high = unscale(scaling, to + margin) / shift.before;
+    }
+    return shift;
+}
+
+/* Drift is named with what changed from its start to the present. */
+static void add_shift(Arena *arena, Trend *trend, Shift shift)
+{
+    const Reading *at = &trend->readings.items[shift.reading];
+    const Reading *newest = &trend->readings.items[trend->readings.count - 1];
+    const Properties *before = (shift.kind == SHIFT_DRIFT ? at : at - 1)->conditions;
+    const Properties *after = (shift.kind == SHIFT_DRIFT ? newest : at)->conditions;
+    LIST_EACH (condition, after) {
+        const char *earlier = properties_get(before, condition->key);
+        if (earlier && !text_equal(earlier, condition->value))
+            LIST_PUSH(arena, &shift.causes,
+                      arena_format(arena, "%s %s → %s", condition->key, earlier, condition->value));
+    }
+    LIST_PUSH(arena, &trend->shifts, shift);
+}
+
+static bool is_change(const Outline *outline, size_t index, double cutoff)
+{
+    return move_p(outline, step_into(outline, index)) <= cutoff;
+}
+
+static Estimate add_estimates(Estimate a, Estimate b)
+{
+    return (Estimate){a.center + b.center, hypot(a.error, b.error), b.freedom};
+}
+
+/* A turn for the worse comes before any for the better, and a clearer one before a vaguer. */
+static bool outweighs(const Trend *trend, const Shift *x, const Shift *y)
+{
+    double first = shift_harm(trend, x), second = shift_harm(trend, y);
+    return (first > 0) != (second > 0) ? first > 0 : fabs(first) > fabs(second);
+}
+
+/* Walks back from the present, adding up every move that is no change. One step alone is no drift:
+ * it would have been a change, had it been sure. */
+static void add_drift(Arena *arena, const Outline *outline, double cutoff)
+{
+    Trend *trend = outline->trend;
+    Estimate settled = {0}, later = {0}; /* the sum from the next change on, and up to it */
+    Shift worst = {.kind = SHIFT_KIND_COUNT};
+    size_t count = trend->stretches.count, last = count - 1, parts = 0;
+    for (size_t i = count; i-- > 0;) {
+        const Piece *piece = &outline->pieces[i];
+        const Stretch *stretch = &trend->stretches.items[i];
+        bool is_ramp = piece->climb.error > 0;
+        if (i < last && is_change(outline, i + 1, cutoff)) {
+            settled = add_estimates(settled, later);
+            last = i;
+        }
+        later =
+            i == last ? piece->climb : move_between(piece->start, outline->pieces[last].finish).by;
+        parts += (i < last) + (is_ramp ? 2U : 0U);
+        Move move = {piece->start.center, add_estimates(settled, later)};
+        if (parts < 2 || (i == last && !is_ramp) || move_p(outline, move) > ERROR_RATE)
+            continue;
+        Shift drift = shift_of(outline, SHIFT_DRIFT, is_ramp ? stretch->first : stretch->end - 1,
+                               move, estimate_margin(move.by));
+        if (worst.kind != SHIFT_DRIFT || outweighs(trend, &drift, &worst))
+            worst = drift;
+    }
+    if (worst.kind == SHIFT_DRIFT)
+        add_shift(arena, trend, worst);
+}
+
+/* The newest readings are outliers that all lie one way. Gives whether they are. */
+static bool add_newest_outliers(Arena *arena, const Outline *outline)
+{
+    Trend *trend = outline->trend;
+    const Reading *readings = trend->readings.items;
+    double level = outline->pieces[trend->stretches.count - 1].finish.center;
+    Move move = {level, {.center = scale(outline->scaling, trend_newest_value(trend)) - level}};
+    size_t first = trend->readings.count;
+    while (first > 1 && readings[first - 1].is_outlier &&
+           (scale(outline->scaling, readings[first - 1].value) > level) == (move.by.center > 0))
+        first--;
+    if (first == trend->readings.count || !exceeds(outline, move, 0))
+        return false;
+    add_shift(arena, trend, shift_of(outline, SHIFT_UNCONFIRMED, first, move, NAN));
+    return true;
+}
+
+/* The newest step looks larger than the threshold, and more readings may yet prove it. */
+static void add_unproven_step(Arena *arena, const Outline *outline, double cutoff)
+{
+    Trend *trend = outline->trend;
+    size_t last = trend->stretches.count - 1;
+    if (!last || is_change(outline, last, cutoff))
+        return;
+    Move move = step_into(outline, last);
+    if (exceeds(outline, move, 0))
+        add_shift(arena, trend,
+                  shift_of(outline, SHIFT_UNCONFIRMED, trend->stretches.items[last].first, move,
+                           estimate_margin(move.by)));
+}
+
+static void add_shifts(Arena *arena, const Outline *outline, double cutoff)
+{
+    Trend *trend = outline->trend;
+    for (size_t i = 1; i < trend->stretches.count; i++) {
+        Move move = step_into(outline, i);
+        if (is_change(outline, i, cutoff))
+            add_shift(arena, trend,
+                      shift_of(outline, SHIFT_CHANGE, trend->stretches.items[i].first, move,
+                               estimate_margin(move.by)));
+    }
+    size_t changes = trend->shifts.count;
+    add_drift(arena, outline, cutoff);
+    Estimate newest = outline->pieces[trend->stretches.count - 1].finish;
+    trend->is_resolved = estimate_margin(newest) <= fmax(edge_at(outline, newest.center), EXACT);
+    if (!add_newest_outliers(arena, outline) && trend->shifts.count == changes)
+        add_unproven_step(arena, outline, cutoff);
+}
+
+/* Each step is a test, and so is each trend in which none was found. */
+static double find_cutoff(Arena *arena, const Outlines *outlines)
+{
+    Numbers p = {0};
+    LIST_EACH (outline, outlines) {
+        size_t stretches = outline->trend->stretches.count;
+        if (stretches == 1)
+            LIST_PUSH(arena, &p, 1);
+        for (size_t i = 1; i < stretches; i++)
+            LIST_PUSH(arena, &p, move_p(outline, step_into(outline, i)));
+    }
+    return discovery_cutoff(p.items, p.count);
+}
+
+void shifts_find(Arena *arena, const Trends *trends)
+{
+    Outlines outlines = {0};
+    LIST_EACH (trend, trends) {
+        (*trend)->noise = NAN;
+        if ((*trend)->readings.count > 1)
+            LIST_PUSH(arena, &outlines, draw_outline(arena, *trend));
+    }
+    double cutoff = find_cutoff(arena, &outlines);
+    LIST_EACH (outline, &outlines)
+        add_shifts(arena, outline, cutoff);
+}

@@ -1,0 +1,14 @@
+/* The one rule, over time: hold the interval of each step, and of drift, against the threshold. */
+#ifndef COMPARE_SHIFTS_H
+#define COMPARE_SHIFTS_H
+
+#include "common/history.h"
+
+/* Two levels of two readings each. With fewer, a change cannot be told from noise. */
+enum { FEWEST_READINGS = 4 };
+
+/* Gives each trend its stretches, outliers, noise and shifts. They come with their readings and
+ * thresholds, and are judged together, because false discoveries are controlled across them. */
+void shifts_find(Arena *arena, const Trends *trends);
+
+#endif
