@@ -25,7 +25,7 @@ struct Folder {
     const char *path;
     int lock;
     LIST(Entry) entries;
-    Words old_plots, new_plots;
+    Words old_plots, new_plots, retired;
 };
 
 static const char *path_of(const Folder *folder, const char *name)
@@ -168,6 +168,11 @@ bool folder_draft(Folder *folder, const char *name, Draft *draft, Error *error)
     return true;
 }
 
+void folder_retire(Folder *folder, const char *name)
+{
+    LIST_PUSH(folder->arena, &folder->retired, name);
+}
+
 static bool write_ledger(const Folder *folder, const Words *plots, Error *error)
 {
     if (!plots->count) {
@@ -198,6 +203,8 @@ static bool publish(const Folder *folder, Error *error)
     LIST_EACH (plot, &folder->old_plots)
         if (!words_contain(&folder->new_plots, *plot))
             unlink(path_of(folder, *plot));
+    LIST_EACH (name, &folder->retired)
+        unlink(path_of(folder, *name));
     return write_ledger(folder, &folder->new_plots, error);
 }
 

@@ -1,6 +1,6 @@
 /* The folder that --out names. Files are drafted out of sight and renamed once all are whole, so a
- * failure leaves the last report as it was. A ledger lists the plots that are ours: those are the
- * only files that are ever removed. */
+ * failure leaves the last report as it was. A ledger lists the plots that are ours, and no other
+ * plot is ever removed. */
 #ifndef REPORTS_FOLDER_H
 #define REPORTS_FOLDER_H
 
@@ -27,6 +27,8 @@ Folder *folder_open(Arena *arena, const char *path, Error *error);
 bool folder_is_free(const Folder *folder, const char *name);
 /* `name` is a plain file name, perhaps after FOLDER_PLOTS. */
 bool folder_draft(Folder *folder, const char *name, Draft *draft, Error *error);
+/* Has a report of this name removed when the drafts are put in place, since none replaces it. */
+void folder_retire(Folder *folder, const char *name);
 /* Puts the drafts in place and removes our stale plots; or, unless `keep`, drops the drafts. */
 bool folder_close(Folder *folder, bool keep, Error *error);
 

@@ -1,6 +1,7 @@
 #include "reports/reports.h"
 
 #include "common/text.h"
+#include "reports/history/formats.h"
 
 #include <fcntl.h>
 
@@ -9,6 +10,17 @@ extern const Format terminal_format, markdown_format, csv_format, json_format, h
 
 static const Format *const formats[] = {
     &terminal_format, &markdown_format, &csv_format, &json_format, &html_format, &xlsx_format,
+};
+
+/* Every format that has a name can print a history. These write the file too, if it has one. */
+static const struct {
+    const Format *format;
+    HistoryWriter *write;
+} history_formats[] = {
+    {&terminal_format, history_write_table},
+    {&markdown_format, history_write_markdown},
+    {&csv_format, history_write_csv},
+    {&json_format, history_write_json},
 };
 
 static bool read_format(Arena *arena, const char *text, void *field, Error *error)
@@ -81,17 +93,27 @@ static bool save_all(Arena *arena, const char *path, const Findings *findings, G
     return folder_close(folder, ok, error);
 }
 
-static void say_where(Arena *arena, const char *path, const Gallery *gallery)
+static void say_where(Arena *arena, const char *path, const Words *names, const Gallery *gallery)
 {
     size_t plots = gallery->plots.count;
     if (gallery->trouble.code)
         fprintf(stderr, "warning: the report has no %splots: %s\n", plots ? "further " : "",
                 text_visible(arena, gallery->trouble.message));
-    Words names = file_names(arena);
-    fprintf(stderr, "Wrote %s", words_join(arena, &names, ", "));
+    fprintf(stderr, "Wrote %s", words_join(arena, names, ", "));
     if (plots)
         fprintf(stderr, " and %zu plot%s", plots, plural(plots));
     fprintf(stderr, " in %s\n", text_visible(arena, path));
+}
+
+static const Format *printed_format(const Output *output)
+{
+    return output->format ? output->format : &terminal_format;
+}
+
+static void flush_output(Error *error)
+{
+    if (fflush(stdout) != 0)
+        error_system(error, "cannot write to standard output");
 }
 
 /* The files come first, since a reader that closes the pipe early ends this program. If they fail,
@@ -100,12 +122,56 @@ bool reports_write(const Output *output, const Findings *findings, Error *error)
 {
     Arena *arena = arena_new();
     Gallery gallery = {0};
+    Words names = file_names(arena);
     bool saved = output->folder && save_all(arena, output->folder, findings, &gallery, error);
-    (output->format ? output->format : &terminal_format)->print(stdout, findings, output);
-    if (fflush(stdout) != 0)
-        error_system(error, "cannot write to standard output");
+    printed_format(output)->print(stdout, findings, output);
+    flush_output(error);
     if (saved)
-        say_where(arena, output->folder, &gallery);
+        say_where(arena, output->folder, &names, &gallery);
+    arena_free(arena);
+    return !error->code;
+}
+
+static HistoryWriter *history_writer(const Format *format)
+{
+    for (size_t i = 0; i < COUNT_OF(history_formats); i++)
+        if (history_formats[i].format == format)
+            return history_formats[i].write;
+    return NULL;
+}
+
+/* A comparison's other files would pass for parts of this report, and are removed. */
+static bool save_history(Arena *arena, const Output *output, const History *history, Words *names,
+                         Gallery *gallery, Error *error)
+{
+    Folder *folder = folder_open(arena, output->folder, error);
+    if (!folder)
+        return false;
+    bool ok = gallery_draw_history(arena, history, folder, gallery, error);
+    for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
+        const char *file = formats[i]->file;
+        HistoryWriter *write = history_writer(formats[i]);
+        Draft draft;
+        if (file && !write) {
+            folder_retire(folder, file);
+        } else if (file && (ok = folder_draft(folder, file, &draft, error))) {
+            write(draft.stream, history, output, gallery);
+            LIST_PUSH(arena, names, file);
+        }
+    }
+    return folder_close(folder, ok, error);
+}
+
+bool reports_write_history(const Output *output, const History *history, Error *error)
+{
+    Arena *arena = arena_new();
+    Gallery gallery = {0};
+    Words names = {0};
+    bool saved = output->folder && save_history(arena, output, history, &names, &gallery, error);
+    history_writer(printed_format(output))(stdout, history, output, &(Gallery){0});
+    flush_output(error);
+    if (saved)
+        say_where(arena, output->folder, &names, &gallery);
     arena_free(arena);
     return !error->code;
 }

@@ -32,5 +32,6 @@ extern const Option output_options[];
 /* Checks that the reports could be written, before any time is spent on the work. */
 bool reports_prepare(const Output *output, Error *error);
 bool reports_write(const Output *output, const Findings *findings, Error *error);
+bool reports_write_history(const Output *output, const History *history, Error *error);
 
 #endif

@@ -13,7 +13,7 @@ enum { MOST_PLOTS = 24, MOST_OVERVIEWS = 3, MOST_MULTIPLES = 5, LONGEST_NAME = 8
 /* Chooses the plots of one comparison after another. */
 typedef struct {
     Arena *arena;
-    LIST(Plot) plots;
+    Plots plots;
     Shares shares;
     const Comparison *comparison;
     const char *prefix; /* of the comparison's files, where there are several comparisons */
@@ -171,16 +171,13 @@ static bool save(Folder *folder, const char *name, const Text *image, Error *err
     return true;
 }
 
-bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Gallery *gallery,
-                  Error *error)
+static bool hang(Arena *arena, Plots *plots, Folder *folder, Gallery *gallery, Error *error)
 {
-    Plan plan = make_plan(arena, findings);
-    gallery->shares = plan.shares;
     LIST(Picture *) pictures = {0};
-    LIST_EACH (plot, &plan.plots)
+    LIST_EACH (plot, plots)
         LIST_PUSH(arena, &pictures, &plot->picture);
     gnuplot_render(arena, pictures.items, pictures.count, &gallery->trouble);
-    LIST_EACH (plot, &plan.plots) {
+    LIST_EACH (plot, plots) {
         if (!plot->picture.png.length)
             continue;
         plot->path = free_path(arena, folder, plot->name);
@@ -190,6 +187,29 @@ bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Galler
         LIST_PUSH(arena, &gallery->plots, *plot);
     }
     return true;
+}
+
+bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Gallery *gallery,
+                  Error *error)
+{
+    Plan plan = make_plan(arena, findings);
+    gallery->shares = plan.shares;
+    return hang(arena, &plan.plots, folder, gallery, error);
+}
+
+bool gallery_draw_history(Arena *arena, const History *history, Folder *folder, Gallery *gallery,
+                          Error *error)
+{
+    Plan plan = {.arena = arena, .prefix = "", .allowance = MOST_PLOTS};
+    Trends ranked = trends_ranked(arena, &history->trends);
+    LIST_EACH (trend, &ranked)
+        if (plan.allowance)
+            add_plot(&plan, (Plot){.kind = PLOT_TREND}, NULL, plot_trend(arena, history, *trend));
+        else
+            plan.left_out += (*trend)->readings.count > 0;
+    LIST_PUSH(arena, &gallery->shares,
+              (Share){NULL, plan.plots.count, plan.plots.count + plan.left_out});
+    return hang(arena, &plan.plots, folder, gallery, error);
 }
 
 const Plot *gallery_find(const Gallery *gallery, const Sweep *sweep)

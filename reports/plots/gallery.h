@@ -5,16 +5,19 @@
 #include "reports/folder.h"
 #include "reports/plots/gnuplot.h"
 
-typedef enum { PLOT_OVERVIEW, PLOT_MULTIPLES, PLOT_SWEEP, PLOT_SAMPLES } PlotKind;
+typedef struct History History;
+
+typedef enum { PLOT_OVERVIEW, PLOT_MULTIPLES, PLOT_SWEEP, PLOT_SAMPLES, PLOT_TREND } PlotKind;
 
 typedef struct {
     PlotKind kind;
-    const Comparison *comparison;
-    const Sweep *sweep; /* for PLOT_SWEEP */
-    const char *name;   /* what its files are named after */
-    const char *path;   /* "plots/fill-type-int", before ".svg" or ".png". It needs no escaping */
+    const Comparison *comparison; /* NULL for PLOT_TREND */
+    const Sweep *sweep;           /* for PLOT_SWEEP */
+    const char *name;             /* what its files are named after */
+    const char *path; /* "plots/fill-type-int", before ".svg" or ".png". It needs no escaping */
     Picture picture;
 } Plot;
+typedef LIST(Plot) Plots;
 
 typedef struct {
     const Comparison *comparison;
@@ -23,14 +26,16 @@ typedef struct {
 typedef LIST(Share) Shares;
 
 typedef struct {
-    LIST(Plot) plots;
-    Shares shares; /* one for each comparison */
+    Plots plots;
+    Shares shares; /* one for each comparison, or one with none for a history */
     Error trouble; /* why plots are missing, if they are */
 } Gallery;
 
 /* Drafts the plots in `folder`. That gnuplot is absent or fails is `trouble`, and no error. */
 bool gallery_draw(Arena *arena, const Findings *findings, Folder *folder, Gallery *gallery,
                   Error *error);
+bool gallery_draw_history(Arena *arena, const History *history, Folder *folder, Gallery *gallery,
+                          Error *error);
 
 /* The plot of this sweep, or NULL. */
 const Plot *gallery_find(const Gallery *gallery, const Sweep *sweep);

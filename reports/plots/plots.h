@@ -2,6 +2,7 @@
 #ifndef REPORTS_PLOTS_PLOTS_H
 #define REPORTS_PLOTS_PLOTS_H
 
+#include "common/history.h"
 #include "reports/plots/drawing.h"
 #include "reports/ranking.h"
 
@@ -13,5 +14,7 @@ Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps
 Drawing *plot_overview(Arena *arena, const Comparison *comparison, const Rows *ranked);
 /* The samples of the first rows that have some. */
 Drawing *plot_samples(Arena *arena, const Comparison *comparison, const Rows *ranked);
+/* One trend's readings over time, with its levels and shifts. */
+Drawing *plot_trend(Arena *arena, const History *history, const Trend *trend);
 
 #endif

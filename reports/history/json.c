@@ -1,0 +1,108 @@
+/* --history --format json. Scripts depend on these fields: add to them, never rename one. */
+#include "reports/history/formats.h"
+
+#include "reports/json_writer.h"
+
+static void put_identity(JsonWriter *writer, const Trend *trend)
+{
+    json_put_text(writer, "name", trend->name);
+    json_put_text(writer, "metric", trend->metric);
+    json_put_text(writer, "unit", trend->unit);
+    json_put_text(writer, "machine", *trend->machine->name ? trend->machine->name : NULL);
+}
+
+static void put_moment(JsonWriter *writer, const Moment *moment)
+{
+    json_put_text(writer, "commit", moment->commit);
+    json_put_text(writer, "date", moment->date);
+    json_put_number(writer, "run", moment->run ? (double)moment->run : NAN);
+}
+
+static void put_shift(JsonWriter *writer, const History *history, const Trend *trend,
+                      const Shift *shift)
+{
+    json_new_line(writer, 4);
+    json_open(writer, NULL, "{");
+    put_identity(writer, trend);
+    put_moment(writer, trend_moment(history, trend, shift->reading));
+    if (shift->kind != SHIFT_DRIFT) {
+        json_open(writer, "previous", "{");
+        put_moment(writer, trend_moment(history, trend, shift->reading - 1));
+        json_close(writer, "}");
+    }
+    json_put_number(writer, "before", shift->before);
+    json_put_number(writer, "after", shift->after);
+    json_put_number(writer, "ratio", shift->ratio);
+    json_put_range(writer, "interval", shift->low, shift->high);
+    json_put_text(writer, "verdict", verdict_name(shift->verdict));
+    json_put_words(writer, "causes", &shift->causes);
+    json_close(writer, "}");
+}
+
+static void put_shifts(JsonWriter *writer, const char *key, const History *history, ShiftKind kind)
+{
+    json_new_line(writer, 2);
+    json_open(writer, key, "[");
+    LIST_EACH (trend, &history->trends)
+        LIST_EACH (shift, &(*trend)->shifts)
+            if (shift->kind == kind)
+                put_shift(writer, history, *trend, shift);
+    json_close(writer, "]");
+}
+
+static void put_level(JsonWriter *writer, const History *history, const Trend *trend,
+                      const Stretch *stretch)
+{
+    json_open(writer, NULL, "{");
+    put_moment(writer, trend_moment(history, trend, stretch->first));
+    json_put_number(writer, "runs", (double)(stretch->end - stretch->first));
+    json_put_number(writer, "from", stretch->from);
+    json_put_number(writer, "to", stretch->to);
+    json_close(writer, "}");
+}
+
+static void put_trend(JsonWriter *writer, const History *history, const Trend *trend)
+{
+    size_t outliers = 0;
+    LIST_EACH (reading, &trend->readings)
+        outliers += reading->is_outlier;
+    json_new_line(writer, 4);
+    json_open(writer, NULL, "{");
+    put_identity(writer, trend);
+    json_put_text(writer, "better", better_name(trend->better));
+    json_put_number(writer, "threshold", trend->threshold);
+    json_put_number(writer, "runs", (double)trend->readings.count);
+    json_put_number(writer, "outliers", (double)outliers);
+    json_put_number(writer, "newest", trend_newest_value(trend));
+    json_put_number(writer, "noise", trend->noise);
+    json_put_text(writer, "verdict", verdict_name(trend->verdict));
+    json_put_words(writer, "notes", &trend->notes);
+    json_open(writer, "levels", "[");
+    LIST_EACH (stretch, &trend->stretches)
+        put_level(writer, history, trend, stretch);
+    json_close(writer, "]");
+    json_close(writer, "}");
+}
+
+void history_write_json(FILE *out, const History *history, UNUSED const Output *output,
+                        UNUSED const Gallery *gallery)
+{
+    Arena *arena = arena_new();
+    JsonWriter writer = {.out = out, .line = text_new(arena)};
+    json_open(&writer, NULL, "{");
+    json_put_number(&writer, "schema", 1);
+    json_put_text(&writer, "label", history->label);
+    json_put_number(&writer, "runs", (double)history->moments.count);
+    json_put_number(&writer, "threshold", history->threshold);
+    json_put_words(&writer, "warnings", &history->warnings);
+    put_shifts(&writer, "changes", history, SHIFT_CHANGE);
+    put_shifts(&writer, "drifts", history, SHIFT_DRIFT);
+    put_shifts(&writer, "unconfirmed", history, SHIFT_UNCONFIRMED);
+    json_new_line(&writer, 2);
+    json_open(&writer, "trends", "[");
+    LIST_EACH (trend, &history->trends)
+        put_trend(&writer, history, *trend);
+    json_close(&writer, "]}\n");
+    json_flush(&writer);
+    arena_free(arena);
+}

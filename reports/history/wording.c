@@ -1,0 +1,174 @@
+#include "reports/history/wording.h"
+
+#include "common/text.h"
+#include "reports/phrases.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { WIDEST_COMMIT = 20, SHORT_HASH = 8 };
+
+const char *wording_tally(Arena *arena, const History *history)
+{
+    Trends ranked = trends_ranked(arena, &history->trends);
+    Words standings = {0};
+    LIST(size_t) counts = {0};
+    LIST_EACH (trend, &ranked) {
+        const char *standing = wording_standing(arena, *trend);
+        size_t i = 0;
+        while (i < standings.count && !text_equal(standings.items[i], standing))
+            i++;
+        if (i == standings.count) {
+            LIST_PUSH(arena, &standings, standing);
+            LIST_PUSH(arena, &counts, 0);
+        }
+        counts.items[i]++;
+    }
+    Text text = text_new(arena);
+    for (size_t i = 0; i < standings.count; i++) {
+        text_separate(&text, ", ");
+        text_printf(&text, "%zu %s", counts.items[i], standings.items[i]);
+    }
+    return text.bytes;
+}
+
+const char *wording_span(Arena *arena, const History *history)
+{
+    size_t count = history->moments.count;
+    const char *first = wording_day(arena, &history->moments.items[0]);
+    const char *last = wording_day(arena, &history->moments.items[count - 1]);
+    Text text = text_new(arena);
+    text_printf(&text, "%zu run%s", count, plural(count));
+    if (*first && *last)
+        text_printf(&text, ", %s", first);
+    if (*first && *last && !text_equal(first, last))
+        text_printf(&text, " to %s", last);
+    return text.bytes;
+}
+
+const char *wording_basis(Arena *arena, const History *history)
+{
+    size_t changes = 0, exempt = 0, total = history->trends.count;
+    LIST_EACH (trend, &history->trends) {
+        LIST_EACH (shift, &(*trend)->shifts)
+            changes += shift->kind == SHIFT_CHANGE;
+        exempt += (*trend)->threshold != history->threshold;
+    }
+    Text text = text_new(arena);
+    text_printf(&text, "%zu change%s in %zu trend%s; threshold %g%%", changes, plural(changes),
+                total, plural(total), 100 * history->threshold);
+    if (exempt)
+        text_printf(&text, " (another for %zu)", exempt);
+    return text.bytes;
+}
+
+const char *wording_machine(Arena *arena, const Machine *machine)
+{
+    if (!machine->is_host)
+        return machine->name;
+    return arena_format(arena, "the CPU, not a GPU: %s",
+                        *machine->name ? machine->name : "an unknown model");
+}
+
+const char *wording_trend(Arena *arena, const Trend *trend)
+{
+    return phrase_row(arena,
+                      &(Row){.subject = &(Case){.name = trend->name}, .metric = trend->metric});
+}
+
+static const char *direction_of(const Trend *trend, const Shift *shift)
+{
+    if (shift->verdict == VERDICT_CHANGED)
+        return shift->after > shift->before ? "higher" : "lower";
+    return verdict_word(shift->verdict, trend->unit);
+}
+
+const char *wording_standing(Arena *arena, const Trend *trend)
+{
+    const Shift *news = trend->news;
+    if (!news)
+        return verdict_word(trend->verdict, trend->unit);
+    if (news->kind == SHIFT_UNCONFIRMED)
+        return "unconfirmed";
+    return arena_format(arena, "%s%s", news->kind == SHIFT_DRIFT ? "drifting " : "",
+                        direction_of(trend, news));
+}
+
+Figure wording_newest(const Trend *trend)
+{
+    bool is_current =
+        trend->readings.count && !trend_mishap(trend, 0) && trend->verdict != VERDICT_REMOVED;
+    return is_current ? format_value(trend_newest_value(trend), trend->unit) : (Figure){"-"};
+}
+
+const char *wording_day(Arena *arena, const Moment *moment)
+{
+    const char *date = moment->date ? moment->date : "";
+    size_t length = strlen("2026-03-01");
+    bool has_time = strspn(date, "0123456789-/") == length && date[length];
+    return has_time ? arena_slice(arena, date, length) : phrase_shorten(arena, date, WIDEST_COMMIT);
+}
+
+const char *wording_moment(Arena *arena, const History *history, const Moment *moment)
+{
+    const char *commit = moment->commit;
+    if (commit && !commit[strspn(commit, "0123456789abcdef")])
+        return arena_format(arena, "%.*s", SHORT_HASH, commit);
+    if (commit)
+        return phrase_shorten(arena, commit, WIDEST_COMMIT);
+    if (moment->run)
+        return arena_format(arena, "@%" PRId64, moment->run);
+    if (moment->date)
+        return wording_day(arena, moment);
+    return arena_format(arena, "run %td", moment - history->moments.items + 1);
+}
+
+/* A run's id tells apart the runs of one commit, and is what a comparison takes. */
+static const char *when_of(Arena *arena, const History *history, const Moment *moment)
+{
+    const char *name = wording_moment(arena, history, moment), *day = wording_day(arena, moment);
+    Text details = text_new(arena);
+    if (moment->commit && moment->run)
+        text_printf(&details, "@%" PRId64, moment->run);
+    if (*day && !text_equal(day, name)) {
+        text_separate(&details, ", ");
+        text_add(&details, day);
+    }
+    if (moment->dirty) {
+        text_separate(&details, ", ");
+        text_add(&details, "with changes");
+    }
+    return details.length ? arena_format(arena, "%s (%s)", name, details.bytes) : name;
+}
+
+ShiftWords wording_shift(Arena *arena, const History *history, const Trend *trend,
+                         const Shift *shift)
+{
+    static const char *const manners[SHIFT_KIND_COUNT] = {
+        [SHIFT_CHANGE] = "", [SHIFT_DRIFT] = "drifting ", [SHIFT_UNCONFIRMED] = "perhaps "};
+    Text remark = text_new(arena);
+    if (shift->causes.count)
+        text_printf(&remark, "with %s", words_join(arena, &shift->causes, ", "));
+    if (shift->kind == SHIFT_UNCONFIRMED) {
+        text_separate(&remark, "; ");
+        text_add(&remark, "awaits confirmation");
+    }
+    const Moment *moment = trend_moment(history, trend, shift->reading);
+    ShiftWords words = {
+        .when = arena_format(arena, "%s %s", shift->kind == SHIFT_DRIFT ? "since" : "at",
+                             when_of(arena, history, moment)),
+        .values = arena_format(arena, "%s → %s", format_value(shift->before, trend->unit).text,
+                               format_value(shift->after, trend->unit).text),
+        .change = "",
+        .interval = "",
+        .verdict = arena_format(arena, "%s%s", manners[shift->kind], direction_of(trend, shift)),
+        .remark = remark.bytes,
+    };
+    if (!isnan(shift->ratio))
+        words.change = arena_format(arena, "%s%%", format_change(shift->ratio).text);
+    if (!isnan(shift->low))
+        words.interval = arena_format(arena, "[%s, %s]", format_change(shift->low).text,
+                                      format_change(shift->high).text);
+    return words;
+}
