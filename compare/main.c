@@ -1,6 +1,7 @@
 /* bench-compare: did this change make the code faster, at which sizes, and can I believe it? */
 #include "common/text.h"
 #include "compare/compare_py.h"
+#include "compare/history.h"
 #include "compare/review.h"
 #include "compare/split.h"
 #include "db/operands.h"
@@ -9,6 +10,8 @@ typedef struct {
     Review review;
     Sources sources;
     const char *by;
+    bool history;
+    size_t last;
     ComparePy compare_py;
 } Settings;
 
@@ -17,12 +20,18 @@ static const Option selection_options[] = {
      .help = "only the cases whose names match"},
     {"--by", "AXIS", option_text, offsetof(Settings, by),
      .help = "compare the values of one axis with its first, within one side"},
+    {"--history", NULL, option_flag, offsetof(Settings, history),
+     .help = "show each case over all the runs of a label, or the commits of a\n"
+             "table, and where it changed"},
+    {"--last", "N", option_count, offsetof(Settings, last),
+     .help = "with --history, only the newest N runs"},
     {0},
 };
 
 static const char usage[] =
     "Usage: bench-compare [OPTION]... BEFORE AFTER [MORE]...\n"
     "  or:  bench-compare [OPTION]... TABLE\n"
+    "  or:  bench-compare [OPTION]... --history LABEL|TABLE\n"
     "  or:  bench-compare [OPTION]... benchmarks A B [BENCHMARK OPTION]...\n"
     "  or:  bench-compare [OPTION]... filters A FILTER_A FILTER_B [BENCHMARK OPTION]...\n"
     "  or:  bench-compare [OPTION]... benchmarksfiltered A FILTER_A B FILTER_B [...]\n"
@@ -43,6 +52,7 @@ static const char examples[] =
     "  bench-compare timings.csv --columns cublas,triton --unit ms\n"
     "  bench-compare before after --gate --threshold 2% --threshold '^copy=5%'\n"
     "  bench-compare nightly~1 nightly --sort change\n"
+    "  bench-compare --history nightly --threshold 5%\n"
     "  bench-compare v1.2 --by variant\n"
     "  bench-compare filters ./bm BM_loop BM_simd --benchmark_repetitions=10\n";
 
@@ -78,6 +88,8 @@ static bool load_sides(Arena *arena, const Settings *settings, const Words *oper
 static bool compare(Arena *arena, const Settings *settings, const Arguments *arguments,
                     Error *error)
 {
+    if (settings->last)
+        return error_input(error, "--last goes with --history");
     Runs loaded = {0}, parts = {0};
     bool ok = reports_prepare(&settings->review.output, error) &&
               load_sides(arena, settings, &arguments->operands, &loaded, &parts, error);
@@ -88,6 +100,30 @@ static bool compare(Arena *arena, const Settings *settings, const Arguments *arg
     runs_free(&parts);
     runs_free(&loaded);
     return ok;
+}
+
+/* Something that was given and has no meaning for a history, or NULL. */
+static const char *stranger_to_history(const Settings *settings)
+{
+    return settings->by                           ? "--by"
+           : settings->review.labels.count        ? "--labels"
+           : !isnan(settings->review.rules.noise) ? "--noise"
+           : settings->compare_py.dump_path       ? "--dump_to_json"
+           : settings->compare_py.operands[0]     ? "a mode of compare.py"
+                                                  : NULL;
+}
+
+static bool show_history(Arena *arena, const Settings *settings, const Arguments *arguments,
+                         Error *error)
+{
+    if (stranger_to_history(settings))
+        return error_input(error, "%s does not go with --history", stranger_to_history(settings));
+    if (arguments->operands.count != 1)
+        return error_input(error, "--history takes one label or table, as in 'bench-compare "
+                                  "--history nightly'");
+    Inquiry inquiry = {&settings->sources, arguments->operands.items[0], settings->last};
+    return reports_prepare(&settings->review.output, error) &&
+           history_review(arena, &settings->review, &inquiry, arguments->line, error);
 }
 
 int main(int argc, char **argv)
@@ -113,7 +149,7 @@ int main(int argc, char **argv)
         arguments.line = arena_format(arena, "%s %s", program.name, typed); /* mode and all */
         LIST_EACH (word, &arguments.passed_on) /* "--" lets an operand start with a dash */
             LIST_PUSH(arena, &arguments.operands, *word);
-        compare(arena, &settings, &arguments, &error);
+        (settings.history ? show_history : compare)(arena, &settings, &arguments, &error);
     }
     arena_free(arena);
     return error_finish(&error, program.name);

@@ -109,16 +109,11 @@ static Meetings plan_meetings(Arena *arena, const Runs *runs, const char *filter
     return meetings;
 }
 
-/* This goes beside the gate's own message, since a job that passes has its report read by nobody.
- */
-static void warn_of_blind_spots(Arena *arena, Gate gate, const Findings *findings)
+void review_warn(Arena *arena, const char *warning)
 {
-    LIST_EACH (comparison, &findings->comparisons) {
-        const char *warning = gate_blind_spot(arena, gate, *comparison);
-        if (warning && fflush(stdout) == 0)
-            fprintf(stderr, "%s: warning: %s\n", program_invocation_short_name,
-                    text_visible(arena, warning));
-    }
+    if (warning && fflush(stdout) == 0)
+        fprintf(stderr, "%s: warning: %s\n", program_invocation_short_name,
+                text_visible(arena, warning));
 }
 
 bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
@@ -141,7 +136,8 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
     }
     if (!reports_write(&review->output, &findings, error))
         return false;
-    warn_of_blind_spots(arena, review->gate, &findings);
+    LIST_EACH (comparison, &findings.comparisons)
+        review_warn(arena, gate_blind_spot(arena, review->gate, *comparison));
     LIST_EACH (comparison, &findings.comparisons)
         if (!gate_pass(review->gate, *comparison, error))
             return false;

@@ -1,0 +1,64 @@
+#include "compare/conditions.h"
+
+#include <string.h>
+
+Machine conditions_machine(const Properties *environment)
+{
+    bool is_host = text_equal(properties_get(environment, ENV_DEVICE), "host");
+    const char *gpu = is_host ? NULL : properties_get(environment, ENV_GPU);
+    const char *cpu = properties_get(environment, ENV_CPU);
+    return (Machine){gpu ? gpu : cpu ? cpu : "", .is_host = is_host};
+}
+
+ConditionBook conditions_new_book(Arena *arena)
+{
+    return (ConditionBook){.key = text_new(arena)};
+}
+
+/* How much of the key names a condition: all of "driver", "cuda" of "cuda_version", or none. */
+static size_t name_length(const char *key)
+{
+    if (text_equal(key, ENV_DRIVER) || text_equal(key, ENV_CACHE))
+        return strlen(key);
+    return text_ends_with(key, ENV_VERSION_SUFFIX) ? strlen(key) - strlen(ENV_VERSION_SUFFIX) : 0;
+}
+
+static Properties *copy_conditions(Arena *arena, const Properties *environment, const char *timer)
+{
+    Properties *conditions = ARENA_NEW(arena, Properties);
+    LIST_EACH (property, environment) {
+        size_t length = name_length(property->key);
+        if (length)
+            properties_set(arena, conditions, arena_slice(arena, property->key, length),
+                           property->value);
+    }
+    if (timer)
+        properties_set(arena, conditions, "timer", timer);
+    return conditions;
+}
+
+static void add_to_key(Text *key, const char *part)
+{
+    text_add(key, part);
+    text_add(key, "\x1f");
+}
+
+const Properties *conditions_look_up(ConditionBook *book, const Properties *environment,
+                                     const char *timer)
+{
+    Text *key = &book->key;
+    text_clear(key);
+    add_to_key(key, timer ? timer : "");
+    LIST_EACH (property, environment) {
+        if (name_length(property->key)) {
+            add_to_key(key, property->key);
+            add_to_key(key, property->value);
+        }
+    }
+    Properties *conditions = map_get(&book->by_key, key->bytes);
+    if (!conditions) {
+        conditions = copy_conditions(key->arena, environment, timer);
+        map_put(key->arena, &book->by_key, arena_text(key->arena, key->bytes), conditions);
+    }
+    return conditions;
+}

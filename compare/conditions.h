@@ -1,0 +1,23 @@
+/* What in a launch's environment matters to a history: the machine, which parts one trend from
+ * another, and the conditions, which may explain a step within one. */
+#ifndef COMPARE_CONDITIONS_H
+#define COMPARE_CONDITIONS_H
+
+#include "common/history.h"
+#include "common/text.h"
+
+/* Only the name and the kind are set. The name points into the environment. */
+Machine conditions_machine(const Properties *environment);
+
+/* Keeps each set of conditions once, since a million readings share a handful. */
+typedef struct {
+    Map by_key;
+    Text key; /* scratch, whose arena is the book's */
+} ConditionBook;
+
+ConditionBook conditions_new_book(Arena *arena);
+/* The driver, the libraries' versions, the cache state and the timer, which may be NULL. */
+const Properties *conditions_look_up(ConditionBook *book, const Properties *environment,
+                                     const char *timer);
+
+#endif

@@ -1,0 +1,62 @@
+#include "compare/history.h"
+
+#include "common/text.h"
+#include "compare/history_gate.h"
+#include "compare/shifts.h"
+#include "compare/standing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void warn_of_incomplete_runs(Arena *arena, History *history)
+{
+    size_t count = 0;
+    LIST_EACH (moment, &history->moments)
+        count += moment->incomplete;
+    bool newest = history->moments.items[history->moments.count - 1].incomplete;
+    if (count)
+        LIST_PUSH(arena, &history->warnings,
+                  arena_format(arena, "%zu run%s incomplete%s: only the finished cases count",
+                               count, count > 1 ? "s are" : " is",
+                               !newest     ? ""
+                               : count > 1 ? ", the newest too"
+                                           : ", the newest"));
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return trend_order_by_name(*(Trend *const *)a, *(Trend *const *)b);
+}
+
+static int longest_first(const void *a, const void *b)
+{
+    double x = fmax(-INFINITY, trend_newest_value(*(Trend *const *)a));
+    double y = fmax(-INFINITY, trend_newest_value(*(Trend *const *)b));
+    return x == y ? by_name(a, b) : x > y ? -1 : 1;
+}
+
+static void sort_trends(Arena *arena, Trends *trends, Sort sort)
+{
+    if (sort == SORT_CHANGE)
+        *trends = trends_ranked(arena, trends);
+    else if (sort != SORT_NONE)
+        qsort(trends->items, trends->count, sizeof(Trend *),
+              sort == SORT_NAME ? by_name : longest_first);
+}
+
+bool history_review(Arena *arena, const Review *review, const Inquiry *inquiry, const char *command,
+                    Error *error)
+{
+    History history = {.command = command, .threshold = review->rules.thresholds.fraction};
+    if (!chronicle_read(arena, inquiry, &review->rules, &history, error))
+        return false;
+    shifts_find(arena, &history.trends);
+    LIST_EACH (trend, &history.trends)
+        standing_judge(arena, &history, *trend);
+    warn_of_incomplete_runs(arena, &history);
+    sort_trends(arena, &history.trends, review->rules.sort);
+    if (!reports_write_history(&review->output, &history, error))
+        return false;
+    review_warn(arena, history_gate_blind_spot(arena, review->gate, &history));
+    return history_gate_pass(arena, review->gate, &history, error);
+}

@@ -1,0 +1,13 @@
+/* --history, from its operand to an exit code: read, judge, report, gate. */
+#ifndef COMPARE_HISTORY_H
+#define COMPARE_HISTORY_H
+
+#include "compare/chronicle.h"
+#include "compare/review.h"
+
+/* A gate that does not pass is an error, with EXIT_FOUND. `command` is the command line that the
+ * reports quote. */
+bool history_review(Arena *arena, const Review *review, const Inquiry *inquiry, const char *command,
+                    Error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* Folds snapshots, the oldest first, into a history's machines and trends. Only one reading is kept
+ * of each trend at each moment, so a snapshot can be freed as soon as it is added. */
+#ifndef COMPARE_TIMELINE_H
+#define COMPARE_TIMELINE_H
+
+#include "common/error.h"
+#include "common/history.h"
+#include "compare/rules.h"
+
+typedef struct Timeline Timeline;
+
+Timeline *timeline_new(Arena *arena, History *history, const Rules *rules);
+/* `moment` is an index into the history's moments. */
+void timeline_add(Timeline *timeline, size_t moment, const Snapshot *snapshot);
+/* Lists the trends in the history, with their directions and thresholds. */
+bool timeline_finish(Timeline *timeline, Error *error);
+
+#endif
