@@ -87,19 +87,15 @@ static bool is_same_file(const struct stat *a, const char *path)
     return stat(path, &b) == 0 && a->st_dev == b.st_dev && a->st_ino == b.st_ino;
 }
 
-/* Finds a wrong path before the target is made. A glob may take in the target itself, and a shard
- * that was killed at its very start has an empty file. */
+/* Finds a wrong path before the target is made. A glob may take in the target itself. */
 static bool add_source(Invocation *call, const char *path, Words *sources, Error *error)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return error_system(error, "%s", path);
-    const char *reason = is_same_file(&status, database_of(call)) ? "the database being merged into"
-                         : !status.st_size                        ? "empty"
-                                                                  : NULL;
-    if (reason) {
+    if (is_same_file(&status, database_of(call))) {
         LIST_PUSH(call->arena, &call->warnings,
-                  arena_format(call->arena, "passed over %s, which is %s", path, reason));
+                  arena_format(call->arena, "passed over %s, which is being merged into", path));
         return true;
     }
     store_close(store_open(path, STORE_EXISTING, error));

@@ -6,7 +6,7 @@ static const char *advice_for(int code)
 {
     switch (code) {
     case SQLITE_NOTADB:
-        return "; it was left untouched. Name another file with --db";
+        return "; it was left untouched. Name another, or store a result file with bench-db import";
     case SQLITE_CORRUPT:
         return "; restore it from a copy, or try sqlite3's .recover";
     case SQLITE_BUSY:

@@ -37,7 +37,8 @@ const char *store_path(const char *given)
     return given ? given : from_environment && *from_environment ? from_environment : "bench.db";
 }
 
-/* The format version, or 0 for an empty file. Call it inside a transaction. */
+/* The format version. An empty file, which a kill at the very start leaves, is format 0.
+ * Call it inside a transaction. */
 static int64_t read_version(Store *store)
 {
     int64_t application = sql_finish(store, sql_query(store, "PRAGMA application_id", NULL));
@@ -150,8 +151,6 @@ static bool prepare(Store *store, StoreMode mode, Error *error)
     int64_t version = read_version(store);
     if (!sql_check(store, error))
         return false;
-    if (version == 0 && mode != STORE_CREATE)
-        return error_input(error, "the database %s is empty: bench-run fills it", store->path);
     if (version < store->schema->newest &&
         !(mode == STORE_EXISTING ? migrate_copy(store, error) : migrate(store, error)))
         return false;

@@ -96,9 +96,7 @@ static uint32_t newest_launch(const Run *run)
 
 static void extend_environment(Run *run, const Properties *more)
 {
-    Properties *environment = &run->launches.items[newest_launch(run)].environment;
-    LIST_EACH (property, more)
-        properties_set(run->arena, environment, property->key, property->value);
+    properties_set_all(run->arena, &run->launches.items[newest_launch(run)].environment, more);
 }
 
 bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *environment,

@@ -61,6 +61,10 @@ static bool absorb(Run *whole, const Run *part, Error *error)
     Arena *arena = whole->arena;
     uint32_t first_launch = (uint32_t)whole->launches.count;
     LIST_EACH (launch, &part->launches) {
+        for (uint32_t i = 0; i < first_launch; i++)
+            if (text_equal(whole->launches.items[i].uid, launch->uid))
+                return error_input(error, "an earlier file holds the same launch: this is a copy "
+                                          "of it, or its other side");
         Launch copy = {arena_text(arena, launch->uid), arena_text(arena, launch->started), {0}};
         properties_set_all(arena, &copy.environment, &launch->environment);
         LIST_PUSH(arena, &whole->launches, copy);

@@ -46,7 +46,8 @@ static const Signature binary_files[] = {
     SIGNATURE("\x1f\x8b", "compressed: unpack it, or name it as <(zcat FILE)"),
     SIGNATURE("\x28\xb5\x2f\xfd", "compressed: unpack it, or name it as <(zstdcat FILE)"),
     SIGNATURE("\3757zXZ", "compressed: unpack it, or name it as <(xzcat FILE)"),
-    SIGNATURE("SQLite format 3", "a database: name one of its runs, as in FILE:LABEL"),
+    SIGNATURE("SQLite format 3",
+              "a database: name one of its runs, as in FILE:LABEL, or use bench-db merge"),
     SIGNATURE("\177ELF", "a program: name the file that it writes, or have it run with "
                          "'bench-compare benchmarks A B'"),
     SIGNATURE("%PDF-", "a PDF: save its table as CSV"),

@@ -111,6 +111,13 @@ def test_a_damaged_csv_is_refused(product, damage, words):
     assert contents(product) == stored
 
 
+def test_two_sides_in_a_folder_are_not_taken_for_two_launches(product):
+    restore(product)
+    for side in "before", "after":
+        product.write(f"both/{side}.csv", export(product, side, "csv").read_text())
+    assert "the same launch" in product.refuses("bench-db", "import", "both")
+
+
 def test_the_json_has_a_repetition_for_each_sample_and_the_usual_aggregates(product):
     restore(product)
     document = json.loads(export(product, "before", "gbench").read_text(),

@@ -67,7 +67,7 @@ def test_a_merge_gives_whole_paired_runs_in_the_sweeps_order(product):
 
     whole = contents(product)
     again = merge(product, "1.db", "2.db", "2.db", "bench.db", product.write("empty.db", ""))
-    assert "0 new runs, 0 new results" in again.stdout and again.stderr.count("passed over") == 2
+    assert "0 new runs, 0 new results" in again.stdout and "passed over bench.db" in again.stderr
     assert contents(product) == whole
 
 

@@ -55,6 +55,13 @@ def test_a_file_that_is_not_ours_to_write_is_left_untouched(product, kind, words
     assert list(product.folder.iterdir()) == [path]
 
 
+def test_an_empty_file_is_a_database_without_runs(product):
+    path = product.write("bench.db", "")
+    assert "sound: 0 runs" in product.call("bench-db", "check").stdout
+    assert "unknown label 'a'" in product.refuses("bench-compare", "a", "b")
+    assert path.read_bytes() == b""
+
+
 def test_a_missing_folder_is_named(product):
     assert "absent/x.db" in product.refuses(*RUN, "--db", "absent/x.db")
 

@@ -14,7 +14,7 @@ import pytest
 from device_cases import FAULTS
 from kernels import QUICK, kernel
 from product import BUILD
-from stored import contents, query, restore
+from stored import contents, count_results, query, restore, two_sides
 
 CASES = 50
 LONG_RUN = *QUICK, FAULTS, "--control", "--axis", f"n=1:{CASES}:+1"
@@ -63,17 +63,23 @@ def test_a_long_wait_is_explained(product):
     assert "@4" in finish(child)
 
 
+def is_half_written(product):
+    """SQLite signs its journal just before it starts to overwrite the database."""
+    with contextlib.suppress(FileNotFoundError):
+        with (product.folder / "bench.db-journal").open("rb") as journal:
+            return any(journal.read(4))
+
+
 def kill_while_writing(product, *command, after_seconds=0):
-    """Stops it at a moment when it has a journal, and so is inside a transaction."""
-    journal = product.folder / "bench.db-journal"
-    journal.unlink(missing_ok=True)  # one that was never begun, from an earlier kill
+    """Gives False if the program got to its end without being caught at it."""
     with product.start(*command, start_new_session=True) as child:
         time.sleep(after_seconds)
         while child.poll() is None:
-            if journal.exists():
+            if is_half_written(product):
                 child.send_signal(signal.SIGSTOP)
-                os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
-                if journal.exists():
+                with contextlib.suppress(ChildProcessError):
+                    os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+                if is_half_written(product):
                     os.killpg(child.pid, signal.SIGKILL)
                     return True
                 child.send_signal(signal.SIGCONT)
@@ -87,9 +93,11 @@ def test_a_kill_in_the_middle_of_a_command_undoes_all_of_it(product, command):
     product.call("bench-db", "import", table(product, "large", 10000), "--db",
                  "bench.db" if command[0] == "delete" else "large.db")
     stored = contents(product)
-    assert kill_while_writing(product, "bench-db", *command)
+    original = (product.folder / "bench.db").read_bytes()
+    assert any(product.write("bench.db", original)
+               and kill_while_writing(product, "bench-db", *command) for _ in range(100))
     assert_sound(product)
-    assert contents(product) == stored
+    assert contents(product) == stored and not list(product.folder.glob("*-journal"))
 
 
 def test_kills_all_through_a_run_leave_whole_pairs_and_it_can_be_finished(product):
@@ -109,6 +117,20 @@ def test_kills_all_through_a_run_leave_whole_pairs_and_it_can_be_finished(produc
     product.call(*command)
     assert query(product, "SELECT count(*) FROM samples WHERE metric = 'time' AND run > 4") == [
         (2 * CASES * 8,)]
+
+
+def test_a_run_that_is_deleted_under_its_writer_stops_it_with_the_reason(product):
+    held = product.write("hold-before-3", "")
+    with product.start("bench-run", *two_sides(product)) as child:
+        try:
+            while count_results(product, "bench.db") != 4:
+                assert child.poll() is None
+                time.sleep(0.02)
+            product.call("bench-db", "delete", "before", "after")
+        finally:
+            held.unlink()
+        assert "deleted while it was being written" in child.communicate(timeout=60)[1]
+    assert_sound(product)
 
 
 def room_for(product):

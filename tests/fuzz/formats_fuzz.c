@@ -12,6 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static Hints choose_hints(Arena *arena, size_t size)
 {
     Hints hints = {.wants_sides = size & 1, .unit = size & 2 ? "ms" : NULL};
+    hints.is_import = size % 3 == 0;
     if (size % 7 == 0)
         hints.decimal = DECIMAL_COMMA;
     if (size % 5 == 0)
