@@ -4,12 +4,8 @@
 
 #include "common/history.h"
 
-/* Seconds since 1970 of a date that starts with its year, as in ISO 8601, or that is such a number
- * already. NAN for any other text. */
-double calendar_seconds(const char *date);
-
-/* The indices of the moments, the oldest first. Unless every date can be read, they stay in the
- * order given, with a warning if there was any date at all. */
-const size_t *calendar_order(Arena *arena, const Moments *moments, Words *warnings);
+/* Writes the moments' dates in one form, and gives their indices, the oldest first. Unless every
+ * date can be read they stay in the order given, with a warning if there was any date at all. */
+const size_t *calendar_order(Arena *arena, Moments *moments, Words *warnings);
 
 #endif

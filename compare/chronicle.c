@@ -2,7 +2,7 @@
 
 #include "common/text.h"
 #include "compare/calendar.h"
-#include "compare/snapshots.h"
+#include "compare/snapshot.h"
 #include "compare/timeline.h"
 #include "db/store_history.h"
 
@@ -11,15 +11,15 @@
 typedef struct {
     Arena *arena;
     const Inquiry *inquiry;
-    const Run *named; /* what the operand is as a side of a comparison */
+    const char *side; /* the operand, without any NAME= */
+    Runs runs;        /* the stored run that it names, or all of a table's */
     Pattern *filter;
     History *history;
     Timeline *timeline;
 } Reader;
 
-/* Lists the wanted moments in the history, the oldest first, and gives the index of each in `all`.
- */
-static const size_t *choose_moments(const Reader *reader, const Moments *all)
+/* Lists the wanted moments in the history, the oldest first. Gives their indices in `all`. */
+static const size_t *choose_moments(const Reader *reader, Moments *all)
 {
     History *history = reader->history;
     const size_t *order = calendar_order(reader->arena, all, &history->warnings);
@@ -29,22 +29,38 @@ static const size_t *choose_moments(const Reader *reader, const Moments *all)
     return order + first;
 }
 
-static bool read_file(const Reader *reader, Error *error)
+/* A file of any other kind is one run, and a folder is one run of several launches. */
+static bool is_history(const Runs *runs)
 {
-    Moments all = {0};
+    const Run *first = runs->items[0];
+    return runs->count > 1 || first->commit || (first->created && first->launches.count == 1);
+}
+
+static bool read_table(const Reader *reader, Error *error)
+{
+    Arena *arena = reader->arena;
     History *history = reader->history;
-    const Snapshot *snapshots =
-        snapshots_cut(reader->arena, reader->named, reader->filter, &all, &history->warnings);
-    if (all.count < 2 && !reader->named->commit && !reader->named->created)
+    if (!is_history(&reader->runs))
         return error_input(error,
-                           "%s has no history: a table needs a commit or a date column. To keep "
-                           "results of another format, use bench-db import",
-                           reader->inquiry->operand);
-    LIST_EACH (warning, &reader->named->warnings)
-        words_add_once(reader->arena, &history->warnings, *warning);
+                           "%s has no history: a table needs a commit or a date column. Other "
+                           "files become the runs of a label by bench-db import",
+                           reader->side);
+    Moments all = {0};
+    LIST_EACH (run, &reader->runs) {
+        LIST_PUSH(arena, &all,
+                  (Moment){.commit = arena_text(arena, (*run)->commit),
+                           .date = arena_text(arena, (*run)->created)});
+        LIST_EACH (warning, &(*run)->warnings)
+            words_add_once(arena, &history->warnings, *warning);
+    }
     const size_t *indices = choose_moments(reader, &all);
-    for (size_t i = 0; i < history->moments.count; i++)
-        timeline_add(reader->timeline, i, &snapshots[indices[i]]);
+    for (size_t i = 0; i < history->moments.count; i++) {
+        Arena *scratch = arena_new();
+        Snapshot snapshot =
+            snapshot_of_run(scratch, reader->runs.items[indices[i]], reader->filter);
+        timeline_add(reader->timeline, i, &snapshot);
+        arena_free(scratch);
+    }
     return true;
 }
 
@@ -69,7 +85,7 @@ static bool read_runs(const Reader *reader, Store *store, Error *error)
 {
     Moments all = {0};
     const char *selection = NULL;
-    if (!store_list_moments(store, reader->arena, reader->named->id, &all, error) ||
+    if (!store_list_moments(store, reader->arena, reader->runs.items[0]->id, &all, error) ||
         (reader->filter &&
          !(selection = store_select_cases(store, reader->arena, reader->filter, error))))
         return false;
@@ -86,12 +102,11 @@ static bool read_runs(const Reader *reader, Store *store, Error *error)
     return !error->code;
 }
 
-/* The operand has named a stored run, so it is [NAME=][run:|FILE:]RUN. */
+/* The side has named a stored run, so it is RUN, run:RUN or FILE:RUN. */
 static const char *database_of(const Reader *reader)
 {
-    const char *word = reader->inquiry->operand, *equals = strchr(word, '=');
-    const char *side = equals && equals > word ? equals + 1 : word, *colon = strrchr(side, ':');
-    if (colon && !text_starts_with(side, "run:"))
+    const char *side = reader->side, *colon = strrchr(side, ':');
+    if (colon && operand_reference(side) == side)
         return arena_slice(reader->arena, side, (size_t)(colon - side));
     return store_path(reader->inquiry->sources->database);
 }
@@ -106,7 +121,7 @@ static bool read_stored(const Reader *reader, Error *error)
 
 static bool explain_emptiness(const Reader *reader, const Rules *rules, Error *error)
 {
-    const Run *run = reader->named;
+    const Run *run = reader->runs.items[0];
     if (!rules->filter)
         return error_input(error, "'%s' holds no measurement", reader->history->label);
     if (!run->cases.count)
@@ -115,25 +130,32 @@ static bool explain_emptiness(const Reader *reader, const Rules *rules, Error *e
                        run->cases.items[0]->name);
 }
 
+static bool load_operand(Reader *reader, Error *error)
+{
+    const char *word = reader->inquiry->operand, *side = reader->side;
+    Sources sources = *reader->inquiry->sources;
+    sources.hints.is_import = true;
+    if (!operands_load(reader->arena, &sources, &(Words){&side, 1, 1}, &reader->runs, error))
+        return false;
+    reader->history->label = side == word
+                                 ? arena_text(reader->arena, reader->runs.items[0]->label)
+                                 : arena_slice(reader->arena, word, (size_t)(side - 1 - word));
+    return true;
+}
+
 bool chronicle_read(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
                     Error *error)
 {
-    Reader reader = {arena, inquiry, .history = history,
+    Reader reader = {arena, inquiry, operand_side(inquiry->operand), .history = history,
                      .timeline = timeline_new(arena, history, rules)};
     if (rules->filter && !(reader.filter = pattern_new(rules->filter, error)))
         return error_locate(error, "--filter");
-    Words operands = {0};
-    LIST_PUSH(arena, &operands, inquiry->operand);
-    Runs runs = {0};
-    bool ok = operands_load(arena, inquiry->sources, &operands, &runs, error);
-    if (ok) {
-        reader.named = runs.items[0];
-        history->label = arena_text(arena, reader.named->label);
-        ok = (reader.named->id ? read_stored(&reader, error) : read_file(&reader, error)) &&
-             timeline_finish(reader.timeline, error) &&
-             (history->trends.count || explain_emptiness(&reader, rules, error));
-    }
-    runs_free(&runs);
+    bool ok =
+        load_operand(&reader, error) &&
+        (reader.runs.items[0]->id ? read_stored(&reader, error) : read_table(&reader, error)) &&
+        timeline_finish(reader.timeline, error) &&
+        (history->trends.count || explain_emptiness(&reader, rules, error));
+    runs_free(&reader.runs);
     pattern_free(reader.filter);
     return ok;
 }

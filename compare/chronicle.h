@@ -8,8 +8,7 @@
 
 typedef struct {
     const Sources *sources;
-    /* A stored run, which stands for its label's runs up to it; or a table or folder whose launches
-     * have commits or dates. */
+    /* A stored run, which stands for its label's runs up to it; or a table of commits or days. */
     const char *operand;
     size_t last; /* how many of the newest moments are wanted; 0 for all */
 } Inquiry;

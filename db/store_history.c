@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-static const char *copy_text(Arena *arena, Query *query, int column)
-{
-    return arena_text(arena, sql_column_text(query, column));
-}
-
 bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *moments, Error *error)
 {
     Query *row =
@@ -19,8 +14,8 @@ bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *momen
                   sql_integer(last));
     while (sql_next(store, row))
         LIST_PUSH(arena, moments,
-                  (Moment){sqlite3_column_int64(row, 0), copy_text(arena, row, 1),
-                           copy_text(arena, row, 2), sqlite3_column_int(row, 3),
+                  (Moment){sqlite3_column_int64(row, 0), sql_column_copy(arena, row, 1),
+                           sql_column_copy(arena, row, 2), sqlite3_column_int(row, 3),
                            sqlite3_column_int(row, 4), !sqlite3_column_int(row, 5)});
     return sql_check(store, error);
 }
@@ -80,13 +75,13 @@ enum { LAUNCH, NAME, TIMER, METRIC, UNIT, BETTER, STATUS, REASON, VALUE };
 static Observation read_observation(Arena *arena, Query *row, uint32_t launch)
 {
     return (Observation){
-        .name = copy_text(arena, row, NAME),
-        .timer = copy_text(arena, row, TIMER),
-        .metric = copy_text(arena, row, METRIC),
-        .unit = copy_text(arena, row, UNIT),
+        .name = sql_column_copy(arena, row, NAME),
+        .timer = sql_column_copy(arena, row, TIMER),
+        .metric = sql_column_copy(arena, row, METRIC),
+        .unit = sql_column_copy(arena, row, UNIT),
         .better = better_from_name(sql_column_text(row, BETTER)),
         .status = status_from_name(sql_column_text(row, STATUS)),
-        .reason = copy_text(arena, row, REASON),
+        .reason = sql_column_copy(arena, row, REASON),
         .value = sql_column_real(row, VALUE),
         .launch = launch,
     };

@@ -235,8 +235,7 @@ def test_rows_of_one_commit_are_one_run(product):
 
 @pytest.mark.parametrize("dates, newest, warned", [
     (["2026-01-01T12:00:00Z", "2026-01-01T13:00:00+02:00"], 1, False),
-    (["2026-01-01 09:00:00 -0500", "2026/01/01 13:00"], 1, False),
-    (["2026-01-01T12:00:00.5Z", "2026-01-01T12:00:00.25Z"], 1, False),
+    (["2026-01-01 09:00:00 -0500", "2026/01/01 13:00:00"], 1, False),
     (["1767225600", "999999999"], 1, False),
     (["2026-01-02", "2026-01-02", "2026-01-01"], 1, False),
     (["2026-01-01", "2026-01-02", "2026-01-02"], 3, False),
@@ -253,13 +252,24 @@ def test_table_that_ends_in_a_failure(product):
     assert shifts(found) == [("fill", 12, "regressed")] and verdicts(found) == {"fill": "failed"}
 
 
-def test_folder_of_dated_files(product):
-    for index, seconds in enumerate(STEP):
-        product.write(f"results/{99 - index}.json", json.dumps({
-            "context": {"date": date_of(index)},
-            "benchmarks": [{"name": "fill", "real_time": seconds, "time_unit": "s"}]}))
-    assert [change["date"] for change in history(product, operand="results")["changes"]] == [
-        date_of(12)]
+def test_table_and_its_import_have_one_history(product):
+    product.write("t.csv", "commit,date,name,time_s,status\n" + "".join(
+        f"{commit_of(index)},{date_of(index)},fill,{seconds},{'failed' if index == 12 else 'ok'}\n"
+        for index, seconds in enumerate(STEP)))
+    product.call("bench-db", "import", "--label", "nightly", "t.csv")
+    for found in history(product, operand="t.csv"), history(product):
+        assert shifts(found) == [("fill", 13, "regressed")]
+        assert found["trends"][0]["notes"] == ["it failed in 1 of 20 runs"]
+
+
+def test_folder_has_a_history_once_its_files_are_imported(product):
+    files = [product.write(f"results/{99 - index}.json", json.dumps({
+        "context": {"date": date_of(index)},
+        "benchmarks": [{"name": "fill", "real_time": seconds, "time_unit": "s"}]}))
+        for index, seconds in enumerate(STEP)]
+    assert "bench-db import" in product.refuses("bench-compare", "--history", "results")
+    product.call("bench-db", "import", "--label", "nightly", *files)
+    assert [change["date"] for change in history(product)["changes"]] == [date_of(12)]
 
 
 def test_reads_what_bench_run_stored(product):

@@ -1,0 +1,48 @@
+#include "compare/snapshot.h"
+
+#include "common/numbers.h"
+
+#include <math.h>
+
+/* The median of the launch's usable samples; failing those, what its summary reports; or NAN. */
+static double value_in_launch(Arena *arena, const Series *series, uint32_t launch)
+{
+    Numbers usable = {0};
+    LIST_EACH (sample, &series->samples)
+        if (sample->launch == launch && series_can_use(series, sample->value))
+            LIST_PUSH(arena, &usable, sample->value);
+    sort_numbers(usable.items, usable.count);
+    if (usable.count)
+        return quantile(usable.items, usable.count, 0.5);
+    LIST_EACH (summary, &series->summaries)
+        if (summary->launch == launch)
+            return isnan(summary->median) ? summary->mean : summary->median;
+    return NAN;
+}
+
+static void observe(Arena *arena, Snapshot *snapshot, const Case *c, uint32_t launch)
+{
+    Observation seen = {c->name, c->timer, .status = c->status, .reason = c->reason,
+                        .launch = launch};
+    if (!c->series.count)
+        LIST_PUSH(arena, &snapshot->observations, seen);
+    LIST_EACH (series, &c->series) {
+        seen.metric = (*series)->metric;
+        seen.unit = (*series)->unit;
+        seen.better = (*series)->better;
+        seen.value = value_in_launch(arena, *series, launch);
+        LIST_PUSH(arena, &snapshot->observations, seen);
+    }
+}
+
+Snapshot snapshot_of_run(Arena *arena, const Run *run, Pattern *filter)
+{
+    Snapshot snapshot = {0};
+    LIST_EACH (launch, &run->launches)
+        LIST_PUSH(arena, &snapshot.launches, *launch);
+    LIST_EACH (c, &run->cases)
+        if (pattern_matches(filter, (*c)->name))
+            for (uint32_t launch = 0; launch < run->launches.count; launch++)
+                observe(arena, &snapshot, *c, launch);
+    return snapshot;
+}
