@@ -73,7 +73,13 @@ void bench_axis(Bench *bench, const char *name, BenchAxisType type, const char *
 /* Leaves the axis out of the cases for which `applies` is false. That may only read other axes. */
 void bench_axis_when(Bench *bench, const char *name, bool (*applies)(BenchCase *c));
 
-typedef enum { BENCH_BRIEF, BENCH_FULL } BenchSweep;
+typedef enum {
+    BENCH_BRIEF,
+    BENCH_FULL,
+    /* In the whole sweep only, and even there with just the `brief` values of the axes that the
+     * case leaves open. The other values are for --axis to ask for. */
+    BENCH_FULL_NARROW,
+} BenchSweep;
 
 /* Lists a case, for sweeps that are no product of axes. It takes axis names and their values, as
  * text, and then NULL; the axes that it does not name still multiply it. See bench_listed. */

@@ -86,6 +86,7 @@ static bool choose_values(Expansion *expansion, const ListedCase *listed, bool f
                           const Words *const *chosen)
 {
     bool wanted = full || listed->sweep == BENCH_BRIEF;
+    bool is_wide = full && listed->sweep != BENCH_FULL_NARROW;
     for (size_t i = 0; i < expansion->bench->axes.count; i++) {
         const DeclaredAxis *axis = &expansion->bench->axes.items[i];
         const char *own = properties_get(&listed->values, axis->name);
@@ -94,7 +95,7 @@ static bool choose_values(Expansion *expansion, const ListedCase *listed, bool f
         wanted |= chosen[i] != NULL;
         expansion->values[i] = own         ? (Words){0}
                                : chosen[i] ? *chosen[i]
-                               : full      ? axis->full
+                               : is_wide   ? axis->full
                                            : axis->brief;
         if (own)
             LIST_PUSH(expansion->arena, &expansion->values[i], own);
