@@ -1,0 +1,235 @@
+/* cudnn-conv: is it worth searching for a convolution's algorithm?
+ *
+ *   heuristic   cuDNN's first suggestion that fits the workspace limit
+ *   find        the fastest in cuDNN's own search, or the algorithm that a file's entry names */
+#include "accuracy.h"
+#include "calls.h"
+#include "conv_cases.h"
+#include "suite.h"
+
+typedef struct {
+    Convolution convolution;
+    Ranking suggestions;
+    size_t workspace_bytes;
+    Reference reference;
+} Problem;
+
+typedef struct {
+    Call call;
+    Method method;
+} Solver;
+
+static Problem *problem_of(BenchCase *c)
+{
+    return bench_case_state(c, sizeof(Problem));
+}
+
+static Solver *solver_of(BenchCase *c)
+{
+    return bench_variant_state(c, sizeof(Solver));
+}
+
+static const char *name_of(const Convolution *convolution, Method method)
+{
+    return algorithm_names[convolution->direction][method.algorithm];
+}
+
+/* ---- The case -------------------------------------------------------------------------------- */
+
+static void make_room(Problem *problem, const Call *call, Method method)
+{
+    size_t bytes;
+    if (call_adopt(call, method, &bytes) == CUDNN_STATUS_SUCCESS &&
+        (double)bytes <= problem->convolution.workspace_limit && bytes > problem->workspace_bytes)
+        problem->workspace_bytes = bytes;
+}
+
+/* The variants share one workspace, as large as the neediest method within the limit. */
+static bool survey(BenchCase *c, Problem *problem)
+{
+    const Convolution *convolution = &problem->convolution;
+    Call call;
+    bool ok = library_ok(c, call_open(&call, convolution), "these tensors") &&
+              library_ok(c, call_suggest(&call, &problem->suggestions), "this convolution");
+    for (int i = 0; ok && i < problem->suggestions.count; i++)
+        make_room(problem, &call, problem->suggestions.items[i]);
+    for (int i = 0; ok && algorithm_names[convolution->direction][i]; i++)
+        make_room(problem, &call, (Method){i, convolution->math});
+    call_close(&call);
+    return ok;
+}
+
+static void prepare(BenchCase *c)
+{
+    Problem *problem = problem_of(c);
+    const Convolution *convolution = &problem->convolution;
+    problem->convolution = conv_cases_get(c);
+    if (!library_open(c) || !survey(c, problem))
+        return;
+    for (Operand operand = 0; operand < OPERANDS; operand++) {
+        const Tensor *tensor = &convolution->tensors[operand];
+        BenchRole role = operand != convolution_result(convolution) ? BENCH_INPUT
+                         : convolution->beta == 0                   ? BENCH_OUTPUT
+                                                                    : BENCH_INOUT;
+        bench_buffer(c, operand_names[operand], type_facts[tensor->type].element,
+                     (size_t)tensor_span(tensor), role);
+    }
+    bench_buffer(c, "workspace", BENCH_U8, problem->workspace_bytes, BENCH_SCRATCH);
+    bench_flops(c, convolution_flops(convolution));
+}
+
+/* To -1, 0 and 1: sums of larger bytes would all saturate, and the check would see nothing. */
+static void shrink_bytes(int8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (int8_t)((uint8_t)bytes[i] % 3 - 1);
+}
+
+/* The reference is made here, once, since a check cannot see what the result held at first. */
+static void make_inputs(BenchCase *c)
+{
+    Problem *problem = problem_of(c);
+    const Convolution *convolution = &problem->convolution;
+    const void *data[OPERANDS] = {0};
+    for (Operand operand = 0; operand < OPERANDS; operand++) {
+        const Tensor *tensor = &convolution->tensors[operand];
+        if (operand == convolution_result(convolution) && convolution->beta == 0)
+            continue;
+        void *elements = bench_data(c, operand_names[operand]);
+        if (type_facts[tensor->type].element == BENCH_I8)
+            shrink_bytes(elements, (size_t)tensor_span(tensor));
+        data[operand] = elements;
+    }
+    if (!reference_compute(&problem->reference, convolution, data, bench_seed(c)))
+        bench_fail(c, "the host has no memory left for the reference");
+}
+
+/* ---- The variants ---------------------------------------------------------------------------- */
+
+static bool open_solver(BenchCase *c)
+{
+    const Problem *problem = problem_of(c);
+    Call *call = &solver_of(c)->call;
+    if (!library_ok(c, call_open(call, &problem->convolution), "these tensors"))
+        return false;
+    for (Operand operand = 0; operand < OPERANDS; operand++)
+        call->data[operand] = bench_data(c, operand_names[operand]);
+    call->workspace = bench_data(c, "workspace");
+    call->workspace_bytes = problem->workspace_bytes;
+    return true;
+}
+
+static void record(BenchCase *c, Method method, size_t workspace_bytes)
+{
+    Solver *solver = solver_of(c);
+    solver->method = method;
+    solver->call.workspace_bytes = workspace_bytes;
+    bench_attribute(c, "algorithm", "%s", name_of(solver->call.convolution, method));
+    bench_attribute(c, "math", "%s", math_names[method.math]);
+    bench_attribute(c, "workspace_bytes", "%zu", workspace_bytes);
+}
+
+/* Takes the first that fits. If none does, what was wrong with the best is the reason. */
+static void adopt_best(BenchCase *c, const Ranking *ranking)
+{
+    const Call *call = &solver_of(c)->call;
+    size_t bytes;
+    for (int i = 0; i < ranking->count; i++) {
+        if (call_adopt(call, ranking->items[i], &bytes) == CUDNN_STATUS_SUCCESS &&
+            bytes <= call->workspace_bytes) {
+            record(c, ranking->items[i], bytes);
+            return;
+        }
+    }
+    double limit = call->convolution->workspace_limit;
+    const char *best = name_of(call->convolution, ranking->items[0]);
+    if (!ranking->count)
+        bench_skip(c, "cuDNN has no algorithm for this convolution within %.0f bytes of workspace",
+                   limit);
+    else if (library_ok(c, call_adopt(call, ranking->items[0], &bytes), best))
+        bench_skip(c, "%s needs %zu bytes of workspace, and the limit is %.0f", best, bytes, limit);
+}
+
+static void set_up_heuristic(BenchCase *c)
+{
+    if (open_solver(c))
+        adopt_best(c, &problem_of(c)->suggestions);
+}
+
+static void set_up_find(BenchCase *c)
+{
+    const Convolution *convolution = &problem_of(c)->convolution;
+    Ranking ranking = {{{convolution->algorithm, convolution->math}}, 1};
+    if (open_solver(c) &&
+        (convolution->algorithm != ANY_ALGORITHM ||
+         library_ok(c, call_search(&solver_of(c)->call, &ranking), "this convolution")))
+        adopt_best(c, &ranking);
+}
+
+static void run(BenchCase *c)
+{
+    const Solver *solver = solver_of(c);
+    library_ok(c, call_run(&solver->call, solver->method.algorithm),
+               name_of(solver->call.convolution, solver->method));
+}
+
+static void tear_down(BenchCase *c)
+{
+    call_close(&solver_of(c)->call);
+}
+
+/* ---- The check ------------------------------------------------------------------------------- */
+
+/* A read costs about the same for one element as for many, so each serves all that it reaches. */
+static void read_probes(BenchCase *c, const Reference *reference, Operand result, Type type,
+                        double found[])
+{
+    const void *piece = NULL;
+    size_t first = 0, count = 0;
+    for (size_t i = 0; i < reference->count; i++) {
+        size_t offset = reference->probes[i].offset;
+        if (offset >= first + count) {
+            first = offset;
+            count = bench_read(c, operand_names[result], first, 1 << 16, &piece);
+        }
+        found[i] = type_load(type, piece, offset - first);
+    }
+}
+
+static void check(BenchCase *c)
+{
+    const Convolution *convolution = &problem_of(c)->convolution;
+    const Reference *reference = &problem_of(c)->reference;
+    Method method = solver_of(c)->method;
+    Operand result = convolution_result(convolution);
+    Type type = convolution->tensors[result].type;
+    double found[MOST_PROBES];
+    read_probes(c, reference, result, type, found);
+
+    Deviation deviation = accuracy_measure(reference, type, found);
+    double tolerance = accuracy_tolerance(convolution, reference, method.algorithm, method.math);
+    bench_attribute(c, "error", "%.2g", deviation.worst);
+    bench_attribute(c, "tolerance", "%.2g", tolerance);
+    if (deviation.worst > tolerance) {
+        const Probe *probe = &reference->probes[deviation.worst_probe];
+        bench_fail(c, "with %s, %s[%zu] is %.8g, but the reference has %.8g, give or take %.2g",
+                   name_of(convolution, method), operand_names[result], probe->offset,
+                   found[deviation.worst_probe], probe->value, tolerance * probe->scale);
+    } else if (convolution->tensors[INPUT].type == TYPE_FLOAT) {
+        bool is_tf32 = accuracy_shows_tf32(deviation, method.math);
+        bench_attribute(c, "tf32", "%s", is_tf32 ? "yes" : "no");
+        if (is_tf32)
+            bench_note(c, "float ran as TF32");
+    }
+}
+
+void conv_declare(BenchModule *module)
+{
+    Bench *bench = bench_add(module, "cudnn-conv", prepare);
+    conv_cases_declare(module, bench);
+    bench_inputs(bench, make_inputs);
+    bench_check(bench, check);
+    bench_variant_set_up(bench_variant(bench, "heuristic", BENCH_CUDA, run), set_up_heuristic,
+                         tear_down);
+    bench_variant_set_up(bench_variant(bench, "find", BENCH_CUDA, run), set_up_find, tear_down);
+}

@@ -1,0 +1,62 @@
+#include "convolution.h"
+
+const char *const operand_names[] = {"input", "filter", "output", NULL};
+const char *const direction_names[] = {"forward", "backward-data", "backward-filter", NULL};
+const char *const math_names[] = {"DEFAULT_MATH", "TENSOR_OP_MATH",
+                                  "TENSOR_OP_MATH_ALLOW_CONVERSION", "FMA_MATH", NULL};
+
+const char *const algorithm_names[DIRECTIONS][MOST_ALGORITHMS + 1] = {
+    {
+        "CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM",
+        "CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM",
+        "CONVOLUTION_FWD_ALGO_GEMM",
+        "CONVOLUTION_FWD_ALGO_DIRECT",
+        "CONVOLUTION_FWD_ALGO_FFT",
+        "CONVOLUTION_FWD_ALGO_FFT_TILING",
+        "CONVOLUTION_FWD_ALGO_WINOGRAD",
+        "CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED",
+    },
+    {
+        "CONVOLUTION_BWD_DATA_ALGO_0",
+        "CONVOLUTION_BWD_DATA_ALGO_1",
+        "CONVOLUTION_BWD_DATA_ALGO_FFT",
+        "CONVOLUTION_BWD_DATA_ALGO_FFT_TILING",
+        "CONVOLUTION_BWD_DATA_ALGO_WINOGRAD",
+        "CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED",
+    },
+    {
+        "CONVOLUTION_BWD_FILTER_ALGO_0",
+        "CONVOLUTION_BWD_FILTER_ALGO_1",
+        "CONVOLUTION_BWD_FILTER_ALGO_FFT",
+        "CONVOLUTION_BWD_FILTER_ALGO_3",
+        "CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD",
+        "CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED",
+        "CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING",
+    },
+};
+
+Operand convolution_result(const Convolution *convolution)
+{
+    static const Operand results[] = {
+        [FORWARD] = OUTPUT, [BACKWARD_DATA] = INPUT, [BACKWARD_FILTER] = FILTER};
+    return results[convolution->direction];
+}
+
+int64_t convolution_output_size(const Convolution *convolution, int dimension)
+{
+    const int *input = convolution->tensors[INPUT].size;
+    const int *filter = convolution->tensors[FILTER].size;
+    if (dimension < SPACE)
+        return dimension == BATCH ? input[BATCH] : filter[BATCH];
+    int s = dimension - SPACE;
+    int64_t padded = input[dimension] + 2 * (int64_t)convolution->pad[s];
+    int64_t window = (filter[dimension] - 1) * (int64_t)convolution->dilation[s] + 1;
+    return window > padded ? 0 : (padded - window) / convolution->stride[s] + 1;
+}
+
+double convolution_flops(const Convolution *convolution)
+{
+    const Tensor *filter = &convolution->tensors[FILTER];
+    double products_per_output = tensor_elements(filter) / filter->size[BATCH];
+    return 2 * products_per_output * tensor_elements(&convolution->tensors[OUTPUT]);
+}

@@ -1,0 +1,21 @@
+# The module needs nvcc and the headers of cuDNN 9 or later, but links no cuDNN. CPPFLAGS can say
+# where the headers are.
+HAS_CUDNN := $(if $(NVCC),$(shell $(CC) $(CUDA_INCLUDES) $(CPPFLAGS) -include cudnn_graph.h \
+               -E -x c /dev/null > /dev/null 2>&1 && echo yes))
+
+ifeq ($(HAS_CUDNN),)
+OMITTED += kernels/cudnn
+all: $(BUILD)/objects/cudnn-omitted
+$(BUILD)/objects/cudnn-omitted:
+	@echo "  The cudnn experiment is left out: it needs nvcc and the headers of cuDNN 9"
+	@mkdir -p $(@D) && touch $@
+endif
+
+# Its file reader and its reference need neither, and so are tested everywhere.
+cudnn_objects = $(call objects,$(patsubst %,kernels/cudnn/%.c,tensor convolution $(1)))
+CUDNN_READER := $(call cudnn_objects,scanner textproto block block_fields entries)
+CUDNN_TESTS  := unit/cudnn_entries_test unit/cudnn_reference_test fuzz/textproto_fuzz
+
+$(CUDNN_TESTS:%=$(BUILD)/tests/%): $(CUDNN_READER) $(call cudnn_objects,reference accuracy)
+$(CUDNN_TESTS:%=$(BUILD)/objects/tests/%.c.o) $(CUDNN_TESTS:%=$(BUILD)/lint/tests/%.c.ok): \
+    INCLUDES += -Ikernels

@@ -1,0 +1,13 @@
+/* cudnn: convolutions and layout transforms, after Google's nvidia_libs_test.
+ *
+ *   conv.c, transform.c        the benchmarks; conv_cases.c and shapes.c list their cases
+ *   library.c, calls.c         all that touches cuDNN
+ *   reference.c, accuracy.c    the check of a convolution
+ *   entries.c                  a file of convolutions: scanner.c, then textproto.c, then block.c */
+#include "suite.h"
+
+BENCH_MODULE(module)
+{
+    conv_declare(module);
+    transform_declare(module);
+}
