@@ -1,6 +1,8 @@
 #include "runner/worker/elements.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { BLOCK = 256 };
@@ -104,9 +106,8 @@ static float random_single(Random *random)
     for (size_t i = 0; i < count; i++) \
     ((Type *)elements)[i] = (Type)(value)
 
-void elements_randomise(BenchType type, void *elements, size_t count, Random *random)
+static void randomise_piece(BenchType type, void *elements, size_t count, Random local)
 {
-    Random local = *random; /* which no store through `elements` can alias */
     if (type == BENCH_F64)
         SET_EACH(double, 2 * random_uniform(&local) - 1);
     else if (type == BENCH_F32)
@@ -123,7 +124,43 @@ void elements_randomise(BenchType type, void *elements, size_t count, Random *ra
         SET_EACH(uint16_t, random_next(&local) >> 56);
     else
         randomise_bytes(elements, count, &local);
-    *random = local;
+}
+
+enum { PIECE_ELEMENTS = 1 << 19, MOST_HELPERS = 7 };
+
+typedef struct {
+    BenchType type;
+    char *elements;
+    size_t count;
+    uint64_t seed;
+    atomic_size_t taken;
+} Sowing;
+
+/* A piece's numbers follow from its place, and so do not depend on which thread takes it. */
+static void *randomise_pieces(void *argument)
+{
+    Sowing *job = argument;
+    for (size_t first; (first = atomic_fetch_add(&job->taken, PIECE_ELEMENTS)) < job->count;) {
+        size_t rest = job->count - first;
+        randomise_piece(job->type, job->elements + first * types[job->type].size,
+                        rest < PIECE_ELEMENTS ? rest : PIECE_ELEMENTS,
+                        (Random){random_next(&(Random){job->seed + first})});
+    }
+    return NULL;
+}
+
+/* On one thread, filling a large input and faulting in its pages outlasts timing the case. */
+void elements_randomise(BenchType type, void *elements, size_t count, Random *random)
+{
+    Sowing job = {type, elements, count, random_next(random), 0};
+    pthread_t helpers[MOST_HELPERS];
+    size_t started = 0;
+    while (started < MOST_HELPERS && (started + 1) * PIECE_ELEMENTS < count &&
+           pthread_create(&helpers[started], NULL, randomise_pieces, &job) == 0)
+        started++;
+    randomise_pieces(&job);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
 }
 
 double elements_mean_magnitude(BenchType type, const void *elements, size_t count)

@@ -33,6 +33,20 @@ static bool passes(double actual, double wanted)
     return elements_find_mismatch(BENCH_F64, &actual, &wanted, 1, (Tolerance){0.01, 1}) == 1;
 }
 
+TEST(a_large_buffer_is_filled_whole_and_alike_each_time)
+{
+    const size_t count = (3 << 19) + 5;
+    double *first = arena_array(arena, count, sizeof(double));
+    double *again = arena_array(arena, count, sizeof(double));
+    elements_randomise(BENCH_F64, first, count, &(Random){1});
+    elements_randomise(BENCH_F64, again, count, &(Random){1});
+    assert_memory_equal(first, again, count * sizeof(double));
+    size_t unfilled_or_repeated = 0;
+    for (size_t i = 1; i < count; i++)
+        unfilled_or_repeated += first[i] == 0 || first[i] == first[0];
+    assert_int_equal(unfilled_or_repeated, 0);
+}
+
 TEST(a_tolerance_is_relative_above_its_floor)
 {
     assert_true(passes(1009, 1000) && !passes(1011, 1000));
@@ -79,6 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(halves_decode_as_ieee_754_says),
         CASE(random_reals_are_uniform_between_minus_one_and_one),
+        CASE(a_large_buffer_is_filled_whole_and_alike_each_time),
         CASE(a_tolerance_is_relative_above_its_floor),
         CASE(nan_never_passes_and_infinity_only_for_itself),
         CASE(one_bad_float_is_found_anywhere_among_many_good_ones),
