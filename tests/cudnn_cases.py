@@ -11,12 +11,12 @@ def need_module():
         raise unittest.SkipTest("the cudnn experiment is not built: it needs nvcc and cudnn.h")
 
 
-def entry(label, fields="find_algo: CONVOLUTION_FWD", input="", filter="", sizes=(4, 16, 12, 10)):
+def entry(label, fields="find_algo: CONVOLUTION_FWD", input="", filter="", side=3):
     """A small convolution, as a block of a file."""
     return f"""convolution_benchmark {{
       label: "{label}"
-      input {{ dimension: {list(sizes)} {input} }}
-      filter {{ dimension: [32, {sizes[1]}, 3, 3] {filter} }}
+      input {{ dimension: [4, 16, 12, 10] {input} }}
+      filter {{ dimension: [32, 16, {side}, {side}] {filter} }}
       {fields}
     }}
     """

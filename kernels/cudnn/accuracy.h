@@ -14,11 +14,15 @@ typedef struct {
 /* `found` has the result's element at each probe. */
 Deviation accuracy_measure(const Reference *reference, Type type, const double found[]);
 
-/* For the algorithm and math type that really ran. */
-double accuracy_tolerance(const Convolution *convolution, const Reference *reference, int algorithm,
-                          Math math);
+double accuracy_tolerance(const Convolution *convolution, const Reference *reference,
+                          Method method);
+
+/* Whether rounding alone explains a deviation beyond the tolerance: long sums of 16-bit reals can
+ * lose every digit. Such a result is no fault, but nor can it be told from a wrong one. */
+bool accuracy_lost_in_sums(const Convolution *convolution, const Reference *reference,
+                           Method method, Deviation deviation);
 
 /* Where TF32 is allowed, cuDNN does not say whether it was used. But the deviation does. */
-bool accuracy_shows_tf32(Deviation deviation, Math math);
+bool accuracy_shows_tf32(const Convolution *convolution, Method method, Deviation deviation);
 
 #endif

@@ -142,9 +142,9 @@ static bool read_output(const BenchmarkBlock *block, Convolution *convolution, M
 
 static Type usual_compute_type(Type input)
 {
-    return input == TYPE_DOUBLE         ? TYPE_DOUBLE
-           : type_facts[input].roundoff ? TYPE_FLOAT
-                                        : TYPE_INT32;
+    return input == TYPE_DOUBLE             ? TYPE_DOUBLE
+           : type_facts[input].roundoff > 0 ? TYPE_FLOAT
+                                            : TYPE_INT32;
 }
 
 static bool read_settings(const ConvolutionBlock *block, Convolution *convolution, Mistake *mistake)

@@ -16,28 +16,28 @@ static const char *const directions[] = {"CONVOLUTION_FWD", "CONVOLUTION_BWD_DAT
 #define ANY_FLOAT .least = -FLT_MAX, .most = FLT_MAX
 
 static const Field tensor_fields[] = {
-    {"dimension", FIELD_WHOLE, offsetof(TensorBlock, dimension), INTS_FROM(1)},
-    {"data_type", FIELD_CHOICE, offsetof(TensorBlock, data_type), .words = types},
-    {"format", FIELD_CHOICE, offsetof(TensorBlock, format), .words = formats},
-    {"stride", FIELD_WHOLE, offsetof(TensorBlock, stride), INTS_FROM(1)},
+    {"dimension", offsetof(TensorBlock, dimension), FIELD_WHOLE, INTS_FROM(1)},
+    {"data_type", offsetof(TensorBlock, data_type), FIELD_CHOICE, .words = types},
+    {"format", offsetof(TensorBlock, format), FIELD_CHOICE, .words = formats},
+    {"stride", offsetof(TensorBlock, stride), FIELD_WHOLE, INTS_FROM(1)},
     {0},
 };
 
 static const Field filter_fields[] = {
-    {"dimension", FIELD_WHOLE, offsetof(TensorBlock, dimension), INTS_FROM(1)},
-    {"data_type", FIELD_CHOICE, offsetof(TensorBlock, data_type), .words = types},
-    {"format", FIELD_CHOICE, offsetof(TensorBlock, format), .words = formats},
+    {"dimension", offsetof(TensorBlock, dimension), FIELD_WHOLE, INTS_FROM(1)},
+    {"data_type", offsetof(TensorBlock, data_type), FIELD_CHOICE, .words = types},
+    {"format", offsetof(TensorBlock, format), FIELD_CHOICE, .words = formats},
     {0},
 };
 
 static const Field convolution_fields[] = {
-    {"pad", FIELD_WHOLE, offsetof(ConvolutionBlock, pad), INTS_FROM(0)},
-    {"filter_stride", FIELD_WHOLE, offsetof(ConvolutionBlock, filter_stride), INTS_FROM(1)},
-    {"dilation", FIELD_WHOLE, offsetof(ConvolutionBlock, dilation), INTS_FROM(1)},
-    {"compute_mode", FIELD_CHOICE, offsetof(ConvolutionBlock, compute_mode), .words = types},
-    {"mode", FIELD_CHOICE, offsetof(ConvolutionBlock, mode), .words = modes},
-    {"math_type", FIELD_CHOICE, offsetof(ConvolutionBlock, math_type), .words = math_names},
-    {"group_count", FIELD_WHOLE, offsetof(ConvolutionBlock, group_count), .least = 1,
+    {"pad", offsetof(ConvolutionBlock, pad), FIELD_WHOLE, INTS_FROM(0)},
+    {"filter_stride", offsetof(ConvolutionBlock, filter_stride), FIELD_WHOLE, INTS_FROM(1)},
+    {"dilation", offsetof(ConvolutionBlock, dilation), FIELD_WHOLE, INTS_FROM(1)},
+    {"compute_mode", offsetof(ConvolutionBlock, compute_mode), FIELD_CHOICE, .words = types},
+    {"mode", offsetof(ConvolutionBlock, mode), FIELD_CHOICE, .words = modes},
+    {"math_type", offsetof(ConvolutionBlock, math_type), FIELD_CHOICE, .words = math_names},
+    {"group_count", offsetof(ConvolutionBlock, group_count), FIELD_WHOLE, .least = 1,
      .most = INT_MAX},
     {0},
 };
@@ -45,19 +45,19 @@ static const Field convolution_fields[] = {
 #define AT(member) offsetof(BenchmarkBlock, member)
 
 const Field benchmark_fields[] = {
-    {"label", FIELD_STRING, .offset = AT(label)},
-    {"input", FIELD_MESSAGE, AT(tensors[INPUT]), .fields = tensor_fields},
-    {"filter", FIELD_MESSAGE, AT(tensors[FILTER]), .fields = filter_fields},
-    {"output", FIELD_MESSAGE, AT(tensors[OUTPUT]), .fields = tensor_fields},
-    {"convolution", FIELD_MESSAGE, AT(convolution), .fields = convolution_fields},
-    {"one_minus_alpha", FIELD_REAL, AT(one_minus_alpha), ANY_FLOAT},
-    {"beta", FIELD_REAL, AT(beta), ANY_FLOAT},
-    {"workspace_limit", FIELD_WHOLE, AT(workspace_limit), .least = 0, .most = 0x1p64},
-    {"fwd_algo", FIELD_CHOICE, AT(algorithms[FORWARD]), .words = algorithm_names[FORWARD]},
-    {"bwd_data_algo", FIELD_CHOICE, AT(algorithms[BACKWARD_DATA]),
+    {"label", AT(label), .kind = FIELD_STRING},
+    {"input", AT(tensors[INPUT]), FIELD_MESSAGE, .fields = tensor_fields},
+    {"filter", AT(tensors[FILTER]), FIELD_MESSAGE, .fields = filter_fields},
+    {"output", AT(tensors[OUTPUT]), FIELD_MESSAGE, .fields = tensor_fields},
+    {"convolution", AT(convolution), FIELD_MESSAGE, .fields = convolution_fields},
+    {"one_minus_alpha", AT(one_minus_alpha), FIELD_REAL, ANY_FLOAT},
+    {"beta", AT(beta), FIELD_REAL, ANY_FLOAT},
+    {"workspace_limit", AT(workspace_limit), FIELD_WHOLE, .least = 0, .most = 0x1p64},
+    {"fwd_algo", AT(algorithms[FORWARD]), FIELD_CHOICE, .words = algorithm_names[FORWARD]},
+    {"bwd_data_algo", AT(algorithms[BACKWARD_DATA]), FIELD_CHOICE,
      .words = algorithm_names[BACKWARD_DATA]},
-    {"bwd_filter_algo", FIELD_CHOICE, AT(algorithms[BACKWARD_FILTER]),
+    {"bwd_filter_algo", AT(algorithms[BACKWARD_FILTER]), FIELD_CHOICE,
      .words = algorithm_names[BACKWARD_FILTER]},
-    {"find_algo", FIELD_CHOICE, AT(find_algo), .words = directions},
+    {"find_algo", AT(find_algo), FIELD_CHOICE, .words = directions},
     {0},
 };

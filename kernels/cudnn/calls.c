@@ -44,7 +44,8 @@ cudnnStatus_t call_open(Call *call, const Convolution *convolution)
         status = describe_filter(&convolution->tensors[FILTER], &call->w);
     if (!status)
         status = describe_settings(convolution, &call->settings);
-    return status;
+    /* The shapes are known to be sound, so what a descriptor refuses is a type or a layout. */
+    return status == CUDNN_STATUS_BAD_PARAM ? CUDNN_STATUS_NOT_SUPPORTED : status;
 }
 
 void call_close(Call *call)

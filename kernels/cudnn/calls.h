@@ -16,12 +16,6 @@ typedef struct {
     size_t workspace_bytes;
 } Call;
 
-/* One way to do the work. */
-typedef struct {
-    int algorithm;
-    Math math;
-} Method;
-
 /* Those that cuDNN found usable, best first. An algorithm may be there with two math types. */
 typedef struct {
     Method items[2 * MOST_ALGORITHMS];

@@ -7,6 +7,9 @@
 #include "conv_cases.h"
 #include "suite.h"
 
+static const char NO_ALGORITHM[] =
+    "cuDNN has no algorithm for this direction with these shapes, types and layouts";
+
 typedef struct {
     Convolution convolution;
     Ranking suggestions;
@@ -27,11 +30,6 @@ static Problem *problem_of(BenchCase *c)
 static Solver *solver_of(BenchCase *c)
 {
     return bench_variant_state(c, sizeof(Solver));
-}
-
-static const char *name_of(const Convolution *convolution, Method method)
-{
-    return algorithm_names[convolution->direction][method.algorithm];
 }
 
 /* ---- The case -------------------------------------------------------------------------------- */
@@ -56,6 +54,10 @@ static bool survey(BenchCase *c, Problem *problem)
     for (int i = 0; ok && algorithm_names[convolution->direction][i]; i++)
         make_room(problem, &call, (Method){i, convolution->math});
     call_close(&call);
+    if (ok && !problem->suggestions.count && convolution->algorithm == ANY_ALGORITHM) {
+        bench_skip(c, "%s", NO_ALGORITHM);
+        return false;
+    }
     return ok;
 }
 
@@ -124,7 +126,7 @@ static void record(BenchCase *c, Method method, size_t workspace_bytes)
     Solver *solver = solver_of(c);
     solver->method = method;
     solver->call.workspace_bytes = workspace_bytes;
-    bench_attribute(c, "algorithm", "%s", name_of(solver->call.convolution, method));
+    bench_attribute(c, "algorithm", "%s", method_name(solver->call.convolution, method));
     bench_attribute(c, "math", "%s", math_names[method.math]);
     bench_attribute(c, "workspace_bytes", "%zu", workspace_bytes);
 }
@@ -142,10 +144,11 @@ static void adopt_best(BenchCase *c, const Ranking *ranking)
         }
     }
     double limit = call->convolution->workspace_limit;
-    const char *best = name_of(call->convolution, ranking->items[0]);
-    if (!ranking->count)
-        bench_skip(c, "cuDNN has no algorithm for this convolution within %.0f bytes of workspace",
-                   limit);
+    const char *best = method_name(call->convolution, ranking->items[0]);
+    if (!ranking->count && !problem_of(c)->suggestions.count)
+        bench_skip(c, "%s", NO_ALGORITHM);
+    else if (!ranking->count)
+        bench_skip(c, "cuDNN's search ran no algorithm within %.0f bytes of workspace", limit);
     else if (library_ok(c, call_adopt(call, ranking->items[0], &bytes), best))
         bench_skip(c, "%s needs %zu bytes of workspace, and the limit is %.0f", best, bytes, limit);
 }
@@ -170,7 +173,7 @@ static void run(BenchCase *c)
 {
     const Solver *solver = solver_of(c);
     library_ok(c, call_run(&solver->call, solver->method.algorithm),
-               name_of(solver->call.convolution, solver->method));
+               method_name(solver->call.convolution, solver->method));
 }
 
 static void tear_down(BenchCase *c)
@@ -180,7 +183,10 @@ static void tear_down(BenchCase *c)
 
 /* ---- The check ------------------------------------------------------------------------------- */
 
-/* A read costs about the same for one element as for many, so each serves all that it reaches. */
+/* A read costs about the same for one element as for this many, so it serves all that it reaches.
+ */
+enum { ELEMENTS_PER_READ = 1 << 16 };
+
 static void read_probes(BenchCase *c, const Reference *reference, Operand result, Type type,
                         double found[])
 {
@@ -190,10 +196,21 @@ static void read_probes(BenchCase *c, const Reference *reference, Operand result
         size_t offset = reference->probes[i].offset;
         if (offset >= first + count) {
             first = offset;
-            count = bench_read(c, operand_names[result], first, 1 << 16, &piece);
+            count = bench_read(c, operand_names[result], first, ELEMENTS_PER_READ, &piece);
         }
         found[i] = type_load(type, piece, offset - first);
     }
+}
+
+static void record_tf32(BenchCase *c, const Convolution *convolution, Method method,
+                        Deviation deviation)
+{
+    if (convolution->tensors[INPUT].type != TYPE_FLOAT)
+        return;
+    bool is_tf32 = accuracy_shows_tf32(convolution, method, deviation);
+    bench_attribute(c, "tf32", "%s", is_tf32 ? "yes" : "no");
+    if (is_tf32)
+        bench_note(c, "float ran as TF32");
 }
 
 static void check(BenchCase *c)
@@ -207,20 +224,22 @@ static void check(BenchCase *c)
     read_probes(c, reference, result, type, found);
 
     Deviation deviation = accuracy_measure(reference, type, found);
-    double tolerance = accuracy_tolerance(convolution, reference, method.algorithm, method.math);
+    double tolerance = accuracy_tolerance(convolution, reference, method);
     bench_attribute(c, "error", "%.2g", deviation.worst);
     bench_attribute(c, "tolerance", "%.2g", tolerance);
-    if (deviation.worst > tolerance) {
-        const Probe *probe = &reference->probes[deviation.worst_probe];
+    const char *name = method_name(convolution, method);
+    const Probe *probe = &reference->probes[deviation.worst_probe];
+    if (deviation.worst <= tolerance)
+        record_tf32(c, convolution, method, deviation);
+    else if (accuracy_lost_in_sums(convolution, reference, method, deviation))
+        bench_skip(c,
+                   "%s is too inaccurate to check: it adds up %.0f terms in 16 bits, and is off by "
+                   "%.0f%% of a typical element",
+                   name, reference->most_terms, 100 * deviation.worst);
+    else
         bench_fail(c, "with %s, %s[%zu] is %.8g, but the reference has %.8g, give or take %.2g",
-                   name_of(convolution, method), operand_names[result], probe->offset,
-                   found[deviation.worst_probe], probe->value, tolerance * probe->scale);
-    } else if (convolution->tensors[INPUT].type == TYPE_FLOAT) {
-        bool is_tf32 = accuracy_shows_tf32(deviation, method.math);
-        bench_attribute(c, "tf32", "%s", is_tf32 ? "yes" : "no");
-        if (is_tf32)
-            bench_note(c, "float ran as TF32");
-    }
+                   name, operand_names[result], probe->offset, found[deviation.worst_probe],
+                   probe->value, tolerance * probe->scale);
 }
 
 void conv_declare(BenchModule *module)

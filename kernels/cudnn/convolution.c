@@ -35,6 +35,11 @@ const char *const algorithm_names[DIRECTIONS][MOST_ALGORITHMS + 1] = {
     },
 };
 
+const char *method_name(const Convolution *convolution, Method method)
+{
+    return algorithm_names[convolution->direction][method.algorithm];
+}
+
 Operand convolution_result(const Convolution *convolution)
 {
     static const Operand results[] = {

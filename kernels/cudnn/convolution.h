@@ -24,18 +24,26 @@ typedef struct {
     int groups;
     bool flips_filter; /* as a true convolution does, and a cross-correlation does not */
     Direction direction;
-    double alpha, beta;
     Type compute_type;
     Math math;
     int algorithm;
+    double alpha, beta;
     double workspace_limit; /* in bytes */
 } Convolution;
+
+/* One way to do the work. */
+typedef struct {
+    int algorithm;
+    Math math;
+} Method;
 
 /* Each list ends with NULL. The last two have cuDNN's names, less CUDNN_. */
 extern const char *const operand_names[], *const direction_names[];
 extern const char *const math_names[];
 enum { MOST_ALGORITHMS = 8 };
 extern const char *const algorithm_names[DIRECTIONS][MOST_ALGORITHMS + 1];
+
+const char *method_name(const Convolution *convolution, Method method);
 
 Operand convolution_result(const Convolution *convolution);
 /* The size that the output must have in one dimension. It is 0 if the filter does not fit. */

@@ -50,7 +50,7 @@ static bool take_block(void *outer, Mistake *mistake)
 Entry *entries_parse(const char *text, size_t length, Mistake *mistake)
 {
     static const Field fields[] = {
-        {"convolution_benchmark", FIELD_MESSAGE, offsetof(Reading, block), .repeats = true,
+        {"convolution_benchmark", offsetof(Reading, block), FIELD_MESSAGE, .repeats = true,
          .fields = benchmark_fields, .take = take_block},
         {0},
     };

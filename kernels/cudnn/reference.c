@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double TERMS_IN_ALL = 1 << 19;
+static const double TERMS_IN_ALL = 1 << 18;
 
 /* What one turn of a loop adds to the offset in each tensor. */
 typedef struct {

@@ -23,8 +23,8 @@ typedef enum { FIELD_WHOLE, FIELD_REAL, FIELD_CHOICE, FIELD_STRING, FIELD_MESSAG
 
 typedef struct Field {
     const char *name; /* NULL ends a table */
-    FieldKind kind;
     size_t offset;
+    FieldKind kind;
     bool repeats;
     double least, most;         /* of a number */
     const char *const *words;   /* of a choice, ending with NULL */

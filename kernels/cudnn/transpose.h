@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Of the source. */
+/* Of the source. Together they have fewer than 2^31 elements. */
 typedef struct {
     unsigned count, rows, columns;
     size_t element_bytes; /* 2, 4 or 8 */

@@ -1,4 +1,6 @@
 """The cudnn experiment on a GPU, and skipped without one. What is timed has passed its check."""
+import shutil
+import subprocess
 import sys
 import tempfile
 import unittest
@@ -7,7 +9,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from cudnn_cases import EXAMPLE, entry, need_module  # noqa: E402
-from product import Product, need_gpu  # noqa: E402
+from product import BUILD, Product, need_gpu  # noqa: E402
 
 
 def setUpModule():
@@ -88,6 +90,18 @@ class CudnnTest(unittest.TestCase):
             self.assertIn(reason, str(row["notes"]))
             self.assertIsNotNone(row["before"])
 
+    def test_types_that_cudnn_lacks_are_skipped_with_the_reason(self):
+        refused, mixed = self.measure_file(entry("refused", input="data_type: DATA_INT32")
+                                           + entry("mixed", filter="data_type: DATA_HALF"))
+        self.assertEqual([refused["verdict"], mixed["verdict"]], ["skipped"] * 2)
+        self.assertIn("cuDNN does not support these tensors", str(refused["notes"]))
+        self.assertIn("cuDNN has no algorithm", str(mixed["notes"]))
+
+    def test_winograd_with_a_large_filter_passes_and_is_not_taken_for_tf32(self):
+        (row,) = self.measure_file(entry(
+            "large", "fwd_algo: CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED", side=5))
+        self.assertEqual(row["after"]["attributes"]["tf32"], "no")
+
     def test_whole_numbers_are_right(self):
         fields = "convolution { mode: CROSS_CORRELATION } find_algo: CONVOLUTION_FWD"
         nhwc, vectors = "format: TENSOR_NHWC", "format: TENSOR_NCHW_VECT_C"
@@ -102,6 +116,17 @@ class CudnnTest(unittest.TestCase):
         # 25 pixels and 48 channels both end in part of a tile.
         self.assert_timed(self.measure("--filter", "^cudnn-transform", shape="trans0,trans46",
                                        type="float,half,bfloat16,double"), 2 * 2 * 4)
+
+    @unittest.skipUnless(shutil.which("compute-sanitizer"), "compute-sanitizer is not installed")
+    def test_compute_sanitizer_finds_no_error_in_the_transpose(self):
+        done = subprocess.run(
+            ["compute-sanitizer", "--target-processes", "all", BUILD / "bin/bench-run", "--profile",
+             "--variants", "tiled", "--filter", "^cudnn-transform/shape=trans(0|15)/",
+             "--axis", "type=float,half,double"],
+            capture_output=True, text=True, cwd=self.product.folder)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertEqual(done.stdout.count(": ok\n"), 2 * 2 * 3)
+        self.assertIn("ERROR SUMMARY: 0 errors", done.stdout)
 
     def test_without_the_library_its_cases_are_skipped_with_the_reason(self):
         self.product.write("broken/libcudnn.so.9", "no library")

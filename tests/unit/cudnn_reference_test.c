@@ -158,8 +158,8 @@ static double loosest_tolerance(Convolution c)
         for (Operand operand = 0; operand < OPERANDS; operand++)
             c.tensors[operand].type = type;
         for (int i = 0; algorithm_names[c.direction][i]; i++)
-            loosest = fmax(loosest, accuracy_tolerance(&c, &(Reference){.most_terms = 0x1p31}, i,
-                                                       MATH_TENSOR_OP));
+            loosest = fmax(loosest, accuracy_tolerance(&c, &(Reference){.most_terms = 0x1p31},
+                                                       (Method){i, MATH_TENSOR_OP}));
     }
     return loosest;
 }
@@ -207,13 +207,40 @@ TEST(tf32_is_recognised_and_passes_only_where_it_is_allowed)
     round_to_tf32(data[FILTER]);
     Deviation as_float = deviation_of(reference, exact);
     Deviation as_tf32 = deviation_of(reference, convolve(arena, &c, data));
-    assert_false(accuracy_shows_tf32(as_float, MATH_DEFAULT));
-    assert_true(accuracy_shows_tf32(as_tf32, MATH_DEFAULT));
+    assert_false(accuracy_shows_tf32(&c, (Method){0, MATH_DEFAULT}, as_float));
+    assert_true(accuracy_shows_tf32(&c, (Method){0, MATH_DEFAULT}, as_tf32));
 
     c.compute_type = c.tensors[INPUT].type = c.tensors[OUTPUT].type = TYPE_FLOAT;
-    assert_true(as_tf32.worst < accuracy_tolerance(&c, reference, 0, MATH_DEFAULT));
-    assert_true(as_tf32.worst > accuracy_tolerance(&c, reference, 0, MATH_FMA));
-    assert_true(as_float.worst < accuracy_tolerance(&c, reference, 0, MATH_FMA));
+    assert_true(as_tf32.worst < accuracy_tolerance(&c, reference, (Method){0, MATH_DEFAULT}));
+    assert_true(as_tf32.worst > accuracy_tolerance(&c, reference, (Method){0, MATH_FMA}));
+    assert_true(as_float.worst < accuracy_tolerance(&c, reference, (Method){0, MATH_FMA}));
+}
+
+/* 0.0077 is the worst deviation of cuDNN 9.14, with FMA_MATH on an H200. */
+TEST(the_poor_digits_of_a_large_winograd_filter_are_neither_wrong_nor_tf32)
+{
+    Convolution c = convolution_of(
+        arena, "input { dimension: [32, 32, 20, 20] } filter { dimension: [32, 32, 5, 5] }",
+        FORWARD);
+    const int nonfused = 7;
+    const Reference reference = {.most_terms = 800};
+    assert_true(accuracy_tolerance(&c, &reference, (Method){nonfused, MATH_FMA}) > 0.0077);
+    assert_false(
+        accuracy_shows_tf32(&c, (Method){nonfused, MATH_DEFAULT}, (Deviation){.typical = 0.0077}));
+}
+
+TEST(only_long_sums_of_short_reals_excuse_a_large_deviation)
+{
+    Convolution c = convolution_of(arena, awkward[0], BACKWARD_FILTER);
+    const Method method = {1, MATH_DEFAULT};
+    const Reference few = {.most_terms = 100}, many = {.most_terms = 524288};
+    const Deviation poor = {.typical = 0.3}, unrelated = {.typical = sqrt(2)};
+    c.compute_type = TYPE_FLOAT;
+    assert_false(accuracy_lost_in_sums(&c, &many, method, poor));
+    c.compute_type = TYPE_HALF;
+    assert_true(accuracy_lost_in_sums(&c, &many, method, poor));
+    assert_false(accuracy_lost_in_sums(&c, &few, method, poor));
+    assert_false(accuracy_lost_in_sums(&c, &many, method, unrelated));
 }
 
 static double error_of(Type type, double found, double right)
@@ -256,6 +283,8 @@ int main(void)
         CASE(probes_agree_with_the_definition_in_every_direction),
         CASE(a_wrong_stride_layout_padding_or_flip_breaks_every_tolerance),
         CASE(tf32_is_recognised_and_passes_only_where_it_is_allowed),
+        CASE(the_poor_digits_of_a_large_winograd_filter_are_neither_wrong_nor_tf32),
+        CASE(only_long_sums_of_short_reals_excuse_a_large_deviation),
         CASE(a_result_may_round_and_saturate_but_never_be_nan),
         CASE(vectors_of_four_channels_lie_together),
         CASE(short_reals_decode_as_ieee_754_says),
