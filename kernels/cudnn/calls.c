@@ -61,13 +61,11 @@ void call_close(Call *call)
     *call = (Call){0};
 }
 
-enum { MOST_RESULTS = COUNT_OF(((Ranking *)0)->items) };
-
 /* The three structs have the same members, so any of them can be read as the first. */
 typedef union {
-    cudnnConvolutionFwdAlgoPerf_t forward[MOST_RESULTS];
-    cudnnConvolutionBwdDataAlgoPerf_t data[MOST_RESULTS];
-    cudnnConvolutionBwdFilterAlgoPerf_t filter[MOST_RESULTS];
+    cudnnConvolutionFwdAlgoPerf_t forward[MOST_METHODS];
+    cudnnConvolutionBwdDataAlgoPerf_t data[MOST_METHODS];
+    cudnnConvolutionBwdFilterAlgoPerf_t filter[MOST_METHODS];
 } Results;
 
 /* A convolution that forbids TF32 keeps its own math type, whatever cuDNN proposes. */
@@ -75,10 +73,13 @@ static Ranking rank(const Call *call, const Results *results, int count)
 {
     Ranking ranking = {0};
     bool is_strict = call->convolution->math == MATH_FMA;
-    for (const cudnnConvolutionFwdAlgoPerf_t *r = results->forward; count-- > 0; r++)
-        if (r->status == CUDNN_STATUS_SUCCESS)
-            ranking.items[ranking.count++] =
-                (Method){(int)r->algo, is_strict ? MATH_FMA : (Math)r->mathType};
+    for (const cudnnConvolutionFwdAlgoPerf_t *r = results->forward; count-- > 0; r++) {
+        if (r->status != CUDNN_STATUS_SUCCESS)
+            continue;
+        ranking.milliseconds[ranking.count] = r->time;
+        ranking.items[ranking.count++] =
+            (Method){(int)r->algo, is_strict ? MATH_FMA : (Math)r->mathType};
+    }
     return ranking;
 }
 
@@ -89,15 +90,15 @@ cudnnStatus_t call_suggest(const Call *call, Ranking *ranking)
     cudnnStatus_t status;
     if (call->convolution->direction == FORWARD)
         status = cudnn->GetConvolutionForwardAlgorithm_v7(cudnn->handle, call->x, call->w,
-                                                          call->settings, call->y, MOST_RESULTS,
+                                                          call->settings, call->y, MOST_METHODS,
                                                           &count, results.forward);
     else if (call->convolution->direction == BACKWARD_DATA)
         status = cudnn->GetConvolutionBackwardDataAlgorithm_v7(cudnn->handle, call->w, call->y,
                                                                call->settings, call->x,
-                                                               MOST_RESULTS, &count, results.data);
+                                                               MOST_METHODS, &count, results.data);
     else
         status = cudnn->GetConvolutionBackwardFilterAlgorithm_v7(
-            cudnn->handle, call->x, call->y, call->settings, call->w, MOST_RESULTS, &count,
+            cudnn->handle, call->x, call->y, call->settings, call->w, MOST_METHODS, &count,
             results.filter);
     *ranking = rank(call, &results, status ? 0 : count);
     return status;
@@ -111,15 +112,15 @@ cudnnStatus_t call_search(const Call *call, Ranking *ranking)
     cudnnStatus_t status;
     if (call->convolution->direction == FORWARD)
         status = cudnn->FindConvolutionForwardAlgorithmEx(
-            cudnn->handle, call->x, x, call->w, w, call->settings, call->y, y, MOST_RESULTS, &count,
+            cudnn->handle, call->x, x, call->w, w, call->settings, call->y, y, MOST_METHODS, &count,
             results.forward, call->workspace, call->workspace_bytes);
     else if (call->convolution->direction == BACKWARD_DATA)
         status = cudnn->FindConvolutionBackwardDataAlgorithmEx(
-            cudnn->handle, call->w, w, call->y, y, call->settings, call->x, x, MOST_RESULTS, &count,
+            cudnn->handle, call->w, w, call->y, y, call->settings, call->x, x, MOST_METHODS, &count,
             results.data, call->workspace, call->workspace_bytes);
     else
         status = cudnn->FindConvolutionBackwardFilterAlgorithmEx(
-            cudnn->handle, call->x, x, call->y, y, call->settings, call->w, w, MOST_RESULTS, &count,
+            cudnn->handle, call->x, x, call->y, y, call->settings, call->w, w, MOST_METHODS, &count,
             results.filter, call->workspace, call->workspace_bytes);
     *ranking = rank(call, &results, status ? 0 : count);
     return status;

@@ -16,10 +16,14 @@ typedef struct {
     size_t workspace_bytes;
 } Call;
 
-/* Those that cuDNN found usable, best first. An algorithm may be there with two math types. */
+/* An algorithm may come with two math types. */
+enum { MOST_METHODS = 2 * MOST_ALGORITHMS };
+
+/* Those that cuDNN found usable, best first. */
 typedef struct {
-    Method items[2 * MOST_ALGORITHMS];
     int count;
+    Method items[MOST_METHODS];
+    float milliseconds[MOST_METHODS]; /* as cuDNN's search timed the method in each place */
 } Ranking;
 
 /* Close it even if opening fails. Closing takes a Call of zeros too. */

@@ -1,10 +1,10 @@
 /* cudnn-conv: is it worth searching for a convolution's algorithm?
  *
  *   heuristic   cuDNN's first suggestion that fits the workspace limit
- *   find        the fastest in cuDNN's own search, or the algorithm that a file's entry names */
+ *   find        the fastest in a timed search, or the algorithm that a file's entry names */
 #include "accuracy.h"
-#include "calls.h"
 #include "conv_cases.h"
+#include "search.h"
 #include "suite.h"
 
 static const char NO_ALGORITHM[] =
@@ -162,10 +162,11 @@ static void set_up_heuristic(BenchCase *c)
 static void set_up_find(BenchCase *c)
 {
     const Convolution *convolution = &problem_of(c)->convolution;
-    Ranking ranking = {{{convolution->algorithm, convolution->math}}, 1};
+    Ranking ranking = {.count = 1, .items = {{convolution->algorithm, convolution->math}}};
     if (open_solver(c) &&
         (convolution->algorithm != ANY_ALGORITHM ||
-         library_ok(c, call_search(&solver_of(c)->call, &ranking), "this convolution")))
+         library_ok(c, search_methods(&solver_of(c)->call, bench_stream(c), &ranking),
+                    "this convolution")))
         adopt_best(c, &ranking);
 }
 

@@ -4,7 +4,7 @@ namespace
 {
 
 /* A tile of the source is a warp wide. */
-constexpr unsigned WIDTH = 32, HEIGHT = 64, WARPS = 4;
+constexpr unsigned WIDTH = 32, HEIGHT = 64, WARPS = 8;
 /* Memory is written in sectors, and a store that covers only part of one is slow. */
 template <typename Word> constexpr unsigned SECTOR = 32 / sizeof(Word);
 
@@ -18,7 +18,8 @@ __global__ void __launch_bounds__(WIDTH *WARPS)
     transpose_tiles(const Word *__restrict__ from, Word *__restrict__ to, unsigned rows,
                     unsigned columns, unsigned slack)
 {
-    constexpr unsigned ABOVE = SECTOR<Word>, LOADS = (ABOVE + HEIGHT) / WARPS;
+    constexpr unsigned LOADS = (SECTOR<Word> + HEIGHT + WARPS - 1) / WARPS;
+    constexpr unsigned ABOVE = LOADS * WARPS - HEIGHT;
     __shared__ Word tile[ABOVE + HEIGHT][WIDTH + 1]; /* so that a column meets every bank */
     const unsigned matrix = blockIdx.z * rows * columns, lane = threadIdx.x, warp = threadIdx.y;
     const unsigned top = blockIdx.y * HEIGHT, left = blockIdx.x * WIDTH;
