@@ -45,7 +45,8 @@ def run_torch(legacy: bool) -> dict:
 
 
 def beside_torch(product: Product) -> bool:
-    """The same work is that of the same interface, in the same copy of the library."""
+    """Both use one copy of the library. Each searches for itself, so PyTorch's kernels are printed:
+    they show where it settled on another algorithm."""
     if not importlib.util.find_spec("torch"):
         print("cudnn beside PyTorch: skipped, because PyTorch is not installed")
         return True
@@ -63,8 +64,7 @@ def beside_torch(product: Product) -> bool:
         for interface, peer in ("legacy", legacy), ("graph", graph):
             print(f"  PyTorch, {interface} interface: {peer['seconds'][name] * 1e6:.1f} us",
                   *peer["kernels"][name], sep="\n    ")
-        met.append(report("percent apart, in the legacy interface", abs(ours / theirs - 1) * 100,
-                          at_most=10))
+        met.append(report("find over PyTorch's legacy time", ours / theirs, at_most=1.1))
     return all(met)
 
 
