@@ -184,8 +184,7 @@ static void tear_down(BenchCase *c)
 
 /* ---- The check ------------------------------------------------------------------------------- */
 
-/* A read costs about the same for one element as for this many, so it serves all that it reaches.
- */
+/* A read costs about the same for one element as for this many, so it serves several probes. */
 enum { ELEMENTS_PER_READ = 1 << 16 };
 
 static void read_probes(BenchCase *c, const Reference *reference, Operand result, Type type,

@@ -86,7 +86,7 @@ def test_listed_cases_multiply_by_the_axes_they_leave_open(product):
     (["--device", "cuda:x"], ["--device", "'x'"]),
     (["--sync", "never"], ["never", "once, each"]),
     (["--filter", "("], ["--filter", "regular expression"]),
-    (["--filter", "nothing"], ["nothing", "copy, fill"]),
+    (["--filter", "nothing"], ["nothing", "copy, ", "fill, "]),
     (["--axis", "elements"], ["NAME=VALUE"]),
     (["--axis", "elemnts=4"], ["elemnts", "did you mean 'elements'"]),
     (["--filter", "^fill", "--axis", "batch=4"], ["'batch'", "type, value, call, elements"]),
