@@ -1,7 +1,6 @@
 #include "common/process.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,8 +46,8 @@ bool process_start(Command command, const Redirect *redirects, size_t redirect_c
     sigemptyset(&none);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, command.signal_mask ? &none : &all);
+    posix_spawnattr_setsigmask(&attributes, command.signal_mask ? command.signal_mask : &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
                                               (command.has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
 

@@ -5,6 +5,7 @@
 #include "common/error.h"
 #include "common/text.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
     const char *folder;      /* to run in, or NULL for ours */
     Words environment;       /* changes to ours: NAME=VALUE sets, and a bare NAME unsets */
     bool has_own_group;      /* so that it can be signalled together with its children */
+    /* NULL starts it with all signals at their defaults, and unblocked. Otherwise it blocks these,
+     * and ignores those that we ignore. */
+    const sigset_t *signal_mask;
 } Command;
 
 /* The child's descriptor `child` is a copy of our descriptor `parent`. */
@@ -19,7 +23,6 @@ typedef struct {
     int child, parent;
 } Redirect;
 
-/* Signals start at their defaults, and unblocked. */
 bool process_start(Command command, const Redirect *redirects, size_t redirect_count, pid_t *pid,
                    Error *error);
 /* Waits for the child to end, and gives its status as waitpid does. */
