@@ -22,6 +22,15 @@ static void add_case_notes(Arena *arena, Row *row, const Case *c, const Case *ot
     }
 }
 
+/* An alias can join two benchmarks, such as two instances of a template, and a row shows one. */
+static void note_other_name(Arena *arena, Row *row)
+{
+    const Case *before = row->before.source, *after = row->after.source;
+    if (before && after && !text_equal(before->name, after->name) &&
+        !text_equal(before->benchmark, after->benchmark))
+        LIST_PUSH(arena, &row->notes, arena_format(arena, "after, it is %s", after->name));
+}
+
 /* Ratios of different metrics do not average, so the mean is of time, or else of the first. */
 static void take_geomean(Comparison *comparison)
 {
@@ -77,6 +86,7 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
     causes_note(arena, comparison, rules);
     LIST_EACH (each, rows) {
         Row *row = *each;
+        note_other_name(arena, row);
         add_case_notes(arena, row, row->before.source, row->after.source, "before");
         add_case_notes(arena, row, row->after.source, row->before.source, "after");
         comparison->tally[row->verdict]++;
