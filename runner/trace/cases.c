@@ -1,0 +1,122 @@
+#include "runner/trace/cases.h"
+
+#include "common/text.h"
+#include "common/units.h"
+#include "runner/trace/kernel_names.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define METRIC_CALLS "calls"
+#define METRIC_TOTAL_TIME "total_time"
+#define METRIC_DURATION "duration"
+
+static double seconds(double nanoseconds)
+{
+    return nanoseconds / 1e9;
+}
+
+static void add_value(Run *run, Case *c, const char *metric, const char *unit, double value,
+                      uint32_t launch)
+{
+    Series *series = case_series(run, c, metric, unit);
+    LIST_PUSH(run->arena, &series->samples, (Sample){value, launch, NO_ROUND});
+}
+
+static Case *find_or_add_case(Run *run, const char *name)
+{
+    Case *c = run_find_case(run, name);
+    if (c)
+        return c;
+    c = run_add_case(run, name, name);
+    c->timer = "trace";
+    c->on_gpu = true;
+    case_series(run, c, METRIC_TIME, UNIT_SECONDS);
+    return c;
+}
+
+static void add_sums(Run *run, Case *c, const Durations *durations, uint32_t launch)
+{
+    add_value(run, c, METRIC_TOTAL_TIME, UNIT_SECONDS, seconds((double)durations->total), launch);
+    add_value(run, c, METRIC_CALLS, UNIT_COUNT, (double)durations->calls, launch);
+}
+
+/* A kernel with several shapes has several typical durations. Their median would be blind to all
+ * shapes but one, so the time is the mean of every call. The gaps between shapes are the program's
+ * doing and no noise, so the spread is that within them. */
+static Summary summarise(const Kernel *kernel, uint32_t launch)
+{
+    uint64_t calls = kernel->launch.calls, freedom = calls - kernel->strata.count;
+    double squares = 0;
+    LIST_EACH (stratum, &kernel->strata)
+        squares += stratum->squares;
+    return (Summary){.median = NAN,
+                     .mean = seconds((double)kernel->launch.total / (double)calls),
+                     .deviation = freedom ? seconds(sqrt(squares / (double)freedom)) : NAN,
+                     .launch = launch,
+                     .count = calls < UINT32_MAX ? (uint32_t)calls : UINT32_MAX};
+}
+
+static void add_dimensions(Text *text, const char *name, const uint32_t sizes[3])
+{
+    text_printf(text, "%s %" PRIu32 "x%" PRIu32 "x%" PRIu32, name, sizes[0], sizes[1], sizes[2]);
+}
+
+static const char *describe_shapes(Arena *arena, const Kernel *kernel)
+{
+    Text text = text_new(arena);
+    LIST_EACH (stratum, &kernel->strata) {
+        const Shape *shape = &stratum->shape;
+        text_separate(&text, "; ");
+        if (stratum - kernel->strata.items == CENSUS_MOST_SHAPES) {
+            text_add(&text, "others");
+        } else if (kernel->kind != ACTIVITY_KERNEL) {
+            text_printf(&text, "%" PRIu64 " bytes", shape->bytes);
+        } else {
+            add_dimensions(&text, "grid", shape->grid);
+            add_dimensions(&text, ", block", shape->block);
+            text_printf(&text, ", %" PRIu32 " shared bytes, %" PRIu32 " registers",
+                        shape->shared_bytes, shape->registers);
+        }
+        text_printf(&text, ": %" PRIu64 " x %s", stratum->calls,
+                    format_value(seconds(stratum->mean), UNIT_SECONDS).text);
+    }
+    return text.bytes;
+}
+
+static void describe_kernel(Arena *arena, Case *c, const Kernel *kernel)
+{
+    c->alias = kernel_family(arena, kernel->symbol);
+    c->work.bytes = (double)kernel->bytes / (double)kernel->launch.calls;
+    if (kernel->kind == ACTIVITY_KERNEL)
+        properties_set(arena, &c->attributes, "signature", kernel->signature);
+    properties_set(arena, &c->attributes, "shapes", describe_shapes(arena, kernel));
+    if (kernel->strata.count > 1)
+        LIST_PUSH(arena, &c->notes, "it ran in several shapes: its time is the mean of all calls");
+}
+
+static void add_kernel(Run *run, const Kernel *kernel, uint32_t launch)
+{
+    Case *c = find_or_add_case(run, kernel->name);
+    Series *time = case_find_series(c, METRIC_TIME);
+    if (!time->summaries.count)
+        describe_kernel(run->arena, c, kernel);
+    LIST_PUSH(run->arena, &time->summaries, summarise(kernel, launch));
+    add_sums(run, c, &kernel->launch, launch);
+    LIST_EACH (duration, &kernel->launch.sample)
+        add_value(run, c, METRIC_DURATION, UNIT_SECONDS, seconds(*duration), launch);
+}
+
+void cases_add(Run *run, const Census *census, uint32_t launch)
+{
+    Case *total = find_or_add_case(run, CENSUS_TOTAL);
+    Durations all = {0};
+    LIST_EACH (kernel, &census->kernels) {
+        all.calls += (*kernel)->launch.calls;
+        all.total += (*kernel)->launch.total;
+        if ((*kernel)->launch.calls)
+            add_kernel(run, *kernel, launch);
+    }
+    add_value(run, total, METRIC_TIME, UNIT_SECONDS, seconds((double)all.total), launch);
+    add_sums(run, total, &all, launch);
+}

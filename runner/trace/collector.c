@@ -1,0 +1,225 @@
+#include "runner/trace/collector.h"
+
+#include "common/text.h"
+#include "runner/trace/ring.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_DEVICES = 64, BUSY_BYTES = RING_BYTES / 16 };
+
+/* One traced process. */
+typedef struct {
+    Collector *collector;
+    pid_t pid;
+    int file;
+    Ring *ring;
+    const char *device_names[MOST_DEVICES];
+    uint64_t devices_used; /* a bit for each */
+} Source;
+
+/* Processes whose records are not whole, for one reason. */
+typedef struct {
+    const char *reason;
+    size_t count;
+} Mishap;
+
+struct Collector {
+    Arena *arena;
+    const char *folder;
+    Listener *listen;
+    void *context;
+    LIST(Source) sources;
+    LIST(Mishap) mishaps;
+    Words device_names, gpus_used;
+    uint64_t dropped, untimed;
+    uint32_t cupti_version;
+};
+
+Collector *collector_new(Arena *arena, const char *folder, Listener *listen, void *context)
+{
+    Collector *collector = ARENA_NEW(arena, Collector);
+    *collector = (Collector){arena, folder, listen, .context = context};
+    return collector;
+}
+
+static void add_mishap(Collector *collector, const char *reason)
+{
+    LIST_EACH (mishap, &collector->mishaps) {
+        if (text_equal(mishap->reason, reason)) {
+            mishap->count++;
+            return;
+        }
+    }
+    LIST_PUSH(collector->arena, &collector->mishaps,
+              (Mishap){arena_text(collector->arena, reason), 1});
+}
+
+/* One copy of each name, however many processes give it. */
+static const char *keep_device_name(Collector *collector, const char *name)
+{
+    LIST_EACH (known, &collector->device_names)
+        if (text_equal(*known, name))
+            return *known;
+    name = arena_text(collector->arena, name);
+    LIST_PUSH(collector->arena, &collector->device_names, name);
+    return name;
+}
+
+static void hear(void *context, const Activity *activity, const char *name)
+{
+    Source *source = context;
+    Collector *collector = source->collector;
+    uint32_t device = activity->device % MOST_DEVICES;
+    if (activity->kind == ACTIVITY_DEVICE) {
+        source->device_names[device] = keep_device_name(collector, name);
+    } else {
+        source->devices_used |= UINT64_C(1) << device;
+        collector->listen(collector->context, source->pid, activity, name);
+    }
+}
+
+static void take_stock(Collector *collector, const Source *source)
+{
+    const Ring *ring = source->ring;
+    for (int i = 0; i < MOST_DEVICES; i++)
+        if (source->devices_used >> i & 1 && source->device_names[i])
+            words_add_once(collector->arena, &collector->gpus_used, source->device_names[i]);
+    collector->dropped += ring->dropped;
+    collector->untimed += ring->untimed;
+    if (ring->cupti_version)
+        collector->cupti_version = ring->cupti_version;
+}
+
+/* `mishap` is NULL if its records are whole. */
+static void dismiss(Collector *collector, Source *source, const char *mishap)
+{
+    if (mishap)
+        add_mishap(collector, mishap);
+    munmap(source->ring, sizeof(Ring));
+    close(source->file);
+    *source = collector->sources.items[--collector->sources.count];
+}
+
+/* Asks whether the process has ended before it empties the ring, so that nothing can follow. */
+static void visit(Collector *collector, Source *source, bool is_last_visit)
+{
+    Ring *ring = source->ring;
+    bool has_ended = flock(source->file, LOCK_EX | LOCK_NB) == 0;
+    RingState state = ring->state;
+    if (!ring_take(ring, hear, source)) {
+        dismiss(collector, source, "it wrote over the tracer's memory");
+    } else if (has_ended || is_last_visit) {
+        char reason[sizeof ring->reason + 1] = "";
+        memcpy(reason, ring->reason, sizeof ring->reason);
+        take_stock(collector, source);
+        dismiss(collector, source,
+                state == RING_FINISHED ? NULL
+                : state == RING_FAILED ? reason
+                : has_ended            ? "it ended by a signal, _exit or exec"
+                                       : "it outlived the program");
+    }
+}
+
+static Ring *map_ring(Collector *collector, int file)
+{
+    struct stat status;
+    bool is_open = file >= 0 && fstat(file, &status) == 0;
+    if (is_open && status.st_size != sizeof(Ring)) {
+        add_mishap(collector, "there was no room for a file in TMPDIR");
+        return NULL;
+    }
+    Ring *ring = is_open ? mmap(NULL, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                         : MAP_FAILED;
+    if (ring != MAP_FAILED)
+        return ring;
+    add_mishap(collector, strerror(errno));
+    return NULL;
+}
+
+/* Visits it at once, so that a crowd of processes that have ended holds no descriptors. */
+static void admit(Collector *collector, int folder, const char *name)
+{
+    int file = openat(folder, name, O_RDWR | O_CLOEXEC);
+    Ring *ring = map_ring(collector, file);
+    unlinkat(folder, name, 0);
+    if (ring) {
+        LIST_PUSH(collector->arena, &collector->sources,
+                  (Source){collector, (pid_t)strtol(name, NULL, 10), file, .ring = ring});
+        visit(collector, &collector->sources.items[collector->sources.count - 1], false);
+    } else if (file >= 0) {
+        close(file);
+    }
+}
+
+static void admit_newcomers(Collector *collector)
+{
+    DIR *folder = opendir(collector->folder);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (*entry->d_name != '.')
+            admit(collector, dirfd(folder), entry->d_name);
+    closedir(folder);
+}
+
+static bool visit_all(Collector *collector, bool is_last_visit)
+{
+    bool is_busy = false;
+    admit_newcomers(collector);
+    for (size_t i = collector->sources.count; i-- > 0;) {
+        Source *source = &collector->sources.items[i];
+        is_busy |= source->ring->put_bytes - source->ring->taken_bytes >= BUSY_BYTES;
+        visit(collector, source, is_last_visit);
+    }
+    return is_busy;
+}
+
+bool collector_poll(Collector *collector)
+{
+    return visit_all(collector, false);
+}
+
+static Words list_gaps(const Collector *collector)
+{
+    Arena *arena = collector->arena;
+    Words gaps = {0};
+    LIST_EACH (mishap, &collector->mishaps)
+        LIST_PUSH(arena, &gaps,
+                  mishap->count == 1
+                      ? arena_format(arena, "a process was not traced in full: %s", mishap->reason)
+                      : arena_format(arena, "%zu processes were not traced in full; for each, %s",
+                                     mishap->count, mishap->reason));
+    if (collector->dropped)
+        LIST_PUSH(arena, &gaps,
+                  arena_format(arena, "lost %" PRIu64 " record%s that came too fast to be kept",
+                               collector->dropped, plural(collector->dropped)));
+    if (collector->untimed)
+        LIST_PUSH(arena, &gaps,
+                  arena_format(arena,
+                               "lost %" PRIu64 " record%s that had no times, as when a program "
+                               "exits without waiting for the GPU",
+                               collector->untimed, plural(collector->untimed)));
+    return gaps;
+}
+
+Account collector_finish(Collector *collector)
+{
+    Arena *arena = collector->arena;
+    visit_all(collector, true);
+    Account account = {.gaps = list_gaps(collector)};
+    if (collector->gpus_used.count)
+        properties_set(arena, &account.environment, ENV_GPU,
+                       words_join(arena, &collector->gpus_used, " and "));
+    properties_set(arena, &account.environment, "cupti" ENV_VERSION_SUFFIX,
+                   arena_format(arena, "%" PRIu32, collector->cupti_version));
+    return account;
+}

@@ -1,0 +1,23 @@
+/* Names for kernels that people can read. The only module that uses the C++ library. */
+#ifndef RUNNER_TRACE_KERNEL_NAMES_H
+#define RUNNER_TRACE_KERNEL_NAMES_H
+
+#include "common/memory.h"
+
+enum { KERNEL_NAME_COLUMNS = 96 };
+
+/* "void ns::scale<float>(float*, int)". What is no C++ symbol stays as it is. */
+const char *kernel_signature(Arena *arena, const char *symbol);
+
+/* "scale<float>": without the return type, parameters and namespaces, and at most
+ * KERNEL_NAME_COLUMNS wide. It depends on nothing but the symbol, so that runs agree on it. */
+const char *kernel_name(Arena *arena, const char *symbol);
+
+/* "scale<_>": the same for instances of a template that differ only in numbers, such as a block
+ * size, and in the precision of their reals. */
+const char *kernel_family(Arena *arena, const char *symbol);
+
+/* For a kernel whose name is also another's. It differs wherever the signatures do. */
+const char *kernel_distinct_name(Arena *arena, const char *symbol);
+
+#endif

@@ -1,0 +1,152 @@
+/* bench-trace: times every kernel of an unmodified program, and stores them as a run. */
+#include "common/units.h"
+#include "db/store.h"
+#include "runner/builds/git.h"
+#include "runner/trace/cases.h"
+#include "runner/trace/launch.h"
+#include "runner/trace/table.h"
+
+#include <inttypes.h>
+
+/* All that one bench-trace owns. */
+typedef struct {
+    Arena *arena;
+    TraceSettings settings;
+    Tracer tracer;
+    Run *run;   /* has the launches that used a GPU */
+    Words gaps; /* of all launches */
+} State;
+
+static Run *describe_run(const TraceSettings *settings)
+{
+    const Words *program = &settings->arguments.passed_on;
+    Run *run = run_new();
+    Revision revision =
+        settings->commit ? (Revision){settings->commit, false} : git_revision(run->arena, ".");
+    run->created = arena_text(run->arena, format_now().text);
+    run->job = random_uid(run->arena);
+    run->label = settings->label;
+    run->source = text_command_line(run->arena, (int)program->count, (char *const *)program->items);
+    run->commit = revision.commit;
+    run->dirty = revision.dirty;
+    run->command = settings->arguments.line;
+    return run;
+}
+
+static void add_launch(Run *run, const Census *census, const Account *account, Figure started)
+{
+    uint32_t index = run_launch(run, NULL);
+    Launch *launch = &run->launches.items[index];
+    launch->started = arena_text(run->arena, started.text);
+    LIST_EACH (property, &account->environment)
+        properties_set(run->arena, &launch->environment, property->key, property->value);
+    cases_add(run, census, index);
+}
+
+/* Why a run that has some work must end here, or NULL. */
+static const char *find_shortfall(Arena *arena, const Tracer *tracer)
+{
+    if (tracer->subject.status)
+        return arena_format(arena, "the program %s", process_ending(arena, tracer->subject.status));
+    if (tracer->subject.interruption)
+        return "the program was interrupted";
+    return tracer->census.launch_calls ? NULL : "a later launch ran nothing on a GPU";
+}
+
+/* True if another launch may follow. */
+static bool launch_once(State *state, Error *error)
+{
+    Arena *arena = arena_new();
+    Tracer *tracer = &state->tracer;
+    Figure started = format_now();
+    Account account = {0};
+    bool has_run = launch_trace(arena, tracer, &account, error);
+    if (tracer->census.launch_calls)
+        add_launch(state->run, &tracer->census, &account, started);
+    const char *shortfall = has_run ? find_shortfall(arena, tracer) : error->message;
+    if (shortfall && state->run->launches.count)
+        LIST_PUSH(arena, &account.gaps, shortfall);
+    LIST_EACH (gap, &account.gaps)
+        words_add_once(state->arena, &state->gaps, *gap);
+    arena_free(arena);
+    return !shortfall;
+}
+
+/* Any gap makes the run incomplete: work that is missing would read as a gain. */
+static bool save(State *state, Error *error)
+{
+    Run *run = state->run;
+    run->incomplete = state->gaps.count > 0;
+    LIST_EACH (gap, &state->gaps)
+        LIST_PUSH(run->arena, &run->warnings,
+                  arena_format(run->arena, "in %s, %s", run->label, *gap));
+    Store *store = store_open(state->settings.database, STORE_CREATE, error);
+    if (!store)
+        return false;
+    store_begin(store);
+    store_add_run(store, run);
+    bool ok = store_commit(store, error);
+    store_close(store);
+    return ok;
+}
+
+static void say(Arena *arena, const char *line)
+{
+    fprintf(stderr, "bench-trace: %s\n", text_visible(arena, line));
+}
+
+static void say_why_not(const State *state)
+{
+    Arena *arena = state->arena;
+    say(arena, state->gaps.count ? arena_format(arena, "nothing is stored: %s",
+                                                words_join(arena, &state->gaps, "; "))
+                                 : "nothing is stored: the program ran no kernel on a GPU");
+}
+
+/* Saves first, since the terminal may be gone. */
+static void conclude(State *state, Error *error)
+{
+    Arena *arena = state->arena;
+    const Run *run = state->run;
+    bool is_stored = save(state, error);
+    size_t launches = run->launches.count;
+    table_print(stderr, &state->tracer.census, state->settings.rows);
+    LIST_EACH (gap, &state->gaps)
+        say(arena, *gap);
+    if (is_stored)
+        say(arena,
+            arena_format(arena, "stored %zu launch%s as %s (@%" PRId64 ") in %s%s", launches,
+                         launches == 1 ? "" : "es", run->label, run->id, state->settings.database,
+                         run->incomplete ? ", marked incomplete" : ""));
+}
+
+static void trace(State *state, Error *error)
+{
+    const TraceSettings *settings = &state->settings;
+    Tracer *tracer = &state->tracer;
+    state->run = describe_run(settings);
+    *tracer = (Tracer){.settings = settings, .census.arena = state->arena};
+    if (settings->chrome && !(tracer->chrome = chrome_open(state->arena, settings->chrome, error)))
+        return;
+    tracer->subject = subject_prepare();
+    for (size_t i = 0; i < settings->launches && launch_once(state, error); i++)
+        continue;
+    if (state->run->launches.count)
+        conclude(state, error);
+    else if (!error->code)
+        say_why_not(state);
+    chrome_close(tracer->chrome, error);
+}
+
+int main(int argc, char **argv)
+{
+    State state = {.arena = arena_new()};
+    Error error = {0};
+    if (trace_settings_read(state.arena, argc, argv, &state.settings, &error) &&
+        !state.settings.arguments.answered)
+        trace(&state, &error);
+    run_free(state.run);
+    arena_free(state.arena);
+    int code = error_finish(&error, "bench-trace"), status = state.tracer.subject.status;
+    return status ? subject_mimic(status) : code;
+}

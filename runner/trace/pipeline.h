@@ -1,0 +1,42 @@
+/* Lends buffers to any thread, takes them back full, and has each read once, one at a time: by a
+ * worker thread, so that lending and handing over never wait, or else in place. It knows nothing of
+ * what they hold. */
+#ifndef RUNNER_TRACE_PIPELINE_H
+#define RUNNER_TRACE_PIPELINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Many and small, since each of a program's threads holds one. Only those in use take memory, and
+ * no more than PIPELINE_BACKLOG ever wait for the worker. */
+enum { PIPELINE_BUFFERS = 4096, PIPELINE_BUFFER_BYTES = 128 << 10, PIPELINE_BACKLOG = 256 };
+
+typedef struct {
+    void (*read)(void *context, uint8_t *buffer, size_t bytes);
+    /* In place of `read` when the backlog is full, on the thread that hands the buffer over. */
+    void (*discard)(void *context, uint8_t *buffer, size_t bytes);
+    /* Asks for the buffers back, full or not. The worker calls it when none has come for a while,
+     * or many are out. */
+    void (*recall)(void *context);
+    void *context;
+} PipelineClient;
+
+typedef struct Pipeline Pipeline;
+
+/* NULL without memory. Where no thread can be had, it works in place. */
+Pipeline *pipeline_start(PipelineClient client, bool is_threaded);
+/* Reads all that has been handed over, and ends the worker. Other threads may carry on meanwhile
+ * and afterwards: their buffers are then read in place. */
+void pipeline_stop(Pipeline *pipeline);
+/* Once it is stopped, and no thread can still use it. */
+void pipeline_free(Pipeline *pipeline);
+
+/* PIPELINE_BUFFER_BYTES of memory, or NULL if all buffers are out. */
+uint8_t *pipeline_lend(Pipeline *pipeline);
+/* Ignores a buffer that it did not lend. */
+void pipeline_hand_over(Pipeline *pipeline, uint8_t *buffer, size_t bytes);
+/* The buffers that have been lent, and not yet read. */
+size_t pipeline_outstanding(Pipeline *pipeline);
+
+#endif

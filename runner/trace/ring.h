@@ -1,0 +1,52 @@
+/* The way out of a traced process: a queue of activities in a file that it and bench-trace both
+ * map. What has been put is safe however the process ends, and no descriptor stays open there.
+ *
+ * One thread at a time may put, and one may take. */
+#ifndef RUNNER_TRACE_RING_H
+#define RUNNER_TRACE_RING_H
+
+#include "runner/trace/activity.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* What bench-trace tells the injected library, through the environment. */
+#define TRACE_FOLDER_VARIABLE "BENCH_TRACE_FOLDER" /* where to make its ring */
+#define TRACE_NO_THREADS_VARIABLE "BENCH_TRACE_NO_THREADS"
+#define TRACE_CUPTI_VARIABLE "BENCH_TRACE_CUPTI"
+
+enum { RING_BYTES = 4 << 20, RING_NAME_BYTES = 16 << 10 };
+
+typedef enum {
+    RING_OPEN,
+    RING_FINISHED, /* all of the process's work was either put or counted as lost */
+    RING_FAILED,   /* see `reason` */
+} RingState;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    _Atomic uint64_t put_bytes; /* in all, so it never wraps */
+    uint64_t known_room;        /* spares the writer a look at the reader's cache line */
+    _Atomic uint64_t dropped;   /* records for which there was no room */
+    _Atomic uint64_t untimed;   /* records that came without their times */
+    _Atomic uint32_t cupti_version;
+    _Atomic RingState state;
+    bool is_stalled;
+    char reason[512];
+    char bytes[RING_BYTES];
+    _Atomic uint64_t taken_bytes; /* the reader's only member, far from the writer's */
+} Ring;
+
+/* Makes a ring in `folder`, in a file whose name starts with our process id. The file is locked
+ * for as long as this process has it mapped. If there is no room, it is left short. */
+Ring *ring_create(const char *folder);
+
+/* Waits for room, but not for long: once the reader seems to be gone, records are dropped. */
+void ring_put(Ring *ring, const Activity *activity, const char *name);
+
+typedef void RingReader(void *context, const Activity *activity, const char *name);
+
+/* Reads all that is there. False if the ring makes no sense: its process has written over it. */
+bool ring_take(Ring *ring, RingReader *read, void *context);
+
+#endif

@@ -1,0 +1,52 @@
+# bench-trace, the library that it injects, and the programs that test them.
+
+TRACE_SOURCES  := $(filter-out %/main.c,$(wildcard runner/trace/*.c))
+TRACE          := $(BUILD)/objects/trace.a
+TRACE_GUEST    := runner/trace/pipeline.c runner/trace/ring.c
+TRACE_TESTS    := $(BUILD)/tests/trace
+TRACE_CUPTI    := $(if $(NVCC),$(firstword $(wildcard \
+                    $(addsuffix /include/cupti_activity.h,$(CUDA_ROOT) $(CUDA_ROOT)/extras/CUPTI))))
+TRACE_INCLUDES  = -I. $(CUDA_INCLUDES) -isystem $(dir $(TRACE_CUPTI)) -fPIC
+
+PROGRAMS += $(BIN)/bench-trace
+
+$(TRACE): $(call objects,$(TRACE_SOURCES))
+	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
+
+# For its demangler. By this name it needs no C++ development package.
+$(BIN)/bench-trace $(BUILD)/tests/unit/trace_test: LIBRARIES += -l:libstdc++.so.6
+$(BIN)/bench-trace: $(call objects,runner/trace/main.c) $(TRACE) $(RUNNER)
+$(BUILD)/tests/unit/trace_test: $(call objects,$(addprefix runner/trace/,kernel_names.c ring.c census.c))
+
+# ThreadSanitizer mixes with no other, so this takes none of CFLAGS.
+$(TRACE_TESTS)/stress: tests/trace/stress.c $(TRACE_GUEST) $(wildcard runner/trace/*.h)
+	$(call say,tsan,$@) $(CC) -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) -I. -O1 -g \
+	    -fsanitize=thread -o $@ $(filter %.c,$^)
+run-tests: $(TRACE_TESTS)/stress
+
+ifeq ($(TRACE_CUPTI),)
+OMITTED += runner/trace/inject tests/trace/fake
+else
+PLUGINS += $(PRIVATE)/trace-inject.so
+
+$(call objects,$(TRACE_GUEST)): INCLUDES = -I. -fPIC -fvisibility=hidden
+$(BUILD)/objects/runner/trace/inject/% $(BUILD)/lint/runner/trace/inject/%: \
+    INCLUDES = $(TRACE_INCLUDES) -fvisibility=hidden
+$(BUILD)/objects/tests/trace/fake/% $(BUILD)/lint/tests/trace/fake/%: INCLUDES = $(TRACE_INCLUDES)
+
+# It links only the C library, and is never unloaded, since its thread and callbacks live on.
+$(PRIVATE)/trace-inject.so: $(call objects,$(wildcard runner/trace/inject/*.c) $(TRACE_GUEST))
+	$(call say,link,$@) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ -ldl
+
+# A CUDA program and a CUPTI that need no GPU.
+$(TRACE_TESTS)/lib64/libcupti.so.13: $(call objects,tests/trace/fake/cupti.c)
+	$(call say,link,$@) $(call LINK,.) -shared -Wl,-soname,$(@F) -o $@ $^
+$(TRACE_TESTS)/program: $(call objects,tests/trace/fake/program.c)
+	$(call say,link,$@) $(call LINK,.) -o $@ $^ -ldl
+run-tests: $(TRACE_TESTS)/lib64/libcupti.so.13 $(TRACE_TESTS)/program
+
+# A real one. It lies among the test modules, which the tarball holds.
+$(BUILD)/tests/modules/trace-workload: $(call objects,tests/trace/workload.cu)
+	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(CUDA_RUNTIME)
+run-tests dist bench: $(BUILD)/tests/modules/trace-workload
+endif

@@ -1,0 +1,91 @@
+#include "runner/trace/settings.h"
+
+#include "common/text.h"
+#include "db/store.h"
+#include "runner/builds/files.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define FIELD(name) offsetof(TraceSettings, name)
+
+static const Option options[] = {
+    {"--label", "NAME", option_text, FIELD(label), .help = "store the run under this name (trace)"},
+    {"--launches", "N", option_count, FIELD(launches),
+     .help = "run the program this many times, for firmer verdicts (1)"},
+    {"--commit", "ID", option_text, FIELD(commit),
+     .help = "record this commit, not the current folder's"},
+    {"--chrome", "FILE", option_text, FIELD(chrome),
+     .help = "also write a timeline, for Perfetto or chrome://tracing"},
+    {"--rows", "N", option_count, FIELD(rows),
+     .help = "list this many kernels; all are stored (30)"},
+    {"--no-threads", NULL, option_flag, FIELD(no_threads),
+     "start no thread in the program, and handle records in place (also -nt)", "-nt"},
+    {"--cupti", "FILE", option_text, FIELD(cupti),
+     .help = "load this libcupti, not the program's own or the toolkit's"},
+    {0},
+};
+
+static const char usage[] =
+    "Usage: bench-trace [OPTION]... -- PROGRAM [ARGUMENT...]\n"
+    "Time every kernel, copy and memset of an unmodified CUDA program and its children, list them\n"
+    "on standard error, and store them as a run for bench-compare.\n"
+    "\n"
+    "The program's input, output, signals and exit status pass through.\n";
+
+static const char examples[] = "  bench-trace --label before -- python train.py\n"
+                               "  bench-trace --label after -- python train.py --fused\n"
+                               "  bench-compare before after\n"
+                               "  bench-trace --chrome timeline.json -- ./app\n";
+
+/* It makes no file, since the program may turn out not to use a GPU. */
+static bool check_database(Arena *arena, const char *path, Error *error)
+{
+    bool exists = path_exists(path);
+    if (exists)
+        store_close(store_open(path, STORE_CREATE, error));
+    return !error->code && (access(exists ? path : path_folder(arena, path), W_OK) == 0 ||
+                            error_system(error, "cannot write %s", path));
+}
+
+/* Where the file is, or would be. */
+static const char *locate(Arena *arena, const char *path)
+{
+    const char *resolved = path_resolve(arena, path);
+    return resolved
+               ? resolved
+               : path_from(arena, path_resolve(arena, path_folder(arena, path)), basename(path));
+}
+
+static bool check(Arena *arena, TraceSettings *settings, Error *error)
+{
+    const Arguments *arguments = &settings->arguments;
+    if (arguments->operands.count || !arguments->passed_on.count)
+        return error_input(error, "give the program after --, as in: bench-trace -- %s",
+                           arguments->operands.count ? arguments->operands.items[0] : "./app");
+    if (settings->chrome &&
+        text_equal(locate(arena, settings->chrome), locate(arena, settings->database)))
+        return error_input(error, "--chrome %s would write over the database", settings->chrome);
+    const char *cupti = settings->cupti; /* made absolute, since the program may change folder */
+    if (cupti && !(settings->cupti = path_resolve(arena, cupti)))
+        return error_system(error, "--cupti: cannot read %s", cupti);
+    return store_check_label(settings->label, error) &&
+           check_database(arena, settings->database, error);
+}
+
+bool trace_settings_read(Arena *arena, int argc, char **argv, TraceSettings *settings, Error *error)
+{
+    *settings = (TraceSettings){.label = "trace", .launches = 1, .rows = 30};
+    const OptionGroup groups[] = {
+        {"Tracing", options, settings}, {NULL, store_options, &settings->database}, {0}};
+    const Program program = {"bench-trace", usage, examples, groups};
+    if (!options_parse(arena, &program, argc, argv, &settings->arguments, error)) {
+        if (settings->arguments.operands.count) { /* so the flag was the program's */
+            *error = (Error){0};
+            check(arena, settings, error);
+        }
+        return false;
+    }
+    settings->database = store_path(settings->database);
+    return settings->arguments.answered || check(arena, settings, error);
+}

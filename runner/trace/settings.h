@@ -1,0 +1,18 @@
+/* bench-trace's command line. */
+#ifndef RUNNER_TRACE_SETTINGS_H
+#define RUNNER_TRACE_SETTINGS_H
+
+#include "common/options.h"
+
+typedef struct {
+    Arguments arguments; /* the program is in `passed_on` */
+    const char *database, *label, *commit, *chrome, *cupti;
+    size_t launches, rows;
+    bool no_threads;
+} TraceSettings;
+
+/* Finds what mistakes it can, so that none comes to light only when the program has run. */
+bool trace_settings_read(Arena *arena, int argc, char **argv, TraceSettings *settings,
+                         Error *error);
+
+#endif

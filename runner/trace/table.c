@@ -1,0 +1,77 @@
+#include "runner/trace/table.h"
+
+#include "common/text.h"
+#include "common/units.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { CELL_WIDTH = 9 };
+
+static void add_cell(Text *text, const char *cell)
+{
+    size_t width = text_width(cell);
+    text_printf(text, "%*s%s ", width < CELL_WIDTH ? (int)(CELL_WIDTH - width) : 0, "", cell);
+}
+
+static void add_time(Text *text, double nanoseconds)
+{
+    add_cell(text, format_value(nanoseconds / 1e9, UNIT_SECONDS).text);
+}
+
+static double median_of(Arena *arena, const Numbers *sample)
+{
+    double *sorted = arena_array(arena, sample->count, sizeof *sorted);
+    memcpy(sorted, sample->items, sample->count * sizeof *sorted);
+    sort_numbers(sorted, sample->count);
+    return quantile(sorted, sample->count, 0.5);
+}
+
+/* The name comes last, where it can be as long as it likes. */
+static void add_row(Text *text, const Durations *row, const Durations *all, const char *name)
+{
+    Arena *arena = text->arena;
+    double share = all->total ? (double)row->total / (double)all->total : 0;
+    add_cell(text, arena_format(arena, "%" PRIu64, row->calls));
+    add_time(text, (double)row->total);
+    add_cell(text, arena_format(arena, "%.1f%%", 100 * share));
+    if (row->sample.count) {
+        add_time(text, median_of(arena, &row->sample));
+        add_time(text, (double)row->least);
+        add_time(text, (double)row->most);
+    } else {
+        text_printf(text, "%*s", 3 * (CELL_WIDTH + 1), "");
+    }
+    text_printf(text, " %s\n", text_visible(arena, name));
+}
+
+static Durations sum_from(const Kernels *kernels, size_t first)
+{
+    Durations sum = {0};
+    for (size_t i = first; i < kernels->count; i++) {
+        sum.calls += kernels->items[i]->overall.calls;
+        sum.total += kernels->items[i]->overall.total;
+    }
+    return sum;
+}
+
+void table_print(FILE *out, const Census *census, size_t most_rows)
+{
+    static const char *const headings[] = {"calls",  "total",   "share",
+                                           "median", "minimum", "maximum"};
+    const Kernels *kernels = &census->kernels;
+    Arena *arena = arena_new();
+    Text text = text_new(arena);
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        add_cell(&text, headings[i]);
+    text_add(&text, " kernel\n");
+    Durations all = sum_from(kernels, 0), rest = sum_from(kernels, most_rows);
+    for (size_t i = 0; i < kernels->count && i < most_rows; i++)
+        add_row(&text, &kernels->items[i]->overall, &all, kernels->items[i]->name);
+    if (rest.calls)
+        add_row(&text, &rest, &all,
+                arena_format(arena, "%zu more (see --rows)", kernels->count - most_rows));
+    add_row(&text, &all, &all, CENSUS_TOTAL);
+    fputs(text.bytes, out);
+    arena_free(arena);
+}

@@ -1,0 +1,12 @@
+/* The table that ends a trace: where the GPU's time went, over all launches. */
+#ifndef RUNNER_TRACE_TABLE_H
+#define RUNNER_TRACE_TABLE_H
+
+#include "runner/trace/census.h"
+
+#include <stdio.h>
+
+/* The census has been ranked. Kernels after the first `most_rows` share one row. */
+void table_print(FILE *out, const Census *census, size_t most_rows);
+
+#endif
