@@ -5,10 +5,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <time.h>
 
-enum { PATIENCE_NANOSECONDS = 100 * 1000 * 1000, SECOND_NANOSECONDS = 1000 * 1000 * 1000 };
-enum { WORD_BITS = 64, WORDS = PIPELINE_BUFFERS / WORD_BITS, MANY_WORDS = 4 };
+enum { WORD_BITS = 64, WORDS = PIPELINE_BUFFERS / WORD_BITS };
 
 /* In place of a buffer's index: the end of a chain, and a queue that no worker serves. */
 enum { NONE = -1, CLOSED = -2 };
@@ -44,34 +42,24 @@ static void read_buffer(Pipeline *pipeline, int index)
 }
 
 /* Takes the whole queue, leaves `successor` in its place, and reads it, oldest first. */
-static bool read_queue(Pipeline *pipeline, int successor)
+static void read_queue(Pipeline *pipeline, int successor)
 {
     int chain[PIPELINE_BACKLOG], count = 0;
     for (int i = atomic_exchange(&pipeline->queue, successor); i >= 0; i = pipeline->labels[i].next)
         chain[count++] = i;
     for (int i = count; i-- > 0;)
         read_buffer(pipeline, chain[i]);
-    return count > 0;
-}
-
-static void await_bell(Pipeline *pipeline)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_nsec += PATIENCE_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / SECOND_NANOSECONDS;
-    deadline.tv_nsec %= SECOND_NANOSECONDS;
-    sem_clockwait(&pipeline->bell, CLOCK_MONOTONIC, &deadline);
-    while (sem_trywait(&pipeline->bell) == 0)
-        continue;
 }
 
 static void *work(void *argument)
 {
     Pipeline *pipeline = argument;
-    for (await_bell(pipeline); !pipeline->is_stopping; await_bell(pipeline))
-        if (!read_queue(pipeline, NONE))
+    while (!pipeline->is_stopping) {
+        sem_wait(&pipeline->bell);
+        read_queue(pipeline, NONE);
+        if (pipeline_outstanding(pipeline) > PIPELINE_RECALL_LEVEL)
             pipeline->client.recall(pipeline->client.context);
+    }
     return NULL;
 }
 
@@ -123,19 +111,25 @@ void pipeline_free(Pipeline *pipeline)
 }
 
 /* The lowest that is free, so that the same few stay in use. */
-uint8_t *pipeline_lend(Pipeline *pipeline)
+static int claim(Pipeline *pipeline)
 {
     for (int word = 0; word < WORDS; word++) {
-        if (word == MANY_WORDS)
-            sem_post(&pipeline->bell);
         for (uint64_t lent = pipeline->lent[word]; ~lent;) {
             int bit = __builtin_ctzll(~lent);
             if (atomic_compare_exchange_weak(&pipeline->lent[word], &lent,
                                              lent | UINT64_C(1) << bit))
-                return pipeline->buffers[word * WORD_BITS + bit];
+                return word * WORD_BITS + bit;
         }
     }
-    return NULL;
+    return NONE;
+}
+
+uint8_t *pipeline_lend(Pipeline *pipeline)
+{
+    int index = claim(pipeline);
+    if (index >= PIPELINE_RECALL_LEVEL)
+        sem_post(&pipeline->bell);
+    return index == NONE ? NULL : pipeline->buffers[index];
 }
 
 static bool enqueue(Pipeline *pipeline, int index)

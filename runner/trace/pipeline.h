@@ -8,16 +8,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Many and small, since each of a program's threads holds one. Only those in use take memory, and
- * no more than PIPELINE_BACKLOG ever wait for the worker. */
-enum { PIPELINE_BUFFERS = 4096, PIPELINE_BUFFER_BYTES = 128 << 10, PIPELINE_BACKLOG = 256 };
+/* Many and small, since each of a program's threads holds one. Only those in use take memory. */
+enum {
+    PIPELINE_BUFFER_BYTES = 128 << 10,
+    PIPELINE_BUFFERS = 4096,
+    PIPELINE_BACKLOG = 256, /* the most that ever wait for the worker */
+    PIPELINE_RECALL_LEVEL = 512,
+};
 
 typedef struct {
     void (*read)(void *context, uint8_t *buffer, size_t bytes);
     /* In place of `read` when the backlog is full, on the thread that hands the buffer over. */
     void (*discard)(void *context, uint8_t *buffer, size_t bytes);
-    /* Asks for the buffers back, full or not. The worker calls it when none has come for a while,
-     * or many are out. */
+    /* Asks for the buffers back, full or not. The worker calls it, but only while more than
+     * PIPELINE_RECALL_LEVEL are out. */
     void (*recall)(void *context);
     void *context;
 } PipelineClient;

@@ -126,6 +126,10 @@ def test_it_adds_one_thread_or_none_and_no_descriptor(fake, flags, threads):
     assert done.stdout.split() == [str(threads), plain.stdout.split()[1]]
 
 
+def test_a_running_program_is_not_flushed(fake):
+    assert trace(fake, "start kernel k 5000 1 capture").stdout == "0\n"
+
+
 def test_the_library_shows_only_its_entry_point(fake):
     symbols = subprocess.run(["nm", "-Dj", "--defined-only",
                               BUILD / "lib/bench-compare/trace-inject.so"],
@@ -134,7 +138,7 @@ def test_the_library_shows_only_its_entry_point(fake):
 
 
 def test_the_program_outlives_a_killed_tracer_and_the_timeline_opens(fake):
-    steps = "start kernel k 3 1000 idle line kernel k 200000 1 count /".split()
+    steps = "start kernel k 3 1000 deliver line kernel k 200000 1 count /".split()
     timeline_path = fake.folder / "trace.json"
     os.mkfifo(timeline_path)
     with fake.start("bench-trace", "--chrome", timeline_path, "--", PROGRAM, *steps) as tracer:
@@ -274,8 +278,8 @@ def test_one_slow_call_is_no_verdict(fake):
 
 @pytest.mark.parametrize("ending, code", [("raise 9", -9), ("raise 11", -11), ("_exit", 0)])
 def test_a_crash_keeps_what_was_gathered(fake, ending, code):
-    done = trace(fake, f"start kernel k 1234 10 idle {ending}", "--chrome", "trace.json", code=code,
-                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)))
+    done = trace(fake, f"start kernel k 1234 10 deliver {ending}", "--chrome", "trace.json",
+                 code=code, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)))
     assert stored(fake)["k"] == len(timeline(fake)) == 1234
     assert "marked incomplete" in done.stderr and not is_complete(fake)
     assert "by a signal, _exit or exec" in " ".join(fake.compare("trace", "trace")["warnings"])
@@ -296,7 +300,7 @@ def test_a_child_that_outlives_the_program_is_not_waited_for(fake):
     os.mkfifo(fake.folder / "hold")
     hold = os.open(fake.folder / "hold", os.O_RDWR)
     try:
-        done = shell(fake, 'mkfifo up; "$0" start kernel k 5 10 idle line < hold > up 2>&1 & '
+        done = shell(fake, 'mkfifo up; "$0" start kernel k 5 10 deliver line < hold > up 2>&1 & '
                      'read line < up')
     finally:
         os.close(hold)

@@ -33,9 +33,9 @@ class TraceTest(unittest.TestCase):
     def trace(self, steps, *flags, code=0):
         return self.product.call("bench-trace", *flags, "--", WORKLOAD, *steps.split(), code=code)
 
-    def assert_counted(self, calls, complete=True):
+    def assert_counted(self, calls):
         self.assertEqual(stored(self.product), {**calls, "total": sum(calls.values())})
-        self.assertEqual(is_complete(self.product), complete)
+        self.assertTrue(is_complete(self.product))
 
     def test_graphs_threads_and_copies_are_all_counted(self):
         for flags in [], ["--no-threads"]:
@@ -47,6 +47,10 @@ class TraceTest(unittest.TestCase):
                 self.assertEqual(len(slices), 17024)
                 self.assertEqual(len({each["track"] for each in slices
                                       if each["name"] == "in_thread<float>"}), 8)
+
+    def test_a_graph_may_be_captured_while_earlier_records_wait(self):
+        self.trace("copies spin 1 2000 graph 1000 20")
+        self.assert_counted({**COPIES, "memset": 21, "spin": 2000, "in_graph": 20000})
 
     def test_hundreds_of_threads_are_counted(self):
         self.trace("threads 700 10")
@@ -76,8 +80,10 @@ class TraceTest(unittest.TestCase):
         for ending, code in ("abort", -signal.SIGABRT), ("_exit", 0):
             with self.subTest(ending):
                 self.trace(f"spin 1 5000 rest {ending}", "--chrome", "trace.json", code=code)
-                self.assert_counted({"spin": 5000}, complete=False)
-                self.assertEqual(len(timeline(self.product)), 5000)
+                kept = stored(self.product)["spin"]
+                self.assertGreater(kept, 4000)
+                self.assertEqual(len(timeline(self.product)), kept)
+                self.assertFalse(is_complete(self.product))
 
     def test_a_kernel_that_is_left_running_is_accounted_for(self):
         done = self.trace("spin 1 100 stray")

@@ -11,13 +11,16 @@
 #include <string.h>
 
 enum { ROUNDS = 60, THREADS = 6, BUFFERS_EACH = 200, RECORDS_EACH = 4, LONGEST_NAME = 300 };
+enum { HOARD = PIPELINE_RECALL_LEVEL };
 
 #define REQUIRE(condition) require(condition, #condition)
 
 typedef struct {
-    _Atomic(Pipeline *) pipeline; /* the worker starts before it is set */
+    Pipeline *pipeline;
     Ring *ring;
     atomic_uint next_thread, handed_over;
+    uint8_t *hoard[HOARD]; /* lent at the start, and given back only when recalled */
+    atomic_size_t hoarded;
     atomic_bool is_over;
     uint64_t heard[THREADS], next[THREADS];
     _Atomic uint64_t discarded[THREADS];
@@ -74,12 +77,24 @@ static void discard(void *context, uint8_t *buffer, size_t bytes)
         round->discarded[((Activity *)buffer)->stream] += bytes / sizeof(Activity);
 }
 
-/* As CUPTI does, it hands a buffer over on the worker's own thread. */
+/* As CUPTI does, it hands buffers over on the worker's own thread. */
 static void recall(void *context)
 {
-    Pipeline *pipeline = ((Round *)context)->pipeline;
-    if (pipeline)
-        pipeline_hand_over(pipeline, pipeline_lend(pipeline), 0);
+    Round *round = context;
+    for (size_t left = atomic_exchange(&round->hoarded, 0); left-- > 0;)
+        pipeline_hand_over(round->pipeline, round->hoard[left], 0);
+}
+
+/* Borrows until the worker has had to ask for the buffers back. */
+static void hoard(Round *round)
+{
+    for (size_t i = 0; i < HOARD; i++)
+        round->hoard[i] = pipeline_lend(round->pipeline);
+    round->hoarded = HOARD;
+    uint8_t *one_too_many = pipeline_lend(round->pipeline);
+    while (pipeline_outstanding(round->pipeline) > 1)
+        sched_yield();
+    pipeline_hand_over(round->pipeline, one_too_many, 0);
 }
 
 static void hear(void *context, const Activity *activity, const char *name)
@@ -112,6 +127,8 @@ static uint64_t play(Ring *ring, bool is_threaded, unsigned stop_after)
     round.pipeline =
         pipeline_start((PipelineClient){read_buffer, discard, recall, &round}, is_threaded);
     REQUIRE(round.pipeline);
+    if (is_threaded && stop_after > 0)
+        hoard(&round);
     REQUIRE(pthread_create(&collector, NULL, collect, &round) == 0);
     for (size_t i = 0; i < THREADS; i++)
         REQUIRE(pthread_create(&producers[i], NULL, produce, &round) == 0);

@@ -86,8 +86,7 @@ void run_graph(long nodes, long count)
     check(cudaMemsetAsync(memory, 0, MEBIBYTE, stream));
     for (long i = 0; i < nodes; i++)
         in_graph<<<2, 64, 0, stream>>>();
-    usleep(
-        300000); /* long enough for the tracer's thread to flush, which must not spoil a capture */
+    usleep(300000); /* a long capture, for whatever a tracer does now and then to fall within */
     check(cudaStreamEndCapture(stream, &graph));
     check(cudaGraphInstantiate(&ready, graph, 0));
     for (long i = 0; i < count; i++)

@@ -33,8 +33,8 @@ static void count_dropped(void)
         tracer.ring->dropped += dropped;
 }
 
-/* CUPTI may crash when it is refused a buffer, whatever its manual says. So it is not refusals that
- * bound our memory, but discard_buffer. */
+/* Before CUDA 12.9, CUPTI crashes when it is refused a buffer. So it is not refusals that bound our
+ * memory, but discard_buffer. */
 static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
 {
     *buffer = pipeline_lend(tracer.pipeline);
@@ -61,7 +61,9 @@ static void discard_buffer(UNUSED void *context, uint8_t *buffer, size_t bytes)
     records_drop(&tracer.cupti, buffer, bytes, tracer.ring);
 }
 
-/* By itself CUPTI gives back only full buffers, and a crash would take the others with it. */
+/* By itself CUPTI gives back only full buffers, so hundreds of threads could hold all that we have.
+ * This is a last resort, and no way to save more from a crash: with CUPTI 13.0, programs that were
+ * flushed from here while they captured a graph have died at its launch. */
 static void recall_buffers(UNUSED void *context)
 {
     tracer.cupti.ActivityFlushAll(0);

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_BuffersCallbackRequestFunc request;
@@ -16,10 +17,11 @@ static bool is_enabled[CUPTI_ACTIVITY_KIND_COUNT], has_subscriber;
 static uint8_t *current;
 static size_t capacity, used;
 static atomic_size_t dropped_count;
-static atomic_uint flushes;
+static atomic_uint flushes, unread;
 
 static void give_back(void)
 {
+    unread += current != NULL;
     if (current)
         complete(NULL, 0, current, capacity, used);
     current = NULL;
@@ -41,6 +43,15 @@ static void report(const FakeRecord *record)
     memcpy(current + used, record, sizeof *record);
     used += sizeof *record;
     pthread_mutex_unlock(&lock);
+}
+
+static void deliver(void)
+{
+    pthread_mutex_lock(&lock);
+    give_back();
+    pthread_mutex_unlock(&lock);
+    while (unread)
+        usleep(1000);
 }
 
 static unsigned count_flushes(void)
@@ -71,7 +82,7 @@ static void take_over(void)
     cuptiActivityRegisterCallbacks(lend_own, keep);
 }
 
-const FakeCupti fake_cupti = {report, drop, count_flushes, take_over};
+const FakeCupti fake_cupti = {report, drop, deliver, count_flushes, take_over};
 
 CUptiResult cuptiGetVersion(uint32_t *version)
 {
@@ -128,8 +139,10 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t *buffer, size_t validBufferSizeBy
                                        CUpti_Activity **record)
 {
     uint8_t *next = *record ? (uint8_t *)*record + sizeof(FakeRecord) : buffer;
-    if (next == buffer + validBufferSizeBytes)
+    if (next == buffer + validBufferSizeBytes) {
+        unread--;
         return CUPTI_ERROR_MAX_LIMIT_REACHED;
+    }
     *record = (CUpti_Activity *)next;
     return CUPTI_SUCCESS;
 }

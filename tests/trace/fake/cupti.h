@@ -23,6 +23,8 @@ typedef struct {
     /* Does nothing unless the record's kind is enabled. */
     void (*report)(const FakeRecord *record);
     void (*drop)(size_t count);
+    /* Gives the buffer back as if it were full, and waits until all have been read. */
+    void (*deliver)(void);
     /* How often cuptiActivityFlushAll has been called. */
     unsigned (*count_flushes)(void);
     /* Does what a second profiler does when it starts. */

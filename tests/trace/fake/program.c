@@ -113,11 +113,16 @@ static void go_back(char **words)
     now -= number(words[0]);
 }
 
-/* The tracer's thread flushes, reads what that brings, and only then flushes again. */
-static void idle(UNUSED char **words)
+static void deliver(UNUSED char **words)
 {
-    for (unsigned before = cupti->count_flushes(); cupti->count_flushes() < before + 2;)
-        usleep(1000);
+    cupti->deliver();
+}
+
+/* Rests as a program does while it captures a graph, and prints how often it has been flushed. */
+static void capture(UNUSED char **words)
+{
+    usleep(300000);
+    printf("%u\n", cupti->count_flushes());
 }
 
 static void take_over(UNUSED char **words)
@@ -182,7 +187,8 @@ static const struct {
     {"stream", 1, choose_stream},
     {"block", 1, choose_block},
     {"back", 1, go_back}, /* nanoseconds */
-    {"idle", 0, idle},
+    {"deliver", 0, deliver},
+    {"capture", 0, capture},
     {"take-over", 0, take_over},
     {"line", 0, await_line},
     {"count", 1, count_entries}, /* folder */
