@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "compare/advice.h"
 #include "compare/evidence.h"
+#include "compare/pooling.h"
 
 #include <math.h>
 
@@ -30,9 +31,17 @@ static void explain_absence(Arena *arena, Row *row, const Measure *measure, cons
         add_note(arena, row, "%s %s: %s", side, happened[c->status], c->reason);
     else if (measure->series && isnan(measure->value))
         add_note(arena, row, "%s has no measurement: its values are zero, NaN or infinite", side);
-    else if (c && !measure->series && c->series.count)
+    else if (c && !c->series.count)
+        add_note(arena, row, "%s has the case, but no value", side);
+    else if (c && !measure->series)
         add_note(arena, row, "%s has the case, but not this metric; its first is '%s'", side,
                  c->series.items[0]->metric);
+}
+
+static void note_gaps(Arena *arena, Row *row, const Measure *measure, const char *side)
+{
+    if (!isnan(measure->value) && measure->samples < measure->series->samples.count)
+        add_note(arena, row, "some values of %s are no measurement, and were left out", side);
 }
 
 /* At least one side has no usable value. */
@@ -103,9 +112,8 @@ static Verdict judge_without_ratio(Arena *arena, Row *row, bool is_discovery)
 
 /* The chance of an estimate this far out, either way, if the true change were just the threshold
  * (McCarthy and Smyth's test). It is 1 unless the interval lies wholly beyond the threshold. */
-static double threshold_p(const Row *row, const Effect *effect)
+static double threshold_p(const Row *row, const Effect *effect, const Estimate *estimate)
 {
-    const Estimate *estimate = &effect->log_ratio;
     double edge = log1p(row->threshold) + effect->allowance + effect->rounding + ROUNDING;
     double size = fabs(estimate->center);
     if (size <= edge)
@@ -118,11 +126,30 @@ static double threshold_p(const Row *row, const Effect *effect)
     return near + student_tail((size + edge) / estimate->error, estimate->freedom);
 }
 
-/* The p of the claim that the row did not change, or NAN where no change could be claimed. */
-static double change_p(const Row *row, const Effect *effect)
+static bool is_pooled(const Row *row, const Effect *effect)
 {
-    if (has_ratio(effect))
-        return threshold_p(row, effect);
+    return row->evidence == EVIDENCE_LAUNCHES && has_ratio(effect);
+}
+
+static Pool pool_rows(Arena *arena, const Rows *rows, const Effect *effects)
+{
+    LIST(Estimate) estimates = {0};
+    for (size_t i = 0; i < rows->count; i++)
+        if (is_pooled(rows->items[i], &effects[i]))
+            LIST_PUSH(arena, &estimates, effects[i].log_ratio);
+    return estimates.count ? pool_errors(estimates.items, estimates.count) : (Pool){0};
+}
+
+/* The p of the claim that the row did not change, or NAN where no change could be claimed. */
+static double change_p(const Row *row, const Effect *effect, Pool pool)
+{
+    if (has_ratio(effect)) {
+        double own = threshold_p(row, effect, &effect->log_ratio);
+        Estimate moderated = pool_moderate(pool, effect->log_ratio);
+        /* The pool only weighs a claim against the other rows: the row's own interval makes it. */
+        return own < 1 && is_pooled(row, effect) ? fmin(threshold_p(row, effect, &moderated), 0.5)
+                                                 : own;
+    }
     if (!leaves_zero(row))
         return NAN;
     return effect->apart ? 0 : fmin(row->p, 1);
@@ -165,10 +192,11 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
 {
     Effect *effects = arena_array(arena, rows->count, sizeof *effects);
     double *p = arena_array(arena, rows->count, sizeof *p);
-    for (size_t i = 0; i < rows->count; i++) {
+    for (size_t i = 0; i < rows->count; i++)
         effects[i] = evidence_weigh(rows->items[i], before, after, rules);
-        p[i] = change_p(rows->items[i], &effects[i]);
-    }
+    Pool pool = pool_rows(arena, rows, effects);
+    for (size_t i = 0; i < rows->count; i++)
+        p[i] = change_p(rows->items[i], &effects[i], pool);
     Bar bar = set_bar(arena, p, rows->count);
     double needed_z = normal_quantile(fmin(bar.next, ERROR_RATE / 2));
 
@@ -181,6 +209,8 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
             row->verdict = judge_without_ratio(arena, row, p[i] <= bar.cutoff);
         else
             row->verdict = judge_ratio(arena, row, &effects[i], p[i] <= bar.cutoff);
+        note_gaps(arena, row, &row->before, "before");
+        note_gaps(arena, row, &row->after, "after");
         if (row->verdict != VERDICT_INCONCLUSIVE || !has_ratio(&effects[i]))
             continue;
         if (p[i] < 1)

@@ -325,3 +325,41 @@ def test_without_time_the_default_metric_is_one_that_both_sides_have(product):
     assert (row["metric"], row["verdict"]) == ("bytes_per_second", "regressed")
     row = product.rows(before, product.write("b", "name,BW (GB/s)\nk,5\n"))["k"]
     assert notes(row) == "after has the case, but not this metric; its first is 'bw'"
+
+
+def thousand_rows(product, seed, noise_of, ratio_of):
+    """Five launches a side. `noise_of` gives a row's way of drawing one launch's log offset."""
+    draw = random.Random(seed)
+    cases = {}
+    for row in range(1000):
+        noise = noise_of(draw)
+        cases[f"k{row}"] = [[100 * ratio * math.exp(noise()) for _ in range(5)]
+                            for ratio in (1, ratio_of(row))]
+    return verdicts(product.rows(*timings.launches(product, cases)))
+
+
+def alike(draw):
+    return lambda: draw.gauss(0, 0.01)
+
+
+def unlike(draw):
+    spread = 0.01 * draw.lognormvariate(0, 1)
+    return lambda: draw.gauss(0, spread)
+
+
+def a_few_noisy(draw):
+    spread = 0.05 if draw.random() < 0.05 else 0.005
+    return lambda: draw.gauss(0, spread)
+
+
+def test_rows_that_scatter_alike_help_a_lone_regression_to_stand_out(product):
+    found = [thousand_rows(product, seed, alike, lambda row: 1 if row else 1.05)["k0"]
+             for seed in range(12)]
+    assert found.count("regressed") >= 8  # by its own five launches, one time in seven
+
+
+@pytest.mark.parametrize("noise_of", [alike, unlike, a_few_noisy])
+def test_that_help_raises_no_false_alarms(product, noise_of):
+    alarms = [not {"improved", "regressed"}.isdisjoint(
+        thousand_rows(product, seed, noise_of, lambda row: 1).values()) for seed in range(12)]
+    assert sum(alarms) <= 2
