@@ -22,6 +22,13 @@
  * the most time, and "kernel.1.registers" is one of its facts. */
 #define ATTRIBUTE_KERNEL "kernel"
 #define ATTRIBUTE_KERNELS "kernels"
+#define KERNEL_LAUNCHES "launches"
+#define KERNEL_GRID "grid"
+#define KERNEL_BLOCK "block"
+#define KERNEL_REGISTERS "registers"
+#define KERNEL_SHARED_BYTES "shared_bytes"
+#define KERNEL_LOCAL_BYTES "local_bytes"
+#define KERNEL_OCCUPANCY "occupancy"
 /* The axis that tells variants apart when they are not the sides. */
 #define AXIS_VARIANT "variant"
 
@@ -29,6 +36,7 @@
 #define ENV_DEVICE "device" /* "cuda" or "host" */
 #define ENV_GPU "gpu"
 #define ENV_CPU "cpu"
+#define ENV_PROCESSORS "processors" /* that the program was allowed */
 #define ENV_HOST "host"
 #define ENV_DRIVER "driver"
 #define ENV_CACHE "cache"                   /* "hot" or "cold" */

@@ -3,15 +3,35 @@
 #include "common/text.h"
 #include "common/units.h"
 
-enum { MOST_PARTS = 4, LONGEST_NAME = 60 };
+#include <math.h>
+#include <string.h>
+
+enum { MOST_PARTS = 4, LONGEST_NAME = 100 };
 
 /* One of a case's kernels. */
 typedef struct {
     const Properties *attributes;
-    const char *key, *name;
+    const char *key, *name, *short_name;
     bool is_matched;
 } Kernel;
 typedef LIST(Kernel) Kernels;
+
+static const char *shorten(Arena *arena, const char *name)
+{
+    size_t length = text_fit(name, LONGEST_NAME);
+    return name[length] ? arena_format(arena, "%.*s…", (int)length, name) : name;
+}
+
+/* A function's own name, without its return type, scopes, template arguments or parameters. */
+static const char *own_name(Arena *arena, const char *name)
+{
+    static const char hidden[] = "(anonymous namespace)";
+    const char *start = name, *end = name;
+    for (; *end && *end != '<' && (*end != '(' || text_starts_with(end, hidden)); end++)
+        if (*end == ' ' || *end == ':')
+            start = end + 1;
+    return end > start ? arena_slice(arena, start, (size_t)(end - start)) : name;
+}
 
 static Kernels list_kernels(Arena *arena, const Case *c)
 {
@@ -20,27 +40,14 @@ static Kernels list_kernels(Arena *arena, const Case *c)
         const char *name = properties_get(&c->attributes, key);
         if (!name)
             return kernels;
-        LIST_PUSH(arena, &kernels, (Kernel){&c->attributes, key, name, false});
+        LIST_PUSH(arena, &kernels,
+                  (Kernel){&c->attributes, key, name, own_name(arena, name), false});
     }
 }
 
 static const char *fact(Arena *arena, const Kernel *kernel, const char *name)
 {
     return properties_get(kernel->attributes, arena_format(arena, "%s.%s", kernel->key, name));
-}
-
-/* The function's own name, without its return type, scopes, template arguments or parameters. */
-static const char *short_name(Arena *arena, const Kernel *kernel)
-{
-    static const char hidden[] = "(anonymous namespace)";
-    const char *start = kernel->name, *end = start;
-    for (; *end && *end != '<' && (*end != '(' || text_starts_with(end, hidden)); end++)
-        if (*end == ' ' || *end == ':')
-            start = end + 1;
-    const char *name =
-        end > start ? arena_slice(arena, start, (size_t)(end - start)) : kernel->name;
-    size_t length = text_fit(name, LONGEST_NAME);
-    return name[length] ? arena_format(arena, "%.*s…", (int)length, name) : name;
 }
 
 static bool differ(const char *before, const char *after)
@@ -73,14 +80,14 @@ static void add_grid(Text *text, const char *name, const char *before, const cha
     if (!differ(before, after) || !parse_size(before, &old_blocks) ||
         !parse_size(after, &new_blocks))
         return;
-    double factor = new_blocks > old_blocks ? new_blocks / old_blocks : old_blocks / new_blocks;
-    if (factor < 1.5) {
+    double factor = fmax(old_blocks, new_blocks) / fmin(old_blocks, new_blocks);
+    if (!isfinite(factor) || factor < 1.5) {
         add_change(text, name, before, after);
         return;
     }
+    factor = factor >= 2 ? round(factor) : round(10 * factor) / 10;
     text_separate(text, ", ");
-    text_printf(text, "%.*f× %s blocks",
-                factor<1.95, factor, new_blocks> old_blocks ? "more" : "fewer");
+    text_printf(text, "%.10g× %s blocks", factor, new_blocks > old_blocks ? "more" : "fewer");
 }
 
 static const char *compare_kernels(Arena *arena, const Kernel *before, const Kernel *after)
@@ -89,13 +96,13 @@ static const char *compare_kernels(Arena *arena, const Kernel *before, const Ker
         const char *key, *name;
         void (*add)(Text *text, const char *name, const char *before, const char *after);
     } facts[] = {
-        {"launches", "launches", add_change},
-        {"block", "block", add_change},
-        {"grid", "grid", add_grid},
-        {"registers", "registers", add_change},
-        {"occupancy", "occupancy", add_change},
-        {"shared_bytes", "shared memory", add_memory},
-        {"local_bytes", "local memory", add_memory},
+        {KERNEL_LAUNCHES, "launches", add_change},
+        {KERNEL_BLOCK, "block", add_change},
+        {KERNEL_GRID, "grid", add_grid},
+        {KERNEL_REGISTERS, "registers", add_change},
+        {KERNEL_OCCUPANCY, "occupancy", add_change},
+        {KERNEL_SHARED_BYTES, "shared memory", add_memory},
+        {KERNEL_LOCAL_BYTES, "local memory", add_memory},
     };
     Text text = text_new(arena);
     for (size_t i = 0; i < COUNT_OF(facts); i++)
@@ -104,11 +111,13 @@ static const char *compare_kernels(Arena *arena, const Kernel *before, const Ker
     return text.bytes;
 }
 
-/* The weightiest kernel that is still free, of this name or else of any. */
-static Kernel *claim(Kernels *kernels, const char *name)
+/* The weightiest kernel that is still free, and has the model's name if there is a model. */
+static Kernel *claim(Kernels *kernels, const Kernel *model, bool by_whole_name)
 {
     LIST_EACH (kernel, kernels) {
-        if (!kernel->is_matched && (!name || text_equal(kernel->name, name))) {
+        if (!kernel->is_matched &&
+            (!model || (by_whole_name ? text_equal(kernel->name, model->name)
+                                      : text_equal(kernel->short_name, model->short_name)))) {
             kernel->is_matched = true;
             return kernel;
         }
@@ -116,24 +125,46 @@ static Kernel *claim(Kernels *kernels, const char *name)
     return NULL;
 }
 
+/* Of two instances of one template, the arguments in which they part: "tile<…16…>". */
+static const char *telling_part(Arena *arena, const Kernel *kernel, const Kernel *other)
+{
+    const char *name = kernel->name, *rival = other->name;
+    size_t start = 0, end = strlen(name), rival_end = strlen(rival);
+    while (name[start] == rival[start])
+        start++;
+    for (; end > start && rival_end > start && name[end - 1] == rival[rival_end - 1]; end--)
+        rival_end--;
+    while (start && !strchr("<(,: ", name[start - 1]))
+        start--;
+    end += strcspn(name + end, "<>(),:");
+    return arena_format(arena, "%s<…%s…>", kernel->short_name,
+                        shorten(arena, arena_slice(arena, name + start, end - start)));
+}
+
 static void add_pair(Arena *arena, Words *parts, const Kernel *before, const Kernel *after,
                      bool is_only_pair)
 {
-    const char *old_name = short_name(arena, before), *new_name = short_name(arena, after);
-    const char *facts = compare_kernels(arena, before, after), *colon = *facts ? ": " : "";
-    if (!text_equal(old_name, new_name))
-        LIST_PUSH(arena, parts,
-                  arena_format(arena, "%s → %s%s%s", old_name, new_name, colon, facts));
-    else if (*facts)
-        LIST_PUSH(arena, parts,
-                  is_only_pair ? facts : arena_format(arena, "%s: %s", new_name, facts));
+    const char *facts = compare_kernels(arena, before, after);
+    Text part = text_new(arena);
+    if (!text_equal(before->short_name, after->short_name))
+        text_printf(&part, "%s → %s", before->short_name, after->short_name);
+    else if (!text_equal(before->name, after->name))
+        text_printf(&part, "%s → %s", telling_part(arena, before, after),
+                    telling_part(arena, after, before));
+    else if (*facts && !is_only_pair)
+        text_add(&part, after->short_name);
+    if (*facts)
+        text_separate(&part, ": ");
+    text_add(&part, facts);
+    if (part.length)
+        LIST_PUSH(arena, parts, part.bytes);
 }
 
 static void add_unmatched(Arena *arena, Words *parts, const char *verb, const Kernels *kernels)
 {
     LIST_EACH (kernel, kernels)
         if (!kernel->is_matched)
-            LIST_PUSH(arena, parts, arena_format(arena, "%s %s", verb, short_name(arena, kernel)));
+            LIST_PUSH(arena, parts, arena_format(arena, "%s %s", verb, kernel->short_name));
 }
 
 /* Kernels are matched by name. Of the rest, only each side's weightiest are taken for rivals. */
@@ -144,14 +175,16 @@ static void add_kernels(Arena *arena, Words *parts, const Case *before, const Ca
         return;
     bool is_only_pair = old.count == 1 && new.count == 1;
     Words namesakes = {0};
-    LIST_EACH (kernel, &new) {
-        const Kernel *namesake = claim(&old, kernel->name);
-        kernel->is_matched = namesake;
-        if (namesake)
-            add_pair(arena, &namesakes, namesake, kernel, is_only_pair);
+    for (int is_exact = 1; is_exact >= 0; is_exact--) {
+        LIST_EACH (kernel, &new) {
+            const Kernel *namesake = kernel->is_matched ? NULL : claim(&old, kernel, is_exact);
+            kernel->is_matched |= namesake != NULL;
+            if (namesake)
+                add_pair(arena, &namesakes, namesake, kernel, is_only_pair);
+        }
     }
     if (!old.items[0].is_matched && !new.items[0].is_matched)
-        add_pair(arena, parts, claim(&old, NULL), claim(&new, NULL), is_only_pair);
+        add_pair(arena, parts, claim(&old, NULL, false), claim(&new, NULL, false), is_only_pair);
     LIST_EACH (part, &namesakes)
         LIST_PUSH(arena, parts, *part);
     add_unmatched(arena, parts, "adds", &new);
@@ -182,7 +215,9 @@ const char *differences_between(Arena *arena, const Case *before, const Case *af
     }
     if (parts.count)
         return words_join(arena, &parts, "; ");
-    bool both_explained = properties_get(&before->attributes, ATTRIBUTE_KERNELS) &&
-                          properties_get(&after->attributes, ATTRIBUTE_KERNELS);
-    return both_explained ? "the kernels are alike in shape, registers and memory" : NULL;
+    const char *old = properties_get(&before->attributes, ATTRIBUTE_KERNELS);
+    const char *new = properties_get(&after->attributes, ATTRIBUTE_KERNELS);
+    if (differ(old, new))
+        return arena_format(arena, "launches %s → %s", old, new);
+    return old && new ? "the kernels have the same names, shapes and registers" : NULL;
 }

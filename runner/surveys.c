@@ -39,9 +39,8 @@ static bool survey_trial(Pass *pass, size_t trial, Error *error)
         pass->worker = NULL;
     }
     LIST_EACH (entry, &outcome.entries)
-        if (entry->result.status == STATUS_OK)
-            map_put(arena, &pass->surveys->results, key_of(arena, pass->roster.team, entry),
-                    &entry->result);
+        map_put(arena, &pass->surveys->results, key_of(arena, pass->roster.team, entry),
+                &entry->result);
     return !interrupt_pending(error);
 }
 
@@ -81,8 +80,10 @@ void surveys_attach(const Surveys *surveys, Arena *arena, const Team *team, Entr
     const Case *surveyed = map_get(&surveys->results, key_of(arena, team, entry));
     if (timed->status != STATUS_OK)
         return;
-    if (!surveyed) {
-        words_add_once(arena, &timed->notes, "not explained: it failed in the untimed pass");
+    if (!surveyed || surveyed->status != STATUS_OK) {
+        words_add_once(arena, &timed->notes,
+                       arena_format(arena, "not explained: in the untimed pass, %s",
+                                    surveyed ? surveyed->reason : "it crashed or hung"));
         return;
     }
     const char *key = find_disagreement(timed, surveyed);

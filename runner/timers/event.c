@@ -14,7 +14,7 @@ static Reading time_batch(const Batch *batch)
     Device *device = batch->device;
     const DeviceOperations *operations = device->operations;
     operations->close_gate(device, GATE_PATIENCE_SECONDS + 2 * batch->expected_seconds);
-    batch_call(batch, batch->is_primed);
+    batch_prime(batch);
     operations->mark(device, MARK_START);
     double start = clock_seconds();
     batch_call(batch, batch->calls);

@@ -8,7 +8,7 @@
 static Reading time_batch(const Batch *batch)
 {
     Device *device = batch->device;
-    batch_call(batch, batch->is_primed);
+    batch_prime(batch);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     double start = clock_seconds();
     batch_call(batch, batch->calls);

@@ -9,7 +9,7 @@
 static Reading time_batch(const Batch *batch)
 {
     Device *device = batch->device;
-    batch_call(batch, batch->is_primed);
+    batch_prime(batch);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     batch->probe->start();
     batch_call(batch, batch->calls);

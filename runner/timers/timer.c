@@ -31,3 +31,9 @@ void batch_call(const Batch *batch, size_t count)
             operations->wait(batch->device, batch->sync);
     }
 }
+
+void batch_prime(const Batch *batch)
+{
+    if (batch->is_primed)
+        batch_call(batch, 1);
+}

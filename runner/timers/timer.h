@@ -20,6 +20,9 @@ typedef struct {
 /* Makes `count` of the batch's calls, each followed by its sync. */
 void batch_call(const Batch *batch, size_t count);
 
+/* Makes the untimed call, if the batch has one. */
+void batch_prime(const Batch *batch);
+
 /* For the whole batch. */
 typedef struct {
     double value;

@@ -64,13 +64,13 @@ static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
     const KernelShape *shape = &kernel->longest.shape;
     const char *key = arena_format(arena, ATTRIBUTE_KERNEL ".%zu", rank);
     const Property facts[] = {
-        {"launches", arena_format(arena, "%zu", kernel->launches)},
-        {"grid", spell_extent(arena, shape->grid)},
-        {"block", spell_extent(arena, shape->block)},
-        {"registers", spell_fact(arena, shape->registers, "")},
-        {"shared_bytes", spell_fact(arena, shape->shared_bytes, "")},
-        {"local_bytes", spell_fact(arena, shape->local_bytes, "")},
-        {"occupancy", spell_fact(arena, shape->occupancy_percent, "%")},
+        {KERNEL_LAUNCHES, arena_format(arena, "%zu", kernel->launches)},
+        {KERNEL_GRID, spell_extent(arena, shape->grid)},
+        {KERNEL_BLOCK, spell_extent(arena, shape->block)},
+        {KERNEL_REGISTERS, spell_fact(arena, shape->registers, "")},
+        {KERNEL_SHARED_BYTES, spell_fact(arena, shape->shared_bytes, "")},
+        {KERNEL_LOCAL_BYTES, spell_fact(arena, shape->local_bytes, "")},
+        {KERNEL_OCCUPANCY, spell_fact(arena, shape->occupancy_percent, "%")},
     };
     bench_attribute(c, key, "%s", demangle(arena, kernel->longest.name));
     size_t count = shape->grid[0] ? COUNT_OF(facts) : 1; /* a copy or a memset has no shape */
