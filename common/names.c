@@ -1,6 +1,7 @@
 #include "common/names.h"
 
 #include "common/text.h"
+#include "common/units.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -25,7 +26,11 @@ const char *name_in_any_order(Arena *arena, const char *benchmark, const Axes *a
     Words parts = {0};
     LIST_PUSH(arena, &parts, benchmark);
     LIST_EACH (axis, axes) {
-        char *part = arena_format(arena, "%s=%s", axis->name, axis->text);
+        double size;
+        bool has_prefix = !parse_number(axis->text, &size) && !strpbrk(axis->text, "xX*×") &&
+                          parse_size(axis->text, &size); /* "1K" is 1024, but 2x8 is not 4x4 */
+        char *part = arena_format(arena, "%s=%s", axis->name,
+                                  has_prefix ? format_exact(size).text : axis->text);
         for (char *c = part; *c; c++)
             *c = (char)tolower((unsigned char)*c);
         LIST_PUSH(arena, &parts, part);
@@ -52,7 +57,7 @@ static const char *part_end(const char *part)
 static char *find_separator(char *part)
 {
     char *c = part;
-    while (isalnum((unsigned char)*c) || (unsigned char)*c >= 0x80 || (*c && strchr("_-. ", *c)))
+    while (isalnum((unsigned char)*c) || (unsigned char)*c >= 0x80 || (*c && strchr("_-. ()", *c)))
         c++;
     bool separates = *c == '=' || (*c == ':' && c[1] != ':');
     return c > part && separates && !isdigit((unsigned char)*part) ? c : NULL;

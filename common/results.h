@@ -16,6 +16,10 @@
 #define METRIC_CPU_TIME "cpu_time"
 #define ATTRIBUTE_LABEL "label"
 #define ATTRIBUTE_TIME_UNIT "time_unit"
+/* Of times that a file gave: the seconds in their last digit, if they have only one or two; and
+ * which statistic they are, such as "median" or "min", if a table's heading said. */
+#define ATTRIBUTE_TIME_STEP "time_step"
+#define ATTRIBUTE_TIME_STATISTIC "time_statistic"
 /* The calls that were timed together for one sample. */
 #define ATTRIBUTE_BATCH "batch"
 /* From --explain. "kernels" counts the launches of one call. "kernel.1" names the kernel that takes

@@ -72,11 +72,13 @@ const char *advice_for(Arena *arena, const Row *row, const Effect *effect, doubl
     if (more)
         return arena_format(arena, "about %zu more %s should settle it", more,
                             name_units(row, effect->more));
-    if (effect->allowance > 0)
+    if (effect->allowance > effect->rounding)
         return ask_for_processes(arena, row);
     if (effect->rounding > band / 2)
         return "the values move in steps too coarse for the threshold: time longer batches, keep "
                "more digits, or give a larger --threshold";
+    if (effect->allowance > 0)
+        return ask_for_processes(arena, row);
     if (estimate_margin(effect->log_ratio) <= band)
         return "the change is about as large as the threshold: another --threshold would settle it";
     if (row->evidence == EVIDENCE_LAUNCHES)

@@ -194,7 +194,7 @@ static void add_kernels(Arena *arena, Words *parts, const Case *before, const Ca
 /* Those that say how a time was taken or shown explain nothing of the code. */
 static bool is_telling(const char *key)
 {
-    return !text_equal(key, ATTRIBUTE_BATCH) && !text_equal(key, ATTRIBUTE_TIME_UNIT) &&
+    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_") &&
            !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
 }
 

@@ -72,6 +72,15 @@ static double find_tick(const Numbers *sorted, double value)
     return repeats && gap <= COARSEST_TICK * value ? gap / value : 0;
 }
 
+static double written_tick(const Measure *measure)
+{
+    const char *text = properties_get(&measure->source->attributes, ATTRIBUTE_TIME_STEP);
+    double step;
+    return text && text_equal(measure->series->metric, METRIC_TIME) && parse_number(text, &step)
+               ? step / measure->value
+               : 0;
+}
+
 static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
 {
     measure->value = measure->low = measure->high = NAN;
@@ -108,6 +117,7 @@ static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
     if (medians.count > 1)
         sort_numbers(values.items, values.count);
     side.tick = unit_is_tally(series->unit) ? 0 : find_tick(&values, measure->value);
+    side.tick = fmax(side.tick, written_tick(measure));
     return side;
 }
 
@@ -136,12 +146,12 @@ static Estimate log_estimate(Arena *scratch, const Testimony *side, double value
     return (Estimate){log(value), median.error, median.freedom};
 }
 
-/* A median that is one of several equal values may be off by half a tick, however many they are. */
+/* A median that is alone, or one of several equal values, may be off by half a tick. */
 static double median_rounding(const Testimony *side, double tick)
 {
     const double *units = side->units.items;
     size_t count = side->units.count, low = (count - 1) / 2, high = count / 2;
-    bool is_tied = (low > 0 && units[low - 1] == units[low]) ||
+    bool is_tied = count == 1 || (low > 0 && units[low - 1] == units[low]) ||
                    (low < high && units[low] == units[high]) ||
                    (high + 1 < count && units[high] == units[high + 1]);
     return is_tied ? tick / 2 : 0;
@@ -154,6 +164,13 @@ static bool is_constant(const Testimony *side)
     return side->units.items[0] == side->units.items[side->units.count - 1];
 }
 
+/* A spread that comes with no count cannot give an error, but does say how far values stray. */
+static double stated_noise(const Testimony *side, double value)
+{
+    bool is_stated = side->kind == EVIDENCE_SINGLE && side->summary && side->summary->deviation > 0;
+    return is_stated ? side->summary->deviation / value : 0;
+}
+
 static double allowance(const Row *row, const Testimony *x, const Testimony *y, double noise)
 {
     if (row->evidence == EVIDENCE_LAUNCHES ||
@@ -161,6 +178,8 @@ static double allowance(const Row *row, const Testimony *x, const Testimony *y, 
         return 0;
     if (isnan(noise)) {
         noise = row->evidence == EVIDENCE_SINGLE ? SINGLE_VALUE_NOISE : PROCESS_NOISE;
+        noise = fmax(noise,
+                     hypot(stated_noise(x, row->before.value), stated_noise(y, row->after.value)));
         bool on_gpu = row->before.source->on_gpu || row->after.source->on_gpu;
         if (on_gpu && text_equal(row->unit, UNIT_SECONDS))
             noise += GPU_NOISE_SECONDS / fmin(row->before.value, row->after.value);

@@ -1,49 +1,23 @@
 #include "compare/match.h"
 
+#include "common/partners.h"
 #include "common/pattern.h"
 #include "common/text.h"
+#include "compare/strays.h"
 
 typedef struct {
     const Case *before, *after;
 } Couple;
 typedef LIST(Couple) Couples;
 
-static const char *alias_of(const Case *c)
-{
-    return c->alias ? c->alias : c->name;
-}
-
-/* The cases of `run` that have no namesake in `other`, by alias. An alias that two of them share
- * could be matched either way, and so maps to nothing. */
-static Map index_leftovers(Arena *arena, const Run *run, const Run *other)
-{
-    Map leftovers = {0}, seen = {0};
-    LIST_EACH (c, &run->cases) {
-        if (run_find_case(other, (*c)->name))
-            continue;
-        const char *alias = alias_of(*c);
-        map_put(arena, &leftovers, alias, map_get(&seen, alias) ? NULL : *c);
-        map_put(arena, &seen, alias, *c);
-    }
-    return leftovers;
-}
-
-static const Case *find_partner(const Case *c, const Run *other, const Map *ours, const Map *theirs)
-{
-    const Case *namesake = run_find_case(other, c->name);
-    if (namesake)
-        return namesake;
-    return map_get(ours, alias_of(c)) ? map_get(theirs, alias_of(c)) : NULL;
-}
-
 static Couples couple_cases(Arena *arena, const Run *before, const Run *after)
 {
-    Map left = index_leftovers(arena, before, after), right = index_leftovers(arena, after, before);
+    Partners partners = partners_find(arena, before, after);
     Couples couples = {0};
     LIST_EACH (c, &before->cases)
-        LIST_PUSH(arena, &couples, (Couple){*c, find_partner(*c, after, &left, &right)});
+        LIST_PUSH(arena, &couples, (Couple){*c, partner_of(&partners, 0, *c)});
     LIST_EACH (c, &after->cases)
-        if (!find_partner(*c, before, &right, &left))
+        if (!partner_of(&partners, 1, *c))
             LIST_PUSH(arena, &couples, (Couple){NULL, *c});
     return couples;
 }
@@ -53,13 +27,23 @@ static Measure find_measure(const Case *c, const char *metric)
     return (Measure){.source = c, .series = c ? case_find_series(c, metric) : NULL};
 }
 
+/* A table's time is its best column. If the other table's best is its minimum, say, this one's
+ * minimum is what to hold against it. */
+static Measure find_like(const Case *c, const Case *other, const char *metric)
+{
+    const char *statistic = c && other && text_equal(metric, METRIC_TIME)
+                                ? properties_get(&other->attributes, ATTRIBUTE_TIME_STATISTIC)
+                                : NULL;
+    return find_measure(c, statistic && case_find_series(c, statistic) ? statistic : metric);
+}
+
 static Row *new_row(Arena *arena, Couple couple, const char *metric)
 {
     Row *row = ARENA_NEW(arena, Row);
     row->subject = couple.before ? couple.before : couple.after;
     row->metric = metric;
-    row->before = find_measure(couple.before, metric);
-    row->after = find_measure(couple.after, metric);
+    row->before = find_like(couple.before, couple.after, metric);
+    row->after = find_like(couple.after, couple.before, metric);
     const Series *series = row->before.series ? row->before.series : row->after.series;
     row->unit = series                            ? series->unit
                 : text_equal(metric, METRIC_TIME) ? UNIT_SECONDS
@@ -152,59 +136,37 @@ static bool has_overlap(const Couples *couples)
     return false;
 }
 
-/* How many axes of two cases differ; SIZE_MAX unless they have one benchmark and the same axes. */
-static size_t count_differences(const Case *a, const Case *b)
+/* Only a table's cases have no timer, and only there can a result pass for an axis. */
+static const char *explain_strays(Arena *arena, const Couples *couples)
 {
-    size_t count = 0;
-    if (!text_equal(a->benchmark, b->benchmark) || a->axes.count != b->axes.count)
-        return SIZE_MAX;
-    for (size_t i = 0; i < a->axes.count; i++) {
-        if (!text_equal(a->axes.items[i].name, b->axes.items[i].name))
-            return SIZE_MAX;
-        count += !text_equal(a->axes.items[i].text, b->axes.items[i].text);
+    Strays strays[2] = {{0}, {0}};
+    LIST_EACH (couple, couples) {
+        const Case *c = couple->before ? couple->before : couple->after;
+        if (!(couple->before && couple->after) && !c->timer)
+            LIST_PUSH(arena, &strays[c == couple->after], c);
     }
-    return count;
+    return strays_explain(arena, &strays[0], &strays[1]);
 }
 
-/* Names the axes in which the first cases of one side differ from their nearest on the other. */
-static const char *explain_difference(Arena *arena, const Run *before, const Run *after)
+static bool check_overlap(Arena *arena, const Couples *couples, Comparison *comparison,
+                          Error *error)
 {
-    enum { MOST_CASES_TRIED = 200 };
-    Words names = {0};
-    for (size_t i = 0; i < before->cases.count && i < MOST_CASES_TRIED; i++) {
-        const Case *c = before->cases.items[i], *nearest = NULL;
-        size_t fewest = SIZE_MAX;
-        for (size_t j = 0; j < after->cases.count && j < MOST_CASES_TRIED; j++) {
-            size_t count = count_differences(c, after->cases.items[j]);
-            nearest = count < fewest ? after->cases.items[j] : nearest;
-            fewest = count < fewest ? count : fewest;
-        }
-        for (size_t k = 0; nearest && k < c->axes.count; k++)
-            if (!text_equal(c->axes.items[k].text, nearest->axes.items[k].text))
-                words_add_once(arena, &names, c->axes.items[k].name);
-    }
-    const char *list = words_join(arena, &names, ",");
-    return names.count ? arena_format(arena,
-                                      ".\nIf what differs is a table's results rather than its "
-                                      "settings, give --ignore-columns '%s'",
-                                      list)
-                       : "";
-}
-
-static bool check_overlap(Arena *arena, const Couples *couples, const Side *before,
-                          const Side *after, Error *error)
-{
-    if (has_overlap(couples))
+    const Side *before = &comparison->before, *after = &comparison->after;
+    const char *advice = explain_strays(arena, couples);
+    if (has_overlap(couples)) {
+        if (advice)
+            LIST_PUSH(arena, &comparison->warnings,
+                      arena_format(arena, "some rows were removed and others added: %s", advice));
         return true;
+    }
     if (!before->run->cases.count || !after->run->cases.count)
         return error_input(error, "'%s' holds no case",
                            before->run->cases.count ? after->label : before->label);
     return error_input(error,
                        "the two sides have no case in common: '%s' has names such as '%s', and "
-                       "'%s' such as '%s'%s",
+                       "'%s' such as '%s'%s%s",
                        before->label, before->run->cases.items[0]->name, after->label,
-                       after->run->cases.items[0]->name,
-                       explain_difference(arena, before->run, after->run));
+                       after->run->cases.items[0]->name, advice ? ";\n" : "", advice ? advice : "");
 }
 
 static bool filter_couples(Couples *couples, const char *expression, Error *error)
@@ -275,7 +237,7 @@ static Better choose_better(const Row *row, const Rules *rules)
 bool match_rows(Arena *arena, Comparison *comparison, const Rules *rules, Error *error)
 {
     Couples couples = couple_cases(arena, comparison->before.run, comparison->after.run);
-    if (!check_overlap(arena, &couples, &comparison->before, &comparison->after, error) ||
+    if (!check_overlap(arena, &couples, comparison, error) ||
         !filter_couples(&couples, rules->filter, error) ||
         !check_metrics(arena, &couples, rules, error))
         return false;

@@ -15,6 +15,7 @@ static Run *find_part(Arena *arena, const Run *whole, const Axis *axis, Runs *pa
     part->label = axis->text;
     part->uid = NULL;
     part->control = false;
+    part->warnings.capacity = part->warnings.count; /* so that pushing makes a copy */
     part->cases.items = NULL;
     part->cases.count = part->cases.capacity = 0;
     part->cases_by_name = (Map){0};
@@ -67,11 +68,18 @@ bool split_from_one(const Run *a, const Run *b)
 
 bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts, Error *error)
 {
+    Words left_out = {0};
     LIST_EACH (c, &whole->cases) {
         const Axis *found = axes_find(&(*c)->axes, axis);
         if (found)
             add_without_axis(find_part(arena, whole, found, parts), *c, found);
+        else
+            LIST_PUSH(arena, &left_out, (*c)->name);
     }
+    if (parts->count && left_out.count)
+        LIST_PUSH(arena, &parts->items[0]->warnings,
+                  arena_format(arena, "--by %s leaves out %zu case%s without that axis, such as %s",
+                               axis, left_out.count, plural(left_out.count), left_out.items[0]));
     if (parts->count == 1)
         return error_input(error, "--by %s: that axis has only one value, '%s'", axis,
                            parts->items[0]->label);

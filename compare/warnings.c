@@ -19,6 +19,8 @@ static const char *influence_name(Arena *arena, const Run *run, const char *key)
         return "GPU";
     if (text_equal(key, ENV_CPU))
         return run_environment(run, ENV_GPU) ? NULL : "CPU";
+    if (text_equal(key, ENV_PROCESSORS))
+        return "number of processors";
     if (text_equal(key, ENV_CACHE))
         return "cache state";
     if (text_equal(key, ENV_DEVICE) || text_equal(key, ENV_DRIVER))
@@ -86,6 +88,25 @@ static void check_rows(Arena *arena, Comparison *comparison)
              last_after->timer, last_before->name);
 }
 
+static const char *statistic_of(const Measure *measure)
+{
+    return measure->series && text_equal(measure->series->metric, METRIC_TIME)
+               ? properties_get(&measure->source->attributes, ATTRIBUTE_TIME_STATISTIC)
+               : NULL;
+}
+
+static void check_statistics(Arena *arena, Comparison *comparison)
+{
+    LIST_EACH (row, &comparison->rows) {
+        const char *before = statistic_of(&(*row)->before), *after = statistic_of(&(*row)->after);
+        if (before && after && !text_equal(before, after)) {
+            warn(arena, comparison, "the column of times differs: %s has '%s', and %s has '%s'",
+                 comparison->before.label, before, comparison->after.label, after);
+            return;
+        }
+    }
+}
+
 static void check_side(Arena *arena, Comparison *comparison, const Side *side, const Side *other)
 {
     const Run *run = side->run;
@@ -113,4 +134,5 @@ void warnings_collect(Arena *arena, Comparison *comparison)
     check_side(arena, comparison, &comparison->after, &comparison->before);
     check_environment(arena, comparison);
     check_rows(arena, comparison);
+    check_statistics(arena, comparison);
 }

@@ -118,8 +118,23 @@ static bool is_change(const char *text)
     return digits && word_is_among(skip_spaces(text + digits), WORDS("%)", "x)", "×)"));
 }
 
-/* What may follow a number: its unit, and a spread or a change, which is dropped. */
-static bool read_unit(const char *text, Cell *cell)
+/* `text` follows the ±: "0.1", "0.1 ms" or "2%". */
+static double read_spread(const char *text, Decimal decimal, const Cell *cell)
+{
+    Cell spread = {.unit = cell->unit};
+    const char *rest = read_figures(skip_spaces(text), decimal, &spread);
+    if (!rest || cell->number == 0)
+        return 0;
+    rest = skip_spaces(rest);
+    if (*rest == '%')
+        return fabs(spread.number) / 100;
+    if (!unit_parse(rest, &spread.unit))
+        spread.unit = cell->unit;
+    return fabs(spread.number * spread.unit.scale / (cell->number * cell->unit.scale));
+}
+
+/* What may follow a number: its unit, and a spread or a change. */
+static bool read_unit(const char *text, Decimal decimal, Cell *cell)
 {
     char spelling[64] = "";
     text = skip_spaces(text);
@@ -128,6 +143,7 @@ static bool read_unit(const char *text, Cell *cell)
            !(sign = match_start(text + length, WORDS("±", "+/-", "+-"))))
         length++;
     cell->has_aside = text[length];
+    const char *spread = sign ? text + length + sign : NULL;
     if (sign && !length) {
         text = skip_spaces(text + sign);
         text = skip_spaces(text + strspn(text, DIGITS ".,"));
@@ -137,7 +153,10 @@ static bool read_unit(const char *text, Cell *cell)
     if (length >= sizeof spelling)
         return false;
     const char *trimmed = text_trim(memcpy(spelling, text, length));
-    return !*trimmed || unit_parse(text_equal(trimmed, "min") ? "minutes" : trimmed, &cell->unit);
+    if (*trimmed && !unit_parse(text_equal(trimmed, "min") ? "minutes" : trimmed, &cell->unit))
+        return false;
+    cell->spread = spread ? read_spread(spread, decimal, cell) : 0;
+    return true;
 }
 
 static CellKind kind_of_word(const char *text)
@@ -158,7 +177,7 @@ Cell cell_parse(const char *text, Decimal decimal)
 {
     Cell cell = {.unit = NO_UNIT};
     const char *rest = read_figures(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
-    if (rest && read_unit(rest, &cell))
+    if (rest && read_unit(rest, decimal, &cell))
         return cell;
     return (Cell){.kind = kind_of_word(text), .number = NAN, .unit = NO_UNIT};
 }
@@ -166,6 +185,13 @@ Cell cell_parse(const char *text, Decimal decimal)
 bool cell_is_numeric(const Cell *cell)
 {
     return cell->kind == CELL_NUMBER || cell->kind == CELL_AMBIGUOUS;
+}
+
+double cell_step(const Cell *cell)
+{
+    const char *point = strchr(cell->plain, '.');
+    size_t places = point && !strpbrk(point, "eE") ? strlen(point + 1) : 0;
+    return places ? pow(10, -(double)places) : 0;
 }
 
 double cell_number(const Reader *reader, const char *text, char delimiter)

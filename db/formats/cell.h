@@ -23,13 +23,16 @@ typedef struct {
     char plain[64]; /* the number as C writes it, with the digits that it was given */
     Decimal shows;  /* the decimal mark that this cell proves, or if it is ambiguous, has */
     Unit unit;
-    bool has_aside; /* a spread or a change follows the number, and was dropped */
+    bool has_aside; /* a spread or a change follows the number */
+    double spread;  /* as a share of the number; 0 if none is given */
 } Cell;
 
 /* "1,234.5", "1 234,5", "0.4 ms", "1.2 ± 0.1 µs", "0.9 ms (-25%)". `decimal` settles only what
  * the cell does not. */
 Cell cell_parse(const char *text, Decimal decimal);
 bool cell_is_numeric(const Cell *cell);
+/* What its last decimal place is worth, or 0 if it has none. */
+double cell_step(const Cell *cell);
 
 /* A cell that a program wrote as a number, though a spreadsheet may have saved it since; or NAN. */
 double cell_number(const Reader *reader, const char *text, char delimiter);

@@ -3,25 +3,23 @@
 #include "common/text.h"
 #include "common/units.h"
 #include "db/formats/cell.h"
+#include "db/formats/column_sides.h"
+#include "db/formats/column_values.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *const role_titles[ROLE_COUNT][3] = {
-    [ROLE_NAME] = {"benchmark", "name"}, [ROLE_LAUNCH] = {"launch"}, [ROLE_ROUND] = {"round"},
-    [ROLE_COMMIT] = {"commit"},          [ROLE_DATE] = {"date"},     [ROLE_METRIC] = {"metric"},
-    [ROLE_UNIT] = {"unit", "units"},     [ROLE_STATUS] = {"status"}, [ROLE_REASON] = {"reason"},
+static const char *const role_titles[ROLE_COUNT][4] = {
+    [ROLE_NAME] = {"benchmark", "name"},
+    [ROLE_LAUNCH] = {"launch"},
+    [ROLE_ROUND] = {"round"},
+    [ROLE_COMMIT] = {"commit"},
+    [ROLE_DATE] = {"date"},
+    [ROLE_METRIC] = {"metric"},
+    [ROLE_UNIT] = {"unit", "units"},
+    [ROLE_STATUS] = {"status", "correct", "passed"},
+    [ROLE_REASON] = {"reason"},
 };
-
-static const char *const spread_words[] = {"min",   "max", "std", "stddev", "stdev", "sd", "err",
-                                           "error", "p5",  "p90", "p95",    "p99",   NULL};
-
-int side_of_word(const char *word)
-{
-    if (word_is_among(word, WORDS("before", "old")))
-        return 0;
-    return word_is_among(word, WORDS("after", "new")) ? 1 : NO_SIDE;
-}
 
 static void survey(const Sheet *sheet, Column *column)
 {
@@ -36,11 +34,6 @@ static void survey(const Sheet *sheet, Column *column)
             column->has_cell_units = true;
         }
     }
-}
-
-static bool holds_numbers(const Column *column)
-{
-    return column->numbers && column->numbers >= column->texts;
 }
 
 static bool names_both_sides(const Sheet *sheet, const Column *column)
@@ -83,8 +76,9 @@ static Role role_of(const Reader *reader, const Sheet *sheet, const Columns *col
     if (heading_is_remark(column->title) || heading_is(column->title, "timestamp") ||
         (word_is_among(column->title, WORDS("rep", "repetition", "trial")) && !column->texts))
         return ROLE_IGNORED;
-    return has_measured_unit(column) && (holds_numbers(column) || !column->texts) ? ROLE_VALUE
-                                                                                  : ROLE_AXIS;
+    return has_measured_unit(column) && (column_holds_numbers(column) || !column->texts)
+               ? ROLE_VALUE
+               : ROLE_AXIS;
 }
 
 static void list_columns(const Reader *reader, const Sheet *sheet, Columns *columns)
@@ -148,96 +142,6 @@ static bool take_named_columns(Reader *reader, const Sheet *sheet, Columns *colu
     return true;
 }
 
-/* "after/before" */
-static bool compares_sides(const Column *column)
-{
-    return heading_has(&column->heading, WORDS("before", "old")) &&
-           heading_has(&column->heading, WORDS("after", "new"));
-}
-
-/* The index of the word by which a column of numbers names a side, or the count of its words. */
-static size_t find_side_word(const Column *column)
-{
-    const Words *words = &column->heading.words;
-    size_t i = 0;
-    while (i < words->count && side_of_word(words->items[i]) == NO_SIDE)
-        i++;
-    return column->role == ROLE_VALUE || (column->role == ROLE_AXIS && holds_numbers(column))
-               ? i
-               : words->count;
-}
-
-/* Whether two headings differ only in the side that they name. */
-static bool are_twins(const Column *a, const Column *b)
-{
-    const Words *x = &a->heading.words, *y = &b->heading.words;
-    size_t side = find_side_word(a);
-    if (side == x->count || x->count != y->count || side != find_side_word(b))
-        return false;
-    for (size_t i = 0; i < x->count; i++)
-        if (text_equal(x->items[i], y->items[i]) == (i == side))
-            return false;
-    return true;
-}
-
-static bool has_twin(const Columns *columns, const Column *column)
-{
-    LIST_EACH (other, &columns->all)
-        if (are_twins(column, other))
-            return true;
-    return false;
-}
-
-/* Settings have such words too: "new_tokens", or "old_size" and "new_size" left of a time. So a
- * column with no unit needs a twin, unless the table offers nothing better. */
-static void mark_side_columns(Columns *columns)
-{
-    const Column *first_value = NULL;
-    bool has_twins = false;
-    LIST_EACH (column, &columns->all) {
-        has_twins |= has_twin(columns, column);
-        if (column->role == ROLE_VALUE && !first_value)
-            first_value = column;
-    }
-    LIST_EACH (column, &columns->all) {
-        size_t words = column->heading.words.count;
-        bool is_setting =
-            first_value && column < first_value && words > 1 && !column->has_fractions;
-        column->names_side = find_side_word(column) < words && !compares_sides(column) &&
-                             (column->role == ROLE_VALUE ||
-                              (!is_setting && (!has_twins || has_twin(columns, column))));
-    }
-}
-
-static void take_side_columns(Reader *reader, Columns *columns)
-{
-    const char *labels[2] = {NULL, NULL};
-    mark_side_columns(columns);
-    LIST_EACH (column, &columns->all) {
-        size_t i = find_side_word(column);
-        if (column->names_side)
-            labels[side_of_word(column->heading.words.items[i])] = column->heading.words.items[i];
-    }
-    if (!labels[0] || !labels[1])
-        return;
-    LIST_EACH (column, &columns->all) {
-        Words *words = &column->heading.words;
-        size_t i = find_side_word(column);
-        if (column->names_side)
-            column->role = ROLE_VALUE;
-        if (!reader->hints->wants_sides || column->role != ROLE_VALUE)
-            continue;
-        if (!column->names_side) {
-            column->role = ROLE_IGNORED;
-            continue;
-        }
-        column->side = side_of_word(words->items[i]);
-        memmove(words->items + i, words->items + i + 1, (--words->count - i) * sizeof(char *));
-    }
-    for (size_t i = 0; reader->hints->wants_sides && i < COUNT_OF(labels); i++)
-        LIST_PUSH(reader->arena, &columns->sides, labels[i]);
-}
-
 static bool names_values(const Column *column)
 {
     return heading_names_time(&column->heading) || text_equal(column->heading.unit.base, "%") ||
@@ -254,7 +158,7 @@ static bool promote(Columns *columns, bool (*qualifies)(const Column *))
 {
     bool found = false;
     LIST_EACH (column, &columns->all) {
-        if (column->role == ROLE_AXIS && holds_numbers(column) && qualifies(column)) {
+        if (column->role == ROLE_AXIS && column_holds_numbers(column) && qualifies(column)) {
             column->role = ROLE_VALUE;
             found = true;
         }
@@ -292,7 +196,7 @@ static bool guess_values(Reader *reader, Columns *columns)
     if (promote(columns, names_values))
         return true;
     Column *last = &columns->all.items[columns->all.count - 1];
-    if (!promote(columns, has_fractions) && last->role == ROLE_AXIS && holds_numbers(last))
+    if (!promote(columns, has_fractions) && last->role == ROLE_AXIS && column_holds_numbers(last))
         last->role = ROLE_VALUE;
     Words titles = titles_of_values(reader->arena, columns);
     if (!titles.count)
@@ -349,8 +253,8 @@ static bool ignore_axis(const Sheet *sheet, const Columns *columns, Column *axis
 
 static bool is_derived(const Column *column)
 {
-    return (column->has_fractions && heading_has(&column->heading, spread_words)) ||
-           compares_sides(column) || text_equal(column->title, "%") ||
+    return (column->has_fractions && heading_names_spread(&column->heading)) ||
+           column_compares_sides(column) || text_equal(column->title, "%") ||
            heading_has(&column->heading,
                        WORDS("speedup", "relative", "ratio", "change", "delta", "diff",
                              "improvement", "noise", "stddev", "std", "stdev", "cv", "Δ", "Δ%",
@@ -382,77 +286,6 @@ static void ignore_false_axes(Reader *reader, const Sheet *sheet, Columns *colum
             column->role = ROLE_AXIS; /* it tells rows apart, and so is an axis after all */
 }
 
-/* How strong a claim a column has to be the time, rather than some other metric in seconds. */
-static int claim_to_time(const Column *column)
-{
-    const Heading *heading = &column->heading;
-    if (heading_has(heading, spread_words) || heading_has(heading, WORDS("total", "sum")))
-        return 0;
-    if (heading_has(heading, WORDS("median", "med", "p50")))
-        return 4;
-    if (heading->words.count == (size_t)heading_names_time(heading) ||
-        heading_has(heading, WORDS("real", "wall")))
-        return 3;
-    return heading_has(heading, WORDS("mean", "avg", "average")) ? 2 : 1;
-}
-
-/* The best claim among one side's columns of this unit, and how many make it. */
-static int best_claim(const Columns *columns, const Column *model, size_t *rivals)
-{
-    int best = -1;
-    LIST_EACH (column, &columns->all) {
-        if (column->role != ROLE_VALUE || column->side != model->side ||
-            !text_equal(column->heading.unit.base, model->heading.unit.base))
-            continue;
-        int claim = claim_to_time(column);
-        *rivals = claim > best ? 1 : *rivals + (claim == best);
-        best = claim > best ? claim : best;
-    }
-    return best;
-}
-
-/* Columns with an equal claim, such as cublas_ms and triton_ms, are variants of one case. */
-static void name_metric(Arena *arena, const Columns *columns, Column *column)
-{
-    size_t rivals = 0;
-    bool leads = claim_to_time(column) == best_claim(columns, column, &rivals);
-    const char *base = column->heading.unit.base;
-    const char *stem = words_join(arena, &column->heading.words, "_");
-    bool is_time =
-        text_equal(base, UNIT_SECONDS) || (!*base && heading_names_time(&column->heading));
-    if (leads && rivals > 1)
-        column->variant = *stem && *base ? stem : column->title;
-    if (leads && is_time)
-        column->metric = METRIC_TIME;
-    else if (!leads || (rivals == 1 && *stem && *base))
-        column->metric = *stem && !text_equal(stem, METRIC_TIME) ? stem : column->title;
-}
-
-/* Only values count as evidence: an axis may hold "3,3" or "1.10" in any locale. Where there is
- * none, spreadsheets use semicolons because their decimal mark is a comma. */
-static Decimal settle_decimal(const Sheet *sheet, const Columns *columns)
-{
-    bool proved[3] = {false}, suggested[3] = {false};
-    LIST_EACH (row, &sheet->rows) {
-        LIST_EACH (column, &columns->all) {
-            if (column->role != ROLE_VALUE)
-                continue;
-            Cell cell = cell_parse(record_cell(&row->cells, column->index), DECIMAL_UNKNOWN);
-            (cell.kind == CELL_AMBIGUOUS ? suggested : proved)[cell.shows] = true;
-        }
-    }
-    if (proved[DECIMAL_POINT] && proved[DECIMAL_COMMA])
-        return DECIMAL_UNKNOWN;
-    if (proved[DECIMAL_POINT] || proved[DECIMAL_COMMA])
-        return proved[DECIMAL_POINT] ? DECIMAL_POINT : DECIMAL_COMMA;
-    if (sheet->header.delimiter == ';')
-        return suggested[DECIMAL_POINT] ? DECIMAL_UNKNOWN : DECIMAL_COMMA;
-    bool only_commas = suggested[DECIMAL_COMMA] && !suggested[DECIMAL_POINT];
-    return suggested[DECIMAL_COMMA] && (sheet->header.delimiter != ',' || !only_commas)
-               ? DECIMAL_UNKNOWN
-               : DECIMAL_POINT;
-}
-
 static bool check_titles(Reader *reader, const Sheet *sheet, const Columns *columns)
 {
     const Words *titles = &sheet->header.headings;
@@ -474,7 +307,7 @@ bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns)
     if (columns->in_role[ROLE_SIDE])
         columns->sides = words_split(reader->arena, "before,after", ',');
     else if (!hints->columns.count)
-        take_side_columns(reader, columns);
+        columns_take_sides(reader, columns);
     else if (!take_named_columns(reader, sheet, columns))
         return false;
     if (!titles_of_values(reader->arena, columns).count && !guess_values(reader, columns))
@@ -482,9 +315,7 @@ bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns)
     if (!hints->columns.count && !columns->sides.count)
         take_bare_times(columns);
     ignore_false_axes(reader, sheet, columns);
-    LIST_EACH (column, &columns->all)
-        if (column->role == ROLE_VALUE)
-            name_metric(reader->arena, columns, column);
-    columns->decimal = hints->decimal ? hints->decimal : settle_decimal(sheet, columns);
+    columns_name_metrics(reader->arena, columns);
+    columns->decimal = hints->decimal ? hints->decimal : columns_settle_decimal(columns, sheet);
     return check_titles(reader, sheet, columns);
 }

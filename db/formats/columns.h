@@ -34,10 +34,16 @@ typedef struct {
     bool has_fractions, has_cell_units;
     bool names_side; /* its heading does, and it can hold that side's values */
     /* For values. */
-    int side;            /* an index into the sides, or NO_SIDE */
-    const char *metric;  /* NULL if the unit is to name it */
-    const char *variant; /* where several columns hold one metric, what tells this one apart */
+    int side;              /* an index into the sides, or NO_SIDE */
+    const char *metric;    /* NULL if the unit is to name it */
+    const char *variant;   /* where several columns hold one metric, what tells this one apart */
+    const char *statistic; /* what the metric would be called, were it not the time; or NULL */
 } Column;
+
+static inline bool column_holds_numbers(const Column *column)
+{
+    return column->numbers && column->numbers >= column->texts;
+}
 
 typedef struct {
     LIST(Column) all;
@@ -50,8 +56,5 @@ bool columns_interpret(Reader *reader, const Sheet *sheet, Columns *columns);
 
 /* How many different settings of the name and the axes the rows have. */
 size_t columns_count_cases(const Columns *columns, const Sheet *sheet);
-
-/* 0 for "before" or "old", 1 for "after" or "new", else NO_SIDE. */
-int side_of_word(const char *word);
 
 #endif

@@ -1,5 +1,6 @@
 #include "db/formats/folder.h"
 
+#include "common/partners.h"
 #include "common/text.h"
 
 #include <dirent.h>
@@ -38,9 +39,8 @@ static void absorb_series(Arena *arena, Series *series, const Series *part, uint
     }
 }
 
-static bool absorb_case(Run *whole, const Case *part, uint32_t first_launch, Error *error)
+static bool absorb_case(Run *whole, Case *c, const Case *part, uint32_t first_launch, Error *error)
 {
-    Case *c = run_find_case(whole, part->name);
     if (!c)
         c = run_add_namesake(whole, part);
     case_set_status(whole, c, part->status, part->reason);
@@ -74,8 +74,9 @@ static bool absorb(Run *whole, const Run *part, Error *error)
     whole->incomplete |= part->incomplete;
     if (!text_equal(whole->commit, part->commit))
         whole->commit = NULL;
+    Partners partners = partners_find(arena, whole, part);
     LIST_EACH (c, &part->cases)
-        if (!absorb_case(whole, *c, first_launch, error))
+        if (!absorb_case(whole, partner_of(&partners, 1, *c), *c, first_launch, error))
             return false;
     return true;
 }

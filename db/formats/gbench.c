@@ -164,6 +164,8 @@ static bool add_values(Gbench *gbench, Case *c, const GbenchRow *row, const char
         return reader_fail(reader, "%s has the time unit '%s', which is none of ns, us, ms and s",
                            row->name, time_unit);
     properties_set(reader->run->arena, &c->attributes, ATTRIBUTE_TIME_UNIT, time_unit);
+    if (!text_equal(aggregate, "stddev"))
+        case_note_step(reader->run, c, row->real_time * seconds, row->time_step * seconds);
     if (row->label && *row->label)
         properties_set(reader->run->arena, &c->attributes, ATTRIBUTE_LABEL, row->label);
 
@@ -249,19 +251,24 @@ static bool hold_suspect(Gbench *gbench, const GbenchRow *row, const char *endin
     return true;
 }
 
-/* Aggregates come as a set, under different endings and with one iteration count. */
-static bool are_aggregates(const Suspects *suspects)
+/* Aggregates come as a set, under different endings and with one iteration count. But so might a
+ * mean and a median filter: it takes the repetitions themselves, or their spread, to be sure. */
+static bool are_aggregates(const Gbench *gbench, const Suspects *suspects)
 {
-    LIST_EACH (row, suspects)
-        if (!text_equal(row->name, suspects->items->name) &&
-            !islessgreater(row->iterations, suspects->items->iterations))
-            return true;
-    return false;
+    const GbenchRow *first = suspects->items;
+    bool is_set = false, has_spread = false;
+    LIST_EACH (row, suspects) {
+        is_set |= !text_equal(row->name, first->name) &&
+                  !islessgreater(row->iterations, first->iterations);
+        has_spread |= text_ends_with(row->name, "_stddev") && row->iterations != 1;
+    }
+    return is_set &&
+           (has_spread || map_get(&gbench->namesakes, stem_of(gbench->reader->arena, first->name)));
 }
 
 static bool release_suspects(Gbench *gbench, Suspects *suspects)
 {
-    bool aggregates = are_aggregates(suspects), ok = true;
+    bool aggregates = are_aggregates(gbench, suspects), ok = true;
     LIST_EACH (row, suspects) {
         /* Since 2018 an aggregate's iterations are its repetitions. Before, they were far more. */
         if (isnan(row->repetitions) && row->iterations <= 100)

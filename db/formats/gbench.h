@@ -17,6 +17,7 @@ typedef struct {
     const char *run_type, *run_name, *aggregate_name;
     double family, repetitions, iterations;
     double real_time, cpu_time;
+    double time_step; /* of the real time's last digit in console text, else 0 */
     const char *time_unit, *label;
     Status status;
     const char *message;

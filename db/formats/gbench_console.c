@@ -151,6 +151,8 @@ static bool read_times(Console *console, const char *line, const Word times[TIME
     if (!cell_read_number(reader, word_text(scratch, times[0]), ' ', &row->real_time) ||
         !cell_read_number(reader, word_text(scratch, times[2]), ' ', &row->cpu_time))
         return false;
+    Cell written = cell_parse(word_text(scratch, times[0]), reader->hints->decimal);
+    row->time_step = cell_step(&written) > 0 ? cell_step(&written) : 1;
     row->cpu_time *= unit_seconds(word_text(scratch, times[3])) / unit_seconds(row->time_unit);
     const char *rest = word_end(times[4]);
     rest = console->counters ? read_counter_columns(console, row, rest)

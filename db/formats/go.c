@@ -29,6 +29,7 @@ typedef struct {
     Reader *reader;
     Map metrics, owners;
     const char *package;
+    bool has_failure; /* a benchmark has been named as failed */
     Text name;     /* of the last result, or of one whose figures a benchmark's own output delays */
     Case *current; /* the case of that name, or NULL if it has none yet */
     bool timed;    /* this result has given its time, so a further "ms/op" is a metric of its own */
@@ -171,6 +172,7 @@ static bool read_trouble(Go *go, const char *line)
                      memcmp(go->name.bytes, name.start, name.length) == 0;
     if ((!failed && !word_is(verdict, "SKIP:")) || !is_name(name) || is_parent)
         return true;
+    go->has_failure |= failed;
     set_name(go, name);
     if (!(go->current = find_case(go)))
         return false;
@@ -179,10 +181,13 @@ static bool read_trouble(Go *go, const char *line)
     return true;
 }
 
-/* A panic ends the program, so the benchmarks that were still to come are missing. */
-static void note_panic(Go *go, Word word)
+/* A crash ends the program, so the benchmarks that were still to come are missing. So are they
+ * when a package fails without naming one, as when it does not build. */
+static void note_crash(Go *go, Word word)
 {
-    go->reader->run->incomplete |= word_is(word, "panic:");
+    go->reader->run->incomplete |= word_is(word, "panic:") || word_is(word, "signal:") ||
+                                   text_starts_with(word.start, "fatal error:") ||
+                                   (word_is(word, "FAIL") && !go->has_failure);
 }
 
 /* "Unit hits/op better=higher" */
@@ -222,7 +227,7 @@ static bool read_line(Go *go, const char *line)
         set_name(go, first);
         if (starts_figures(count))
             return read_figures(go, count);
-        note_panic(go, count);
+        note_crash(go, count);
         if (input_line_is_unfinished(go->reader->input))
             return reader_fail_cut_off(go->reader);
         return !trouble || read_trouble(go, trouble);
@@ -231,7 +236,7 @@ static bool read_line(Go *go, const char *line)
         return read_figures(go, first);
     if (word_is(first, "---"))
         return read_trouble(go, line);
-    note_panic(go, first);
+    note_crash(go, first);
     if (word_is(first, "Unit"))
         read_unit_line(go, word_after(first));
     else if (islower((unsigned char)*line) && strchr(line, ':') == word_end(first) - 1)
@@ -241,8 +246,9 @@ static bool read_line(Go *go, const char *line)
 
 /* One "-8" throughout is the machine's, and another machine's "-16" should match it. Where it
  * varies it is a setting, and an axis. */
-static void settle_processors(Run *run)
+static void settle_processors(Reader *reader)
 {
+    Run *run = reader->run;
     const char *common = NULL;
     bool varies = false;
     LIST_EACH (c, &run->cases) {
@@ -251,6 +257,8 @@ static void settle_processors(Run *run)
             common = find_processors((*c)->name);
         }
     }
+    if (common && !varies)
+        reader_describe(reader, ENV_PROCESSORS, *common ? common + 1 : "1");
     LIST_EACH (c, &run->cases) {
         const char *processors = find_processors((*c)->name);
         if (varies && !axes_find(&(*c)->axes, "procs"))
@@ -278,7 +286,7 @@ static bool read_file(Reader *reader)
     for (const char *line; (line = input_line(reader->input));)
         if (!read_line(&go, skip_log_prefix(line)))
             return false;
-    settle_processors(reader->run);
+    settle_processors(reader);
     return !reader->error->code;
 }
 

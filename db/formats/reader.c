@@ -4,6 +4,7 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_WARNINGS = 5, MOST_PROPERTIES = 200 };
@@ -168,4 +169,11 @@ const char *skip_log_prefix(const char *line)
     line += *line == ' ';
     line += match_build_step(line);
     return *line == ' ' || *line == '\t' ? line + strspn(line, " \t") : line;
+}
+
+void case_note_step(Run *run, Case *c, double seconds, double step)
+{
+    char text[32];
+    if (seconds < 99.5 * step && snprintf(text, sizeof text, "%.6g", step) > 0)
+        properties_set(run->arena, &c->attributes, ATTRIBUTE_TIME_STEP, text);
 }

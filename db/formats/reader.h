@@ -66,6 +66,9 @@ Series *reader_series(Reader *reader, Run *run, Case *c, const char *metric, con
 bool reader_sample(Reader *reader, Case *c, const char *metric, const char *unit, double value);
 bool reader_summary(Reader *reader, Case *c, const char *metric, const char *unit, Summary summary);
 
+/* Records that a time was written in steps of `step` seconds, if they are coarse for it. */
+void case_note_step(Run *run, Case *c, double seconds, double step);
+
 /* A count as a Summary holds it: 0 for any number that is not one. */
 uint32_t summary_count(double number);
 /* `line` without the indentation and the time stamp that a CI log puts before it. */

@@ -4,7 +4,8 @@
 #include "common/text.h"
 #include "common/units.h"
 #include "db/formats/cell.h"
-#include "db/formats/columns.h"
+#include "db/formats/column_sides.h"
+#include "db/formats/precision.h"
 
 #include <string.h>
 
@@ -22,8 +23,8 @@ typedef struct {
     Reader *reader;
     Columns columns;
     Unit given_unit; /* by --unit */
-    bool
-        has_time; /* a column with a unit of time: then --unit would settle nothing that is shown */
+    bool has_time;   /* in a column with a unit: then --unit would settle nothing that is shown */
+    Precision precision;
     Map parts, rounds;
     const SheetRow *row;
     Part *part; /* the row's */
@@ -177,6 +178,7 @@ static bool choose_unit(Table *table, const Column *column, const Cell *cell, Un
     bool in_heading = *column->heading.unit.base && !column->has_cell_units;
     *unit = in_heading || !*table->given_unit.base ? column->heading.unit : table->given_unit;
     return !column->has_cell_units || *table->given_unit.base || cell->number == 0 ||
+           cell->kind == CELL_MISSING ||
            fail(table, column, "%s has no unit, though other cells have: add it, or give --unit",
                 cell->plain);
 }
@@ -195,8 +197,9 @@ static Status status_of(const char *text)
         return STATUS_FAILED;
     if (kind == CELL_SKIPPED || starts_with_any(text, WORDS("skip")))
         return STATUS_SKIPPED;
-    return starts_with_any(text, WORDS("wrong", "mismatch", "incorrect")) ? STATUS_WRONG_OUTPUT
-                                                                          : STATUS_OK;
+    return starts_with_any(text, WORDS("wrong", "mismatch", "incorrect", "false"))
+               ? STATUS_WRONG_OUTPUT
+               : STATUS_OK;
 }
 
 /* A failure in words that we do not know would pass for a speed-up. */
@@ -204,7 +207,8 @@ static void warn_of_unknown_status(const Table *table)
 {
     const char *text = cell_in_role(table, ROLE_STATUS);
     if (*text &&
-        !starts_with_any(text, WORDS("ok", "pass", "succe", "done", "complete", "✓", "✅")) &&
+        !starts_with_any(
+            text, WORDS("ok", "true", "yes", "pass", "succe", "done", "complete", "✓", "✅")) &&
         !status_of(text))
         reader_warn(table->reader,
                     "the status '%.*s' was taken for ok: if it is not, write failed or skipped",
@@ -229,6 +233,9 @@ static bool add_sample(Table *table, Run *run, Case *c, const Column *column, co
     if (!*unit.base && (text_equal(metric, METRIC_TIME) || !table->has_time))
         words_add_once(run->arena, &c->notes,
                        "the values have no unit, so neither side is called faster: give --unit");
+    if (column->statistic && metric == column->metric)
+        properties_set(run->arena, &c->attributes, ATTRIBUTE_TIME_STATISTIC, column->statistic);
+    precision_observe(&table->precision, run, series, cell, unit);
     Sample sample = {cell->number * unit.scale, find_launch(table), find_round(table)};
     LIST_PUSH(run->arena, &series->samples, sample);
     return true;
@@ -246,7 +253,7 @@ static bool read_value(Table *table, const Column *column)
                *reason = cell_in_role(table, ROLE_REASON);
     if (cell.kind == CELL_FAILED || cell.kind == CELL_SKIPPED)
         status = text;
-    else if (cell.kind == CELL_MISSING && !status_of(status))
+    else if (!*text && !status_of(status))
         return true;
 
     int side =
@@ -255,7 +262,9 @@ static bool read_value(Table *table, const Column *column)
     Case *c = find_case(table, run, column);
     if (c && *status)
         case_set_status(run, c, status_of(status), *reason ? reason : status);
-    return c && (cell.kind != CELL_NUMBER || add_sample(table, run, c, column, &cell));
+    /* "n/a" is kept as NaN, so that its row is accounted for. */
+    bool has_value = cell.kind == CELL_NUMBER || (cell.kind == CELL_MISSING && !status_of(status));
+    return c && (!has_value || add_sample(table, run, c, column, &cell));
 }
 
 static Part *add_part(Table *table)
@@ -339,7 +348,10 @@ static bool read_rows(Reader *reader, Sheet *sheet)
 static bool read_file(Reader *reader)
 {
     Sheet sheet = sheet_open(reader);
-    Table table = {.reader = reader, .given_unit = NO_UNIT, .key = text_new(reader->arena)};
+    Table table = {.reader = reader,
+                   .given_unit = NO_UNIT,
+                   .precision.arena = reader->arena,
+                   .key = text_new(reader->arena)};
     if (!read_rows(reader, &sheet) || !columns_interpret(reader, &sheet, &table.columns))
         return false;
     if (reader->hints->unit)
@@ -358,6 +370,7 @@ static bool read_file(Reader *reader)
             if (column->role == ROLE_VALUE && !read_value(&table, column))
                 return false;
     }
+    precision_apply(&table.precision, &reader->sides);
     LIST_EACH (side, &reader->sides)
         if (!(*side)->cases.count && reader->sides.count > 1 && table.parts.count == 1)
             return error_input(reader->error, "the side '%s' has no values", (*side)->label);

@@ -1,0 +1,17 @@
+/* Which case of one run is which of another: the one of that name, or else of that alias. */
+#ifndef COMMON_PARTNERS_H
+#define COMMON_PARTNERS_H
+
+#include "common/results.h"
+
+typedef struct {
+    const Run *runs[2];
+    Map leftovers[2];
+} Partners;
+
+Partners partners_find(Arena *arena, const Run *first, const Run *second);
+
+/* The partner of a case of the first run (`side` 0) or the second (1), or NULL. */
+Case *partner_of(const Partners *partners, int side, const Case *c);
+
+#endif
