@@ -1,6 +1,7 @@
 /* bench-run: measures the sides, stores every sample, and prints the comparison. */
 #include "common/pattern.h"
 #include "reports/listing.h"
+#include "runner/benchmark_out.h"
 #include "runner/bisect.h"
 #include "runner/builds/files.h"
 #include "runner/builds/make.h"
@@ -22,7 +23,7 @@ typedef struct {
 } State;
 
 /* Finds what mistakes it can before any time is spent on building. */
-static bool check_early(const Settings *settings, size_t sides, Error *error)
+static bool check_early(Arena *arena, const Settings *settings, size_t sides, Error *error)
 {
     const Review *review = &settings->review;
     const char *expression = settings->request.filter;
@@ -38,13 +39,14 @@ static bool check_early(const Settings *settings, size_t sides, Error *error)
         review->gate || review->output.format || review->output.folder || review->output.plot;
     if (settings->shard.count > 1 && !settings->job)
         return error_input(error, "--shard needs --job NAME, by which the shards find each other");
-    if (settings->shard.count > 1 && (judges || settings->bisect))
+    if (settings->shard.count > 1 && (judges || settings->bisect || settings->benchmark_out))
         return error_input(error, "--gate, --bisect and the reports need the whole sweep: use "
                                   "bench-compare after bench-db merge");
     if (sides == 1 && judges)
         return error_input(error, "--gate and the reports need two sides, and this is one: use "
                                   "them with bench-compare afterwards");
-    return reports_prepare(&review->output, error);
+    return reports_prepare(&review->output, error) &&
+           (!settings->benchmark_out || benchmark_out_check(arena, settings->benchmark_out, error));
 }
 
 static bool prepare(State *state, Error *error)
@@ -53,7 +55,7 @@ static bool prepare(State *state, Error *error)
     Recipe *recipe = &state->recipe;
     *recipe = (Recipe){settings->git_range, settings->build_command, NULL};
     if (!sides_choose(state->arena, settings, &state->choice, error) ||
-        !check_early(settings, state->choice.labels.count, error))
+        !check_early(state->arena, settings, state->choice.labels.count, error))
         return false;
     interrupt_watch();
     if (builds_need_workspace(&state->choice.builds, recipe->git_range) &&
@@ -121,6 +123,10 @@ static bool show(State *state, Error *error)
         progress_say("shard %zu/%zu of the job %s is in %s: bench-db merge joins the shards",
                      settings->shard.number, settings->shard.count, settings->job,
                      state->job.database);
+    if (settings->benchmark_out && state->results.count &&
+        !benchmark_out_write(state->arena, settings->benchmark_out,
+                             state->results.items[state->results.count - 1], error))
+        return false;
     if (state->results.count == 1)
         listing_print(stdout, state->results.items[0]);
     return state->results.count < 2 || review_runs(state->arena, &settings->review, &state->results,

@@ -96,6 +96,11 @@ static bool read_truth(UNUSED Arena *arena, const char *text, void *field, Error
     return ok;
 }
 
+static bool read_json_only(UNUSED Arena *arena, const char *text, UNUSED void *field, Error *error)
+{
+    return option_choose(text, (const char *[]){"json", NULL}, &(int){0}, error);
+}
+
 #define FIELD(member) .offset = offsetof(Settings, member)
 
 static const Option case_options[] = {
@@ -189,6 +194,9 @@ static const Option borrowed_options[] = {
      .help = "--option proto_path=FILE: more convolutions for cudnn"},
     {"--benchmark_filter", "REGEX", option_text, FIELD(request.filter), .help = "--filter"},
     {"--benchmark_list_tests", "[=true]", read_truth, FIELD(list), .help = "--list"},
+    {"--benchmark_out", "FILE", option_text, FIELD(benchmark_out),
+     .help = "also write the last side as Google Benchmark's JSON"},
+    {"--benchmark_out_format", "json", read_json_only, .help = "the only choice"},
     {0},
 };
 

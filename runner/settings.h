@@ -11,7 +11,7 @@ typedef struct {
     Review review;
     Arguments arguments;
     const char *database, *label, *commit;
-    const char *git_range, *build_command, *template_text;
+    const char *git_range, *build_command, *template_text, *benchmark_out;
     Words nvcc, cflags, environment; /* each may start with "LABEL:" */
     Words allowed;
     bool list, profile, explain, control, bisect, resume;

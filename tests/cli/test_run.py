@@ -6,7 +6,6 @@ import shutil
 import signal
 import sqlite3
 import subprocess
-import time
 
 import pytest
 
@@ -270,8 +269,7 @@ def test_an_interrupt_ends_the_wait_for_a_locked_database_and_takes_no_label(pro
     holder = sqlite3.connect(product.folder / "bench.db", isolation_level=None)
     holder.execute("begin immediate")
     with product.start("bench-run", *QUICK, FEATURES, "--filter", "square/layout=rows") as child:
-        assert "closed 2\n" in child.stderr
-        time.sleep(0.5)
+        assert any(line.startswith("waiting") for line in child.stderr)
         child.terminate()
         assert child.wait(timeout=30) == 130
     holder.close()
@@ -301,3 +299,15 @@ def test_a_broken_driver_is_never_a_quiet_cpu_run(product):
     os.rename(product.folder / build_module(product, "hollow", ""), product.folder / "libcuda.so.1")
     product.environment["LD_LIBRARY_PATH"] = str(product.folder)
     assert "cannot use the GPU" in product.call("bench-run", code=3).stderr
+
+
+def test_google_benchmarks_flags_filter_list_and_write(product):
+    flags = FEATURES, "--benchmark_filter=^spin"
+    listing = product.call("bench-run", *flags, "--benchmark_list_tests=true").stdout
+    assert listing == "spin/us=100\n"
+    assert "gone/out.json" in product.refuses("bench-run", *flags, "--benchmark_out=gone/out.json")
+    assert not (product.folder / "bench.db").exists()
+    product.call("bench-run", *QUICK, *flags, "--benchmark_list_tests=false",
+                 "--benchmark_out=out.json", "--benchmark_out_format=json")
+    (row,) = product.compare("after", "out.json")["rows"]
+    assert (row["ratio"], row["after"]["samples"]) == (pytest.approx(1), 8)

@@ -1,0 +1,13 @@
+/* --benchmark_out, for scripts that were written for a Google Benchmark program. */
+#ifndef RUNNER_BENCHMARK_OUT_H
+#define RUNNER_BENCHMARK_OUT_H
+
+#include "common/error.h"
+#include "common/results.h"
+
+/* Whether the file could be written. It leaves no trace. */
+bool benchmark_out_check(Arena *arena, const char *path, Error *error);
+
+bool benchmark_out_write(Arena *arena, const char *path, const Run *run, Error *error);
+
+#endif
