@@ -24,7 +24,8 @@ struct Store {
     const char *path;
     const Schema *schema;
     sqlite3 *database;
-    Map statements; /* prepared once, by their text */
+    Map statements;                       /* prepared once, by their text */
+    bool (*is_interrupted)(Error *error); /* may be NULL */
     Error error;
 };
 

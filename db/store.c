@@ -99,16 +99,27 @@ static bool migrate_copy(Store *store, Error *error)
                      store->path, sqlite3_errstr(code));
 }
 
-/* Unlike SQLite's own handler, this gives up when a signal is caught. */
+void store_heed(Store *store, bool (*is_interrupted)(Error *error))
+{
+    store->is_interrupted = is_interrupted;
+}
+
+/* Unlike SQLite's own handler, this can be interrupted: but not at once, since the last finished
+ * case is still worth a short wait. */
 static int wait_for_turn(void *context, int pauses)
 {
     Store *store = context;
     int waited_milliseconds = pauses * PAUSE_MILLISECONDS;
+    if (waited_milliseconds >= SILENCE_MILLISECONDS && store->is_interrupted &&
+        store->is_interrupted(&store->error))
+        return false;
     if (waited_milliseconds == SILENCE_MILLISECONDS)
         fprintf(stderr, "waiting up to %d minutes for %s, which another program is using\n",
                 PATIENCE_MINUTES, text_visible(store->arena, store->path));
+    bool was_signalled =
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_MILLISECONDS * 1000000L}, NULL) != 0;
     return waited_milliseconds < PATIENCE_MINUTES * 60 * 1000 &&
-           nanosleep(&(struct timespec){.tv_nsec = PAUSE_MILLISECONDS * 1000000L}, NULL) == 0;
+           (store->is_interrupted || !was_signalled);
 }
 
 /* Sets errno to what is wrong with the file's folder, if anything is. */

@@ -22,6 +22,8 @@ typedef enum {
 /* A file that is not ours, or is from a newer version, is refused untouched. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 void store_close(Store *store);
+/* Ends any long wait for another program as soon as `is_interrupted` says so. */
+void store_heed(Store *store, bool (*is_interrupted)(Error *error));
 
 /* Writing. The calls between store_begin and store_commit are all kept or all undone; the first
  * that fails turns the rest into no-ops, and store_commit reports it. */

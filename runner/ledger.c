@@ -3,12 +3,15 @@
 #include "common/random.h"
 #include "common/units.h"
 #include "runner/builds/files.h"
+#include "runner/interrupt.h"
 #include "runner/progress.h"
 
 static bool connect(Ledger *ledger, Error *error)
 {
     if (!ledger->store)
         ledger->store = store_open(ledger->job->database, STORE_CREATE, error);
+    if (ledger->store)
+        store_heed(ledger->store, interrupt_pending);
     return ledger->store;
 }
 
