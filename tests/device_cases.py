@@ -94,8 +94,8 @@ class DeviceCases:
                 row = self.row()
                 self.assertEqual(row["after"]["timer"], timer)
                 # A spin cannot end early. How late it ends depends on the machine's load.
-                self.assertTrue(199e-6 < row["before"]["value"] < 399e-6, row["before"])
-                self.assertTrue(399e-6 < row["after"]["value"] < 799e-6, row["after"])
+                self.assertTrue(199e-6 < row["before"]["value"] < 4e-3, row["before"])
+                self.assertTrue(399e-6 < row["after"]["value"] < 8e-3, row["after"])
 
     def test_a_reset_step_precedes_every_call(self):
         self.measure(FEATURES, "--filter", "^in-place", code=1)

@@ -1,6 +1,6 @@
 """Existing Google Benchmark and NVBench programs, launched in turn."""
 import subprocess
-import time
+from pathlib import Path
 
 import pytest
 
@@ -64,7 +64,7 @@ def test_what_does_not_apply_to_a_program_is_refused(product, sides):
 
 
 @pytest.mark.parametrize("fault, words", [("kill -SEGV $$", "signal 11"),
-                                          ("(sleep 4; touch survivor); true", "--timeout")])
+                                          ("sleep 600 & echo $! > grandchild; wait", "--timeout")])
 def test_a_program_that_dies_or_hangs_fails_its_cases(product, sides, fault, words):
     bad = script(product, "bad", f"""[ "$1" = --help ] && exec echo "--benchmark_out=FILE"
         {fault}""")
@@ -72,5 +72,6 @@ def test_a_program_that_dies_or_hangs_fails_its_cases(product, sides, fault, wor
     rows = product.compare("before", "after")["rows"]
     assert [(row["verdict"], row["before"]["launches"]) for row in rows] == [("failed", 5)] * 2
     assert words in rows[0]["notes"][0]
-    time.sleep(1.5)
-    assert not (product.folder / "survivor").exists()
+    for noted in product.folder.glob("grandchild"):
+        status = Path("/proc", noted.read_text().strip(), "status")
+        assert not status.exists() or "zombie" in status.read_text()
