@@ -3,6 +3,7 @@
 #include "common/partners.h"
 #include "common/pattern.h"
 #include "common/text.h"
+#include "compare/choices.h"
 #include "compare/strays.h"
 
 typedef struct {
@@ -110,22 +111,14 @@ static Words choose_metrics(Arena *arena, Couple couple, const Rules *rules)
 
 static bool check_metrics(Arena *arena, const Couples *couples, const Rules *rules, Error *error)
 {
-    const Words *named[] = {&rules->metrics, &rules->higher, &rules->lower};
     if (!rules->metrics.count && !rules->higher.count && !rules->lower.count)
         return true;
     Words known = {0};
-    LIST_PUSH(arena, &known, METRIC_ALL);
     LIST_EACH (couple, couples) {
         list_metrics(arena, couple->before, &known);
         list_metrics(arena, couple->after, &known);
     }
-    if (known.count == 1) /* every case failed or was skipped, which is the news to give */
-        return true;
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        LIST_EACH (metric, named[i])
-            if (!words_contain(&known, *metric))
-                return error_choice(error, "metric", *metric, &known);
-    return true;
+    return check_metric_names(arena, rules, &known, error);
 }
 
 static bool has_overlap(const Couples *couples)
@@ -197,41 +190,14 @@ bool match_any(Arena *arena, const Run *before, const Run *after, const char *fi
 
 static bool apply_thresholds(Arena *arena, Comparison *comparison, const Rules *rules, Error *error)
 {
+    Words names = {0};
     LIST_EACH (row, &comparison->rows)
-        (*row)->threshold = rules->thresholds.fraction;
-    LIST_EACH (exemption, &rules->thresholds.exemptions) {
-        Pattern *pattern = pattern_new(exemption->pattern, error);
-        if (!pattern)
-            return error_locate(error, "--threshold");
-        bool is_used = false;
-        LIST_EACH (row, &comparison->rows) {
-            if (pattern_matches(pattern, (*row)->subject->name)) {
-                (*row)->threshold = exemption->fraction;
-                is_used = true;
-            }
-        }
-        pattern_free(pattern);
-        if (!is_used && !rules->filter) /* a typing error must not go unseen in a gate */
-            LIST_PUSH(arena, &comparison->warnings,
-                      arena_format(arena, "the --threshold for '%s' matches no case",
-                                   exemption->pattern));
-    }
-    return true;
-}
-
-/* A metric's name overrules its unit; "all" only fills in the directions that are not known. */
-static Better choose_better(const Row *row, const Rules *rules)
-{
-    const char *names[] = {row->metric, METRIC_ALL};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (words_contain(&rules->higher, names[i]))
-            return BETTER_HIGHER;
-        if (words_contain(&rules->lower, names[i]))
-            return BETTER_LOWER;
-        if (row->better != BETTER_UNKNOWN)
-            break;
-    }
-    return row->better;
+        LIST_PUSH(arena, &names, (*row)->subject->name);
+    const double *thresholds =
+        choose_thresholds(arena, rules, &names, &comparison->warnings, error);
+    for (size_t i = 0; thresholds && i < names.count; i++)
+        comparison->rows.items[i]->threshold = thresholds[i];
+    return thresholds;
 }
 
 bool match_rows(Arena *arena, Comparison *comparison, const Rules *rules, Error *error)
@@ -245,7 +211,7 @@ bool match_rows(Arena *arena, Comparison *comparison, const Rules *rules, Error 
         Words metrics = choose_metrics(arena, *couple, rules);
         LIST_EACH (metric, &metrics) {
             Row *row = new_row(arena, *couple, *metric);
-            row->better = choose_better(row, rules);
+            row->better = choose_better(rules, row->metric, row->better);
             LIST_PUSH(arena, &comparison->rows, row);
         }
     }

@@ -3,17 +3,13 @@
 
 #include "reports/findings.h"
 #include "reports/grid.h"
+#include "reports/markup.h"
 #include "reports/phrases.h"
 #include "reports/ranking.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <string.h>
 
-/* GitHub's limit is in characters. Ours is in bytes, which errs on the safe side. */
-enum { MOST_BYTES = 65536, SHORTEST_ROW = 20 };
-enum { WIDEST_NAME = 160, WIDEST_SENTENCE = 400, WIDEST_COMMAND = 1000 };
-enum { MOST_HIGHLIGHTS = 5, MOST_WARNINGS = 5, UNFOLDED_PLOTS = 3 };
+enum { SHORTEST_ROW = 20, MOST_HIGHLIGHTS = 5, MOST_WARNINGS = 5, UNFOLDED_PLOTS = 3 };
 
 typedef struct {
     const Comparison *comparison;
@@ -33,62 +29,20 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Escapes stop Markdown, but not what GitHub does afterwards with @names, #numbers and :emoji:.
- * A word joiner, which is invisible, does. */
-static void add_prose(Page *page, const char *text)
-{
-    text = phrase_shorten(page->arena, text, WIDEST_SENTENCE);
-    for (const char *c = text; *c; c++) {
-        bool ends_www = *c == '.' && c > text && tolower((unsigned char)c[-1]) == 'w';
-        if (strchr("\\`*_[]<>&|~$#", *c) || ends_www)
-            text_add(&page->text, "\\");
-        text_add_slice(&page->text, c, 1);
-        if (strchr("@#:", *c) && c[1] && c[1] != ' ' &&
-            !(*c == ':' && isdigit((unsigned char)c[1])))
-            text_add(&page->text, "&#8288;");
-    }
-}
-
-static const char *fence_for(Arena *arena, const char *text, size_t least)
-{
-    for (const char *c = text; (c = strchr(c, '`')); c += strspn(c, "`"))
-        least = strspn(c, "`") >= least ? strspn(c, "`") + 1 : least;
-    return memset(arena_array(arena, least + 1, 1), '`', least);
-}
-
-/* Nothing in a code span is markup, but a table is cut into cells before spans are seen. */
-static void add_code(Page *page, const char *text, bool in_table)
-{
-    text = phrase_shorten(page->arena, text, WIDEST_NAME);
-    if (!*text)
-        return;
-    const char *fence = fence_for(page->arena, text, 1), *pad = fence[1] ? " " : "";
-    text_printf(&page->text, "%s%s", fence, pad);
-    for (const char *c = text; *c; c++)
-        text_printf(&page->text, "%s%c", in_table && *c == '|' ? "\\" : "", *c);
-    text_printf(&page->text, "%s%s", pad, fence);
-}
-
 /* A paragraph, unless `text` is NULL. */
 static void add_remark(Page *page, const char *text)
 {
     if (!text)
         return;
-    add_prose(page, text);
+    markup_prose(&page->text, text);
     text_add(&page->text, "\n\n");
-}
-
-static void add_image(Page *page, const Plot *plot)
-{
-    text_printf(&page->text, "<img src=\"%s.png\" width=\"%.0f\" alt=\"Plot: %s\">\n\n", plot->path,
-                plot->picture.drawing->width, plot->path + strlen(FOLDER_PLOTS));
 }
 
 static void add_images(Page *page, const Comparison *comparison, PlotKind kind)
 {
     LIST_EACH (plot, &page->gallery->plots)
         if (plot->comparison == comparison && plot->kind == kind)
-            add_image(page, plot);
+            markup_image(&page->text, plot);
 }
 
 static void add_cell(Page *page, const Column *column, size_t index, const Row *row,
@@ -99,11 +53,11 @@ static void add_cell(Page *page, const Column *column, size_t index, const Row *
     const char *stress = is_verdict && row->verdict <= VERDICT_REGRESSED ? "**" : "";
     text_printf(&page->text, " %s", stress);
     if (column->kind == COLUMN_LABEL && isnan(column->cells[index].number))
-        add_code(page, text, true);
+        markup_code(&page->text, text, true);
     else if (column->kind == COLUMN_INTERVAL)
         text_add(&page->text, text); /* all ours, and clearer without escapes */
     else
-        add_prose(page, text);
+        markup_prose(&page->text, text);
     text_add(&page->text, stress);
     for (size_t i = 0; is_verdict && footnotes && i < row->notes.count; i++)
         text_printf(&page->text, " <sup>%zu</sup>",
@@ -115,7 +69,7 @@ static void add_table(Page *page, const Grid *grid, const Rows *rows, Footnotes 
 {
     LIST_EACH (column, grid) {
         text_add(&page->text, "| ");
-        add_prose(page, column->heading);
+        markup_prose(&page->text, column->heading);
         text_add(&page->text, " ");
     }
     text_add(&page->text, "|\n");
@@ -135,9 +89,9 @@ static void add_reasons(Page *page, const Rows *rows)
 {
     LIST_EACH (row, rows) {
         text_add(&page->text, "- ");
-        add_code(page, phrase_row(page->arena, *row), false);
+        markup_code(&page->text, phrase_row(page->arena, *row), false);
         text_add(&page->text, ": ");
-        add_prose(page, words_join(page->arena, &(*row)->notes, "; "));
+        markup_prose(&page->text, words_join(page->arena, &(*row)->notes, "; "));
         text_add(&page->text, "\n");
     }
     text_add(&page->text, "\n");
@@ -159,19 +113,19 @@ static void add_highlight(Page *page, const Comparison *comparison, const Highli
 static void add_opening(Page *page, const Comparison *comparison)
 {
     const char *machine = phrase_machine(page->arena, comparison->after.run);
-    add_code(page, comparison->before.label, false);
+    markup_code(&page->text, comparison->before.label, false);
     text_add(&page->text, " → ");
-    add_code(page, comparison->after.label, false);
+    markup_code(&page->text, comparison->after.label, false);
     text_add(&page->text, ": ");
-    add_prose(page, phrase_basis(page->arena, comparison));
+    markup_prose(&page->text, phrase_basis(page->arena, comparison));
     text_add(&page->text, *machine ? "; on " : "");
-    add_prose(page, machine);
+    markup_prose(&page->text, machine);
     text_add(&page->text, ".\n");
     const Words *warnings = &comparison->warnings;
     size_t shown = smaller(warnings->count, smaller(page->detail + 1, MOST_WARNINGS));
     for (size_t i = 0; i < shown; i++) {
         text_add(&page->text, "> **Warning:** ");
-        add_prose(page, warnings->items[i]);
+        markup_prose(&page->text, warnings->items[i]);
         text_add(&page->text, i + 1 < warnings->count ? "<br>\n" : "\n");
     }
     if (shown < warnings->count)
@@ -183,14 +137,14 @@ static void add_sweep(Page *page, const Sweep *sweep, bool folded)
 {
     const Plot *plot = gallery_find(page->gallery, sweep);
     text_add(&page->text, "- ");
-    add_code(page, phrase_sweep(page->arena, sweep), false);
+    markup_code(&page->text, phrase_sweep(page->arena, sweep), false);
     text_add(&page->text, ": ");
-    add_prose(page, sweep->summary);
+    markup_prose(&page->text, sweep->summary);
     text_add(&page->text, "\n");
     if (!plot)
         return;
     text_add(&page->text, folded ? "  <details><summary>Plot</summary>\n\n  " : "\n  ");
-    add_image(page, plot);
+    markup_image(&page->text, plot);
     text_add(&page->text, folded ? "  </details>\n" : "");
 }
 
@@ -213,9 +167,9 @@ static void add_section(Page *page, const Comparison *comparison, const Section 
 {
     const char *title = section_title(page->arena, section);
     const char *method = section_method(page->arena, section);
-    add_code(page, title, false);
+    markup_code(&page->text, title, false);
     text_add(&page->text, !*method ? "" : *title ? " (" : "(");
-    add_prose(page, method);
+    markup_prose(&page->text, method);
     text_add(&page->text, *method ? ")\n\n" : *title ? "\n\n" : "");
     Grid grid = grid_build(page->arena, comparison, section);
     add_table(page, &grid, &section->rows, footnotes);
@@ -240,7 +194,7 @@ static void add_tables(Page *page, const Ranked *ranked)
         add_section(page, &part, section, &footnotes);
     for (size_t i = 0; i < footnotes.notes.count; i++) {
         text_printf(&page->text, "<sup>%zu</sup> ", i + 1);
-        add_prose(page, footnotes.notes.items[i]);
+        markup_prose(&page->text, footnotes.notes.items[i]);
         text_add(&page->text, i + 1 < footnotes.notes.count ? "<br>\n" : "\n\n");
     }
     add_images(page, ranked->comparison, PLOT_SAMPLES);
@@ -252,7 +206,7 @@ static void add_comparison(Page *page, const Ranked *ranked, bool one_of_several
     const Comparison *comparison = ranked->comparison;
     if (one_of_several) {
         text_add(&page->text, "### ");
-        add_code(page, comparison->after.label, false);
+        markup_code(&page->text, comparison->after.label, false);
         text_printf(&page->text, ": %s\n", phrase_tally(page->arena, comparison));
     }
     add_opening(page, comparison);
@@ -273,19 +227,16 @@ static void add_setup(Page *page, const Findings *findings)
     text_add(&page->text, "#### What was measured\n\n| side | source | machine |\n|:--|:--|:--|\n");
     LIST_EACH (side, &sides) {
         text_add(&page->text, "| ");
-        add_code(page, (*side)->label, true);
+        markup_code(&page->text, (*side)->label, true);
         text_add(&page->text, " | ");
-        add_prose(page, phrase_origin(page->arena, (*side)->run));
+        markup_prose(&page->text, phrase_origin(page->arena, (*side)->run));
         text_add(&page->text, " | ");
-        add_prose(page, phrase_machine(page->arena, (*side)->run));
+        markup_prose(&page->text, phrase_machine(page->arena, (*side)->run));
         text_add(&page->text, " |\n");
     }
     Words commands = findings_commands(page->arena, findings);
-    LIST_EACH (command, &commands)
-        *command = phrase_shorten(page->arena, *command, WIDEST_COMMAND);
-    const char *lines = words_join(page->arena, &commands, "\n");
-    const char *fence = fence_for(page->arena, lines, 3);
-    text_printf(&page->text, "\nTo repeat it:\n\n%ssh\n%s\n%s\n", fence, lines, fence);
+    text_add(&page->text, "\nTo repeat it:\n\n");
+    markup_commands(&page->text, &commands);
 }
 
 static void add_page(Page *page, const Findings *findings, const Ranked *ranked)
@@ -294,7 +245,7 @@ static void add_page(Page *page, const Findings *findings, const Ranked *ranked)
     Findings shown = *findings;
     shown.comparisons.count = smaller(total, page->detail + 1);
     text_add(&page->text, "## ");
-    add_prose(page, phrase_headline(page->arena, findings));
+    markup_prose(&page->text, phrase_headline(page->arena, findings));
     text_add(&page->text, "\n");
     for (size_t i = 0; i < shown.comparisons.count; i++)
         add_comparison(page, &ranked[i], total > 1);
@@ -326,10 +277,10 @@ static void write_page(FILE *out, const Findings *findings, const Gallery *galle
         ranked[i] = (Ranked){comparison, ranking_rows(arena, &comparison->rows),
                              ranking_sweeps(arena, comparison)};
     }
-    size_t fits = 0, too_much = MOST_BYTES / SHORTEST_ROW;
+    size_t fits = 0, too_much = MOST_COMMENT_BYTES / SHORTEST_ROW;
     for (size_t detail = too_much - 1; detail > fits; detail = (fits + too_much) / 2) {
         if (render(NULL, (Page){.gallery = gallery, .detail = detail}, findings, ranked) <=
-            MOST_BYTES)
+            MOST_COMMENT_BYTES)
             fits = detail;
         else
             too_much = detail;

@@ -3,29 +3,18 @@
 
 #include "common/text.h"
 #include "reports/grid.h"
+#include "reports/pen.h"
 #include "reports/phrases.h"
 #include "reports/plots/plots.h"
 #include "reports/plots/sketch.h"
 #include "reports/ranking.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { PAGE_WIDTH = 100, GAP = 2, MOST_PLOTS = 4 };
-
-/* Graphic renditions, as they stand between "\x1b[" and "m". */
-#define PLAIN ""
-#define BOLD "1"
-#define DIM "2"
-#define RED "1;31"
-#define GREEN "32"
-#define YELLOW "33"
+enum { MOST_PLOTS = 4 };
 
 typedef struct {
-    FILE *out;
-    bool color;
-    Arena *arena;
+    Pen pen;
     const Comparison *comparison;
     Footnotes footnotes;
     Map sweeps_by_last_case; /* to a list of them: there is one for each metric */
@@ -41,86 +30,15 @@ typedef struct {
     bool stacked;
 } Table;
 
-static void put(const Page *page, const char *style, const char *text, size_t length)
-{
-    bool styled = page->color && *style && length;
-    if (styled)
-        fprintf(page->out, "\x1b[%sm", style);
-    fwrite(text, 1, length, page->out);
-    if (styled)
-        fputs("\x1b[0m", page->out);
-}
-
-static void put_spaces(const Page *page, size_t count)
-{
-    while (count--)
-        putc(' ', page->out);
-}
-
-/* Ends the line with `text`, folded at spaces to the page's width. The cursor is at `column`, and
- * further lines start at `indent`. */
-static void put_folded(const Page *page, const char *style, const char *text, size_t column,
-                       size_t indent)
-{
-    for (text = text_visible(page->arena, text);; column = indent) {
-        size_t length = text_fit(text, PAGE_WIDTH - column);
-        const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
-        if (space && space > text)
-            length = (size_t)(space - text);
-        put(page, style, text, length);
-        putc('\n', page->out);
-        text += length + strspn(text + length, " ");
-        if (!*text)
-            return;
-        put_spaces(page, indent);
-    }
-}
-
-/* Prints "KEY  text", with the text at `indent` unless the key reaches past it. */
-static void put_entry(const Page *page, const char *key_style, const char *key, size_t indent,
-                      const char *text)
-{
-    key = text_visible(page->arena, key);
-    size_t width = text_width(key);
-    if (width + 1 > indent || !*text) {
-        put_folded(page, key_style, key, 0, 0);
-        width = 0;
-    } else {
-        put(page, key_style, key, strlen(key));
-    }
-    if (*text) {
-        put_spaces(page, indent - width);
-        put_folded(page, PLAIN, text, indent, indent);
-    }
-}
-
-static const char *verdict_style(Verdict verdict)
-{
-    static const char *const styles[VERDICT_COUNT] = {
-        [VERDICT_FAILED] = RED,   [VERDICT_REGRESSED] = RED,       [VERDICT_IMPROVED] = GREEN,
-        [VERDICT_CHANGED] = BOLD, [VERDICT_INCONCLUSIVE] = YELLOW, [VERDICT_SAME] = PLAIN,
-        [VERDICT_ADDED] = PLAIN,  [VERDICT_REMOVED] = PLAIN,       [VERDICT_SKIPPED] = DIM,
-    };
-    return styles[verdict];
-}
-
-static void add_superscript(Text *text, size_t number)
-{
-    static const char *const digits[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    if (number >= 10)
-        add_superscript(text, number / 10);
-    text_add(text, digits[number % 10]);
-}
-
 static const char *with_marks(Page *page, const char *verdict, const Row *row)
 {
     if (!row->notes.count)
         return verdict;
-    Text text = text_new(page->arena);
+    Text text = text_new(page->pen.arena);
     text_add(&text, verdict);
     LIST_EACH (note, &row->notes) {
         text_add(&text, " ");
-        add_superscript(&text, footnotes_number(page->arena, &page->footnotes, *note));
+        pen_add_superscript(&text, footnotes_number(page->pen.arena, &page->footnotes, *note));
     }
     return text.bytes;
 }
@@ -140,18 +58,19 @@ static size_t table_width(const Table *table)
 
 static Table lay_out(Page *page, const Section *section)
 {
-    Table table = {.section = section, .grid = grid_build(page->arena, page->comparison, section)};
-    table.widths = arena_array(page->arena, table.grid.count, sizeof *table.widths);
+    Table table = {.section = section,
+                   .grid = grid_build(page->pen.arena, page->comparison, section)};
+    table.widths = arena_array(page->pen.arena, table.grid.count, sizeof *table.widths);
     for (size_t i = 0; i < table.grid.count; i++) {
         Column *column = &table.grid.items[i];
         table.labels += column->kind == COLUMN_LABEL;
-        column->heading = text_visible(page->arena, column->heading);
+        column->heading = text_visible(page->pen.arena, column->heading);
         table.widths[i] = text_width(column->heading);
         for (size_t row = 0; row < section->rows.count; row++) {
             const char **cell = &column->cells[row].text;
             *cell = column->kind == COLUMN_VERDICT
                         ? with_marks(page, *cell, section->rows.items[row])
-                        : text_visible(page->arena, *cell);
+                        : text_visible(page->pen.arena, *cell);
             size_t width = text_width(*cell);
             table.widths[i] = width > table.widths[i] ? width : table.widths[i];
         }
@@ -178,17 +97,17 @@ static void put_line(const Page *page, const Table *table, const Row *row, size_
         const char *cell = row ? column->cells[index].text : column->heading;
         size_t slack = table->widths[i] - text_width(cell);
         const char *style = !row || column->kind == COLUMN_INTERVAL ? DIM
-                            : column->kind == COLUMN_VERDICT        ? verdict_style(row->verdict)
-                                                                    : PLAIN;
+                            : column->kind == COLUMN_VERDICT ? pen_verdict_style(row->verdict)
+                                                             : PLAIN;
         owed += GAP + (column->right_aligned ? slack : 0);
         if (*cell) {
-            put_spaces(page, owed);
-            put(page, style, cell, strlen(cell));
+            pen_put_spaces(&page->pen, owed);
+            pen_put(&page->pen, style, cell, strlen(cell));
             owed = 0;
         }
         owed += column->right_aligned ? 0 : slack;
     }
-    putc('\n', page->out);
+    putc('\n', page->pen.out);
 }
 
 static void put_sweep(const Page *page, const Section *section, const Sweep *sweep)
@@ -196,36 +115,36 @@ static void put_sweep(const Page *page, const Section *section, const Sweep *swe
     Axes own = {0};
     LIST_EACH (axis, &sweep->fixed)
         if (!axes_find(&section->fixed, axis->name))
-            LIST_PUSH(page->arena, &own, *axis);
-    Text text = text_new(page->arena);
+            LIST_PUSH(page->pen.arena, &own, *axis);
+    Text text = text_new(page->pen.arena);
     text_add(&text, section->benchmark ? "" : sweep->benchmark);
     if (own.count) {
         text_separate(&text, " ");
-        text_add(&text, phrase_axes(page->arena, &own));
+        text_add(&text, phrase_axes(page->pen.arena, &own));
     }
     text_separate(&text, ": ");
     text_add(&text, sweep->summary);
-    fputs("  ▸ ", page->out);
-    put_folded(page, PLAIN, text.bytes, 4, 4);
+    fputs("  ▸ ", page->pen.out);
+    pen_put_folded(&page->pen, PLAIN, text.bytes, 4, 4);
 }
 
 static void put_table(const Page *page, const Table *table)
 {
     const Section *section = table->section;
-    const char *title = section_title(page->arena, section);
-    const char *method = section_method(page->arena, section);
-    size_t indent = text_width(text_visible(page->arena, title)) + GAP;
-    putc('\n', page->out);
+    const char *title = section_title(page->pen.arena, section);
+    const char *method = section_method(page->pen.arena, section);
+    size_t indent = text_width(text_visible(page->pen.arena, title)) + GAP;
+    putc('\n', page->pen.out);
     if (*title)
-        put_entry(page, BOLD, title, indent + text_width(method) <= PAGE_WIDTH ? indent : 0,
-                  method);
+        pen_put_entry(&page->pen, BOLD, title,
+                      indent + text_width(method) <= PAGE_WIDTH ? indent : 0, method);
     else if (*method)
-        put_folded(page, BOLD, method, 0, 0);
+        pen_put_folded(&page->pen, BOLD, method, 0, 0);
 
     put_line(page, table, NULL, 0);
     for (size_t i = 0; i < section->rows.count; i++) {
         if (table->stacked && table->labels)
-            put_folded(page, PLAIN, section->rows.items[i]->subject->name, 0, 0);
+            pen_put_folded(&page->pen, PLAIN, section->rows.items[i]->subject->name, 0, 0);
         put_line(page, table, section->rows.items[i], i);
     }
     LIST_EACH (row, &section->rows) {
@@ -241,7 +160,7 @@ static void put_section(Page *page, const Section *section)
 {
     Table table = lay_out(page, section);
     if (table_width(&table) > PAGE_WIDTH && section->varying.count > 1) {
-        Sections parts = section_split(page->arena, section);
+        Sections parts = section_split(page->pen.arena, section);
         if (parts.count > 1 && 2 * parts.count <= section->rows.count) {
             LIST_EACH (part, &parts)
                 put_section(page, part);
@@ -254,39 +173,40 @@ static void put_section(Page *page, const Section *section)
 
 static void put_plots(const Page *page)
 {
-    Sweeps sweeps = ranking_sweeps(page->arena, page->comparison);
+    Sweeps sweeps = ranking_sweeps(page->pen.arena, page->comparison);
     for (size_t i = 0; i < sweeps.count && i < MOST_PLOTS; i++) {
-        const Drawing *drawing = plot_sweep(page->arena, page->comparison, sweeps.items[i]);
+        const Drawing *drawing = plot_sweep(page->pen.arena, page->comparison, sweeps.items[i]);
         if (!drawing)
             continue;
-        putc('\n', page->out);
-        put_folded(page, BOLD, drawing->title, 0, 0);
-        put_folded(page, PLAIN, sweeps.items[i]->summary, 0, 0);
-        sketch_print(page->out, drawing, page->color);
+        putc('\n', page->pen.out);
+        pen_put_folded(&page->pen, BOLD, drawing->title, 0, 0);
+        pen_put_folded(&page->pen, PLAIN, sweeps.items[i]->summary, 0, 0);
+        sketch_print(page->pen.out, drawing, page->pen.color);
     }
     if (!sweeps.count)
         fputs("\nThere is nothing to plot: no benchmark was measured at several sizes.\n",
-              page->out);
+              page->pen.out);
     else if (sweeps.count > MOST_PLOTS)
-        fprintf(page->out, "\nThese are the worst %d of %zu sweeps: choose others with --filter.\n",
+        fprintf(page->pen.out,
+                "\nThese are the worst %d of %zu sweeps: choose others with --filter.\n",
                 MOST_PLOTS, sweeps.count);
 }
 
 static void put_side(const Page *page, const char *role, const Side *side, const char *machine)
 {
-    const char *origin = phrase_origin(page->arena, side->run);
+    const char *origin = phrase_origin(page->pen.arena, side->run);
     if (!text_equal(side->label, role) && !text_equal(side->label, side->run->source))
-        origin = arena_format(page->arena, "%s: %s", side->label, origin);
-    put_entry(page, BOLD, role, 8, origin);
+        origin = arena_format(page->pen.arena, "%s: %s", side->label, origin);
+    pen_put_entry(&page->pen, BOLD, role, 8, origin);
     if (*machine)
-        put_entry(page, DIM, "on", 8, machine);
+        pen_put_entry(&page->pen, DIM, "on", 8, machine);
 }
 
 static void put_head(const Page *page)
 {
     const Comparison *comparison = page->comparison;
-    const char *first = phrase_machine(page->arena, comparison->before.run);
-    const char *second = phrase_machine(page->arena, comparison->after.run);
+    const char *first = phrase_machine(page->pen.arena, comparison->before.run);
+    const char *second = phrase_machine(page->pen.arena, comparison->after.run);
     put_side(page, "before", &comparison->before, text_equal(first, second) ? "" : first);
     put_side(page, "after", &comparison->after, second);
 }
@@ -296,17 +216,17 @@ static void put_foot(const Page *page)
     const Comparison *comparison = page->comparison;
     const Words *notes = &page->footnotes.notes;
     if (notes->count)
-        putc('\n', page->out);
+        putc('\n', page->pen.out);
     for (size_t i = 0; i < notes->count; i++) {
-        Text mark = text_new(page->arena);
-        add_superscript(&mark, i + 1);
-        put_entry(page, PLAIN, mark.bytes, text_width(mark.bytes) + 1, notes->items[i]);
+        Text mark = text_new(page->pen.arena);
+        pen_add_superscript(&mark, i + 1);
+        pen_put_entry(&page->pen, PLAIN, mark.bytes, text_width(mark.bytes) + 1, notes->items[i]);
     }
-    putc('\n', page->out);
+    putc('\n', page->pen.out);
     LIST_EACH (warning, &comparison->warnings)
-        put_entry(page, YELLOW, "warning:", 9, *warning);
-    put_folded(page, BOLD, phrase_tally(page->arena, comparison), 0, 0);
-    put_folded(page, DIM, phrase_basis(page->arena, comparison), 0, 0);
+        pen_put_entry(&page->pen, YELLOW, "warning:", 9, *warning);
+    pen_put_folded(&page->pen, BOLD, phrase_tally(page->pen.arena, comparison), 0, 0);
+    pen_put_folded(&page->pen, DIM, phrase_basis(page->pen.arena, comparison), 0, 0);
 }
 
 static void index_sweeps(Page *page)
@@ -315,38 +235,28 @@ static void index_sweeps(Page *page)
         const char *name = (*sweep)->rows.items[(*sweep)->rows.count - 1]->subject->name;
         Sweeps *sweeps = map_get(&page->sweeps_by_last_case, name);
         if (!sweeps) {
-            sweeps = ARENA_NEW(page->arena, Sweeps);
-            map_put(page->arena, &page->sweeps_by_last_case, name, sweeps);
+            sweeps = ARENA_NEW(page->pen.arena, Sweeps);
+            map_put(page->pen.arena, &page->sweeps_by_last_case, name, sweeps);
         }
-        LIST_PUSH(page->arena, sweeps, *sweep);
+        LIST_PUSH(page->pen.arena, sweeps, *sweep);
     }
-}
-
-static bool wants_color(FILE *out, const Output *output)
-{
-    const char *no_color = getenv("NO_COLOR");
-    return !output->no_color && !(no_color && *no_color) && isatty(fileno(out)) &&
-           !text_equal(getenv("TERM"), "dumb");
 }
 
 static void print_table(FILE *out, const Findings *findings, const Output *output)
 {
     LIST_EACH (comparison, &findings->comparisons) {
-        Page page = {.out = out,
-                     .color = wants_color(out, output),
-                     .arena = arena_new(),
-                     .comparison = *comparison};
+        Page page = {{out, pen_wants_color(out, output), arena_new()}, .comparison = *comparison};
         if (comparison != findings->comparisons.items)
             fputs("\n\n", out);
         index_sweeps(&page);
         put_head(&page);
-        Sections sections = sections_divide(page.arena, *comparison);
+        Sections sections = sections_divide(page.pen.arena, *comparison);
         LIST_EACH (section, &sections)
             put_section(&page, section);
         if (output->plot)
             put_plots(&page);
         put_foot(&page);
-        arena_free(page.arena);
+        arena_free(page.pen.arena);
     }
 }
 
