@@ -20,8 +20,8 @@ Rows ranking_keep(Arena *arena, const Rows *rows, const Rows *ranked, size_t mos
 /* What a reviewer is shown first: the top rows of one verdict. */
 typedef struct {
     Verdict verdict;
-    const char *name;
     bool gives_reasons; /* its rows have no ratio, so their notes are shown */
+    const char *name;
     Rows rows;
     size_t total; /* of the rows with this verdict */
 } Highlight;

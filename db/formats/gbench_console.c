@@ -182,9 +182,9 @@ static bool read_trouble(Console *console, const char *line, const char *mark, S
  * and two times. */
 static bool starts_like_row(const char *line)
 {
-    Word start[4] = {word_after(word_first(line))};
-    for (size_t i = 1; i < COUNT_OF(start); i++)
-        start[i] = word_after(start[i - 1]);
+    Word start[4];
+    for (size_t i = 0; i < COUNT_OF(start); i++)
+        start[i] = word_after(i ? start[i - 1] : word_first(line));
     if (is_time(start) && is_time(start + 2))
         return true;
     const char *gap = strstr(line, "  ");
