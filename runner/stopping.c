@@ -9,6 +9,14 @@
  * unless its estimate is off by four standard errors. */
 static const double SHARE_OF_THRESHOLD = 1.0 / 3;
 
+static const double LONG_AGO_SECONDS = 5;
+
+bool stopping_is_late(size_t rounds, double seconds, double max_seconds)
+{
+    return (rounds >= FEWEST_ROUNDS && seconds > max_seconds) ||
+           (rounds >= FEWEST_SLOW_ROUNDS && seconds > max_seconds + LONG_AGO_SECONDS);
+}
+
 /* Of the log of `times` over `base`; or of `times` alone, for a contender with no rival. */
 static double margin(const Numbers *times, const Numbers *base)
 {

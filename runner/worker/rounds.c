@@ -13,6 +13,8 @@ static const double WARM_UP_SECONDS = 0.005; /* for each contender */
 static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
 /* The host's clock adds some 10 µs to a batch that it must wait for only at the end. */
 static const double SHORTEST_HOST_BATCH_SECONDS = 1.5e-3;
+/* Beside a call this long a cold cache is nothing, and not worth an untimed call. */
+static const double LONG_CALL_SECONDS = 0.1;
 static const double STRAY_SECONDS = 20e-6, EMPTY_CALL_SECONDS = 0.25e-6;
 enum { STRAY_TRIES = 5 };
 /* Between policies, the last call's wait is common to both, and must not be most of the batch. */
@@ -47,7 +49,8 @@ static Batch ready_batch(const Contest *contest, size_t index, size_t calls)
                    .c = c,
                    .sync = c->sync,
                    .calls = calls,
-                   .is_primed = !contest->is_single,
+                   .is_primed =
+                       !contest->is_single && contest->seconds_per_call[index] < LONG_CALL_SECONDS,
                    .expected_seconds = contest->seconds_per_call[index] * (double)(calls + 1)};
 }
 
@@ -169,7 +172,7 @@ static bool play_rounds(Contest *contest, Random *random)
     size_t count = contest->field.count, order[MOST_ENTRIES];
     for (size_t i = 0; i < count; i++)
         order[i] = i;
-    double deadline = clock_seconds() + request->max_seconds;
+    double start = clock_seconds();
     size_t goal = request->rounds ? request->rounds : FIRST_LOOK;
     for (size_t round = 0; round < goal;) {
         random_shuffle(random, order, count);
@@ -177,7 +180,8 @@ static bool play_rounds(Contest *contest, Random *random)
             if (!take_turn(contest, order[turn], (int32_t)round))
                 return false;
         round++;
-        if (!request->rounds && round >= FEWEST_ROUNDS && clock_seconds() > deadline)
+        if (!request->rounds &&
+            stopping_is_late(round, clock_seconds() - start, request->max_seconds))
             goal = round;
         else if (!request->rounds && round == goal)
             goal = stopping_next_look(contest->times, count, request->threshold);

@@ -188,6 +188,7 @@ TEST(intervals_from_the_data_alone_cover_the_truth_95_times_in_100)
     static const Design designs[] = {
         {"paired, stopping rule", EVIDENCE_PAIRED, PAIRED, {1, 1}, 0, 0.008, 0, false},
         {"paired, 8 rounds", EVIDENCE_PAIRED, PAIRED, {1, 1}, FEWEST_ROUNDS, 0.008, 0, false},
+        {"paired, 3 rounds", EVIDENCE_PAIRED, PAIRED, {1, 1}, FEWEST_SLOW_ROUNDS, 0.008, 0, false},
         {"paired, 5 launches with a bias",
          EVIDENCE_PAIRED,
          PAIRED,
