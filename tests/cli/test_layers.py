@@ -1,0 +1,44 @@
+"""The include rules of docs/architecture.md."""
+import re
+
+import pytest
+
+from product import ROOT
+
+MAY_INCLUDE = {
+    "common": ["common/"],
+    "db": ["common/", "db/"],
+    "reports": ["common/", "reports/"],
+    "compare": ["common/", "compare/", "db/", "reports/"],
+    "runner": ["common/", "compare/", "db/", "reports/", "runner/", "kernels/bench.h"],
+}
+# Each outside library sits behind one module.
+HOMES = {"sqlite3.h": "db/sql.h", "json-c/": "db/formats/json.c", "csv.h": "db/formats/records.c",
+         "pcre2.h": "common/pattern.c", "utf8proc.h": "common/text.c", "png.h": "kernels/regions/",
+         "xlsxwriter": "reports/xlsx/", "cudnn": "kernels/cudnn/",
+         "cupti": ("runner/cupti/", "runner/trace/"), "cuda": ("runner/", "kernels/")}
+
+
+def includes(folder, opening):
+    found = [(path.relative_to(ROOT).as_posix(), name)
+             for path in (ROOT / folder).rglob("*") if path.suffix in (".c", ".h", ".cu", ".cuh")
+             for name in re.findall(rf'^#\s*include\s*{opening}([^">]+)', path.read_text(), re.M)]
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("folder", MAY_INCLUDE)
+def test_a_folder_includes_only_what_lies_below_it(folder):
+    assert [(path, name) for path, name in includes(folder, '"')
+            if not name.startswith(tuple(MAY_INCLUDE[folder]))] == []
+
+
+def test_an_experiment_includes_only_its_own_files_and_bench_h():
+    assert [(path, name) for path, name in includes("kernels", '"')
+            if "/" in name or not (ROOT / path).with_name(name).exists()] == []
+
+
+@pytest.mark.parametrize("folder", [*MAY_INCLUDE, "kernels"])
+def test_a_library_is_included_only_in_its_module(folder):
+    assert [(path, name) for path, name in includes(folder, "<") for library, home in HOMES.items()
+            if name.startswith(library) and not path.startswith(home)] == []
