@@ -80,13 +80,6 @@ static void prepare(BenchCase *c)
     bench_flops(c, convolution_flops(convolution));
 }
 
-/* To -1, 0 and 1: sums of larger bytes would all saturate, and the check would see nothing. */
-static void shrink_bytes(int8_t *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (int8_t)((uint8_t)bytes[i] % 3 - 1);
-}
-
 /* The reference is made here, once, since a check cannot see what the result held at first. */
 static void make_inputs(BenchCase *c)
 {
@@ -94,12 +87,10 @@ static void make_inputs(BenchCase *c)
     const Convolution *convolution = &problem->convolution;
     const void *data[OPERANDS] = {0};
     for (Operand operand = 0; operand < OPERANDS; operand++) {
-        const Tensor *tensor = &convolution->tensors[operand];
         if (operand == convolution_result(convolution) && convolution->beta == 0)
             continue;
         void *elements = bench_data(c, operand_names[operand]);
-        if (type_facts[tensor->type].element == BENCH_I8)
-            shrink_bytes(elements, (size_t)tensor_span(tensor));
+        reference_fit_elements(convolution, operand, elements);
         data[operand] = elements;
     }
     if (!reference_compute(&problem->reference, convolution, data, bench_seed(c)))

@@ -191,6 +191,34 @@ static size_t longest_side(const Convolution *convolution)
     return (size_t)longest;
 }
 
+/* To -1, 0 and 1: sums of larger bytes would all saturate. */
+static void shrink_bytes(int8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (int8_t)((uint8_t)bytes[i] % 3 - 1);
+}
+
+/* What beta keeps is made about half as large as what alpha adds. Were it one term among thousands,
+ * a wrong beta would hide in their rounding. */
+static void balance_result(const Convolution *convolution, void *elements)
+{
+    const double typical_term = 1.0 / 3; /* of two factors from [-1, 1) */
+    const Tensor *result = &convolution->tensors[convolution_result(convolution)];
+    double terms = convolution_flops(convolution) / 2 / tensor_elements(result);
+    double even = fabs(convolution->alpha / convolution->beta) * sqrt(terms) * typical_term;
+    if (isnormal(even))
+        type_set_exponent(result->type, elements, (size_t)tensor_span(result), ilogb(even) - 1);
+}
+
+void reference_fit_elements(const Convolution *convolution, Operand operand, void *elements)
+{
+    const Tensor *tensor = &convolution->tensors[operand];
+    if (type_facts[tensor->type].element == BENCH_I8)
+        shrink_bytes(elements, (size_t)tensor_span(tensor));
+    else if (operand == convolution_result(convolution))
+        balance_result(convolution, elements);
+}
+
 bool reference_compute(Reference *reference, const Convolution *convolution,
                        const void *const data[OPERANDS], uint64_t seed)
 {

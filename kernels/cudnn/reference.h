@@ -21,6 +21,9 @@ typedef struct {
     double most_terms; /* in one probe's sum */
 } Reference;
 
+/* Readies a tensor's random elements for the check, so that a mistake in any factor shows. */
+void reference_fit_elements(const Convolution *convolution, Operand operand, void *elements);
+
 /* `data` holds each tensor's elements; the result's are read only if beta is not 0. The first and
  * last elements are always probed, and edges often. False if memory runs out. */
 bool reference_compute(Reference *reference, const Convolution *convolution,

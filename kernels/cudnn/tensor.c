@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 const TypeFacts type_facts[] = {
     [TYPE_FLOAT] = {BENCH_F32, 4, 0x1p-24, FLT_MIN, -FLT_MAX, FLT_MAX},
@@ -50,6 +51,22 @@ double type_load(Type type, const void *elements, size_t index)
         return ((const int32_t *)elements)[index];
     }
     return NAN;
+}
+
+void type_set_exponent(Type type, void *elements, size_t count, int exponent)
+{
+    const TypeFacts *facts = &type_facts[type];
+    if (facts->roundoff == 0)
+        return;
+    int fraction_bits = -ilogb(facts->roundoff) - 1, bias = ilogb(facts->highest);
+    uint64_t mask = (uint64_t)(2 * bias + 1) << fraction_bits;
+    uint64_t field = (uint64_t)fmin(fmax((double)exponent + bias, 1), 2 * bias) << fraction_bits;
+    for (char *element = elements; count-- > 0; element += facts->bytes) {
+        uint64_t bits = 0; /* every host of a CUDA device is little-endian */
+        memcpy(&bits, element, facts->bytes);
+        bits = (bits & ~mask) | field;
+        memcpy(element, &bits, facts->bytes);
+    }
 }
 
 static int lanes_of(const Tensor *tensor, int dimension)

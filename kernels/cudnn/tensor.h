@@ -29,6 +29,9 @@ typedef struct {
 extern const TypeFacts type_facts[];
 
 double type_load(Type type, const void *elements, size_t index);
+/* Gives each real a size from 2^exponent to twice that, or as near as the type allows. Each keeps
+ * its sign and its digits. Whole numbers stay as they are. */
+void type_set_exponent(Type type, void *elements, size_t count, int exponent);
 
 typedef enum {
     LAYOUT_NCHW,

@@ -185,6 +185,32 @@ TEST(a_wrong_stride_layout_padding_or_flip_breaks_every_tolerance)
     }
 }
 
+TEST(a_lost_alpha_or_beta_breaks_every_tolerance)
+{
+    const double factors[][2] = {{-2, 0.5}, {0.5, 1e-3}, {3, 1000}};
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        for (Direction direction = 0; direction < DIRECTIONS; direction++) {
+            Convolution c = convolution_of(arena, awkward[0], direction);
+            c.alpha = factors[i][0];
+            c.beta = factors[i][1];
+            double *data[OPERANDS];
+            randomise(arena, data);
+            for (Operand operand = 0; operand < OPERANDS; operand++)
+                reference_fit_elements(&c, operand, data[operand]);
+            const Reference *reference = reference_of(arena, &c, data);
+            const double *sums = convolve(arena, &c, data), *first = data[convolution_result(&c)];
+            const double tried[][2] = {{c.alpha, c.beta}, {c.alpha, 0}, {1, c.beta}};
+            for (size_t t = 0; t < COUNT_OF(tried); t++) {
+                double result[ROOM];
+                for (size_t at = 0; at < ROOM; at++)
+                    result[at] = tried[t][0] * sums[at] + tried[t][1] * first[at];
+                double worst = deviation_of(reference, result).worst;
+                assert_true(t == 0 ? worst < 1e-14 : worst > loosest_tolerance(c));
+            }
+        }
+    }
+}
+
 static void round_to_tf32(double *values)
 {
     for (size_t i = 0; i < ROOM; i++) {
@@ -276,18 +302,36 @@ TEST(short_reals_decode_as_ieee_754_says)
     assert_true(type_load(TYPE_BFLOAT16, bits, 0) == -8);
 }
 
+TEST(a_new_exponent_keeps_sign_and_digits_and_stays_finite)
+{
+    float single[] = {-0.375F, 0};
+    type_set_exponent(TYPE_FLOAT, single, 2, 4);
+    assert_true(single[0] == -24 && single[1] == 16);
+    uint16_t bits[] = {0xc100, 0xc120, 0xc100, 0xc100}; /* in half -2.5; in bfloat16 -10 */
+    type_set_exponent(TYPE_HALF, &bits[0], 1, 3);
+    type_set_exponent(TYPE_BFLOAT16, &bits[1], 1, -1);
+    type_set_exponent(TYPE_HALF, &bits[2], 1, 99);
+    type_set_exponent(TYPE_HALF, &bits[3], 1, -99);
+    assert_true(type_load(TYPE_HALF, bits, 0) == -10 &&
+                type_load(TYPE_BFLOAT16, bits, 1) == -0.625);
+    assert_true(type_load(TYPE_HALF, bits, 2) == -40960);
+    assert_true(type_load(TYPE_HALF, bits, 3) == -0x1.4p-14);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(a_small_convolution_is_as_worked_out_by_hand),
         CASE(probes_agree_with_the_definition_in_every_direction),
         CASE(a_wrong_stride_layout_padding_or_flip_breaks_every_tolerance),
+        CASE(a_lost_alpha_or_beta_breaks_every_tolerance),
         CASE(tf32_is_recognised_and_passes_only_where_it_is_allowed),
         CASE(the_poor_digits_of_a_large_winograd_filter_are_neither_wrong_nor_tf32),
         CASE(only_long_sums_of_short_reals_excuse_a_large_deviation),
         CASE(a_result_may_round_and_saturate_but_never_be_nan),
         CASE(vectors_of_four_channels_lie_together),
         CASE(short_reals_decode_as_ieee_754_says),
+        CASE(a_new_exponent_keeps_sign_and_digits_and_stays_finite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
