@@ -76,9 +76,8 @@ static Ranking rank(const Call *call, const Results *results, int count)
     for (const cudnnConvolutionFwdAlgoPerf_t *r = results->forward; count-- > 0; r++) {
         if (r->status != CUDNN_STATUS_SUCCESS)
             continue;
-        ranking.milliseconds[ranking.count] = r->time;
-        ranking.items[ranking.count++] =
-            (Method){(int)r->algo, is_strict ? MATH_FMA : (Math)r->mathType};
+        Method method = {(int)r->algo, is_strict ? MATH_FMA : (Math)r->mathType};
+        ranking.items[ranking.count++] = (Candidate){method, r->time};
     }
     return ranking;
 }

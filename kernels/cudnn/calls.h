@@ -3,8 +3,8 @@
 #ifndef CUDNN_SUITE_CALLS_H
 #define CUDNN_SUITE_CALLS_H
 
-#include "convolution.h"
 #include "library.h"
+#include "ranking.h"
 
 typedef struct {
     const Convolution *convolution;
@@ -15,16 +15,6 @@ typedef struct {
     void *data[OPERANDS], *workspace;
     size_t workspace_bytes;
 } Call;
-
-/* An algorithm may come with two math types. */
-enum { MOST_METHODS = 2 * MOST_ALGORITHMS };
-
-/* Those that cuDNN found usable, best first. */
-typedef struct {
-    int count;
-    Method items[MOST_METHODS];
-    float milliseconds[MOST_METHODS]; /* as cuDNN's search timed the method in each place */
-} Ranking;
 
 /* Close it even if opening fails. Closing takes a Call of zeros too. */
 cudnnStatus_t call_open(Call *call, const Convolution *convolution);

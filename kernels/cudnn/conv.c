@@ -50,7 +50,7 @@ static bool survey(BenchCase *c, Problem *problem)
     bool ok = library_ok(c, call_open(&call, convolution), "these tensors") &&
               library_ok(c, call_suggest(&call, &problem->suggestions), "this convolution");
     for (int i = 0; ok && i < problem->suggestions.count; i++)
-        make_room(problem, &call, problem->suggestions.items[i]);
+        make_room(problem, &call, problem->suggestions.items[i].method);
     for (int i = 0; ok && algorithm_names[convolution->direction][i]; i++)
         make_room(problem, &call, (Method){i, convolution->math});
     call_close(&call);
@@ -128,20 +128,22 @@ static void adopt_best(BenchCase *c, const Ranking *ranking)
     const Call *call = &solver_of(c)->call;
     size_t bytes;
     for (int i = 0; i < ranking->count; i++) {
-        if (call_adopt(call, ranking->items[i], &bytes) == CUDNN_STATUS_SUCCESS &&
+        Method method = ranking->items[i].method;
+        if (call_adopt(call, method, &bytes) == CUDNN_STATUS_SUCCESS &&
             bytes <= call->workspace_bytes) {
-            record(c, ranking->items[i], bytes);
+            record(c, method, bytes);
             return;
         }
     }
     double limit = call->convolution->workspace_limit;
-    const char *best = method_name(call->convolution, ranking->items[0]);
+    Method best = ranking->items[0].method;
+    const char *name = method_name(call->convolution, best);
     if (!ranking->count && !problem_of(c)->suggestions.count)
         bench_skip(c, "%s", NO_ALGORITHM);
     else if (!ranking->count)
         bench_skip(c, "cuDNN's search ran no algorithm within %.0f bytes of workspace", limit);
-    else if (library_ok(c, call_adopt(call, ranking->items[0], &bytes), best))
-        bench_skip(c, "%s needs %zu bytes of workspace, and the limit is %.0f", best, bytes, limit);
+    else if (library_ok(c, call_adopt(call, best, &bytes), name))
+        bench_skip(c, "%s needs %zu bytes of workspace, and the limit is %.0f", name, bytes, limit);
 }
 
 static void set_up_heuristic(BenchCase *c)
@@ -152,12 +154,16 @@ static void set_up_heuristic(BenchCase *c)
 
 static void set_up_find(BenchCase *c)
 {
-    const Convolution *convolution = &problem_of(c)->convolution;
-    Ranking ranking = {.count = 1, .items = {{convolution->algorithm, convolution->math}}};
-    if (open_solver(c) &&
-        (convolution->algorithm != ANY_ALGORITHM ||
-         library_ok(c, search_methods(&solver_of(c)->call, bench_stream(c), &ranking),
-                    "this convolution")))
+    const Problem *problem = problem_of(c);
+    const Method named = {problem->convolution.algorithm, problem->convolution.math};
+    Ranking ranking = {.count = 1, .items[0].method = named};
+    if (!open_solver(c))
+        return;
+    cudnnStatus_t status = CUDNN_STATUS_SUCCESS;
+    if (named.algorithm == ANY_ALGORITHM)
+        status =
+            search_methods(&solver_of(c)->call, bench_stream(c), &problem->suggestions, &ranking);
+    if (library_ok(c, status, "this convolution"))
         adopt_best(c, &ranking);
 }
 

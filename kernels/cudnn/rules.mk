@@ -11,11 +11,12 @@ $(BUILD)/objects/cudnn-omitted:
 	@mkdir -p $(@D) && touch $@
 endif
 
-# Its file reader and its reference need neither, and so are tested everywhere.
+# Its file reader, reference and ranking need neither, and so are tested everywhere.
 cudnn_objects = $(call objects,$(patsubst %,kernels/cudnn/%.c,tensor convolution $(1)))
 CUDNN_READER := $(call cudnn_objects,scanner textproto block block_fields entries)
-CUDNN_TESTS  := unit/cudnn_entries_test unit/cudnn_reference_test fuzz/textproto_fuzz
+CUDNN_TESTS  := unit/cudnn_entries_test unit/cudnn_ranking_test unit/cudnn_reference_test \
+                fuzz/textproto_fuzz
 
-$(CUDNN_TESTS:%=$(BUILD)/tests/%): $(CUDNN_READER) $(call cudnn_objects,reference accuracy)
+$(CUDNN_TESTS:%=$(BUILD)/tests/%): $(CUDNN_READER) $(call cudnn_objects,reference accuracy ranking)
 $(CUDNN_TESTS:%=$(BUILD)/objects/tests/%.c.o) $(CUDNN_TESTS:%=$(BUILD)/lint/tests/%.c.ok): \
     INCLUDES += -Ikernels

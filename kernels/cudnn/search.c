@@ -32,32 +32,28 @@ static float time_method(const Stopwatch *watch, const Call *shared, Method meth
 
 static void play_off(const Stopwatch *watch, const Call *call, Ranking *ranking)
 {
-    int winner = 0;
     float best = INFINITY;
-    for (int i = 0; i < ranking->count && ranking->milliseconds[i] < best + DOUBT_MILLISECONDS;
-         i++) {
-        float milliseconds = time_method(watch, call, ranking->items[i]);
-        if (milliseconds < best) {
-            best = milliseconds;
-            winner = i;
-        }
+    for (Candidate *each = ranking->items;
+         each < ranking->items + ranking->count && each->milliseconds < best + DOUBT_MILLISECONDS;
+         each++) {
+        each->milliseconds = time_method(watch, call, each->method);
+        best = fminf(best, each->milliseconds);
     }
-    Method first = ranking->items[0];
-    ranking->items[0] = ranking->items[winner];
-    ranking->items[winner] = first;
 }
 
 /* A CUDA call that fails here is kept as the runtime's last error, which fails the variant. */
-cudnnStatus_t search_methods(const Call *call, cudaStream_t stream, Ranking *ranking)
+cudnnStatus_t search_methods(const Call *call, cudaStream_t stream, const Ranking *suggestions,
+                             Ranking *ranking)
 {
     cudnnStatus_t status = call_search(call, ranking);
     Stopwatch watch = {.stream = stream};
-    if (ranking->count > 1 && ranking->milliseconds[0] < TRUSTED_MILLISECONDS &&
+    if (ranking->count > 1 && ranking->items[0].milliseconds < TRUSTED_MILLISECONDS &&
         !cudaEventCreate(&watch.start) && !cudaEventCreate(&watch.stop))
         play_off(&watch, call, ranking);
     if (watch.start)
         cudaEventDestroy(watch.start);
     if (watch.stop)
         cudaEventDestroy(watch.stop);
+    ranking_settle(ranking, suggestions);
     return status;
 }

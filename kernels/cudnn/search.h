@@ -7,7 +7,9 @@
 
 #include "calls.h"
 
-/* Ranks the methods that fit the call's workspace. It overwrites the result. */
-cudnnStatus_t search_methods(const Call *call, cudaStream_t stream, Ranking *ranking);
+/* Ranks the methods that fit the call's workspace, with `suggestions` to break ties. It overwrites
+ * the result. */
+cudnnStatus_t search_methods(const Call *call, cudaStream_t stream, const Ranking *suggestions,
+                             Ranking *ranking);
 
 #endif

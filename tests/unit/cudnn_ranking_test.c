@@ -1,0 +1,48 @@
+#include "tests/unit/support.h"
+
+#include "kernels/cudnn/ranking.h"
+
+static const Method plain = {1, MATH_DEFAULT}, twin = {1, MATH_TENSOR_OP},
+                    other = {7, MATH_DEFAULT};
+
+/* In whichever order the search left the two. */
+static void assert_wins(Candidate winner, Candidate loser, const Ranking *suggestions)
+{
+    Ranking orders[] = {{2, {winner, loser}}, {2, {loser, winner}}};
+    for (Ranking *timed = orders; timed < orders + COUNT_OF(orders); timed++) {
+        ranking_settle(timed, suggestions);
+        assert_memory_equal(&timed->items[0], &winner, sizeof winner);
+        assert_memory_equal(&timed->items[1], &loser, sizeof loser);
+    }
+}
+
+TEST(a_tie_goes_to_the_earlier_suggestion)
+{
+    const Ranking suggestions = {2, {{.method = twin}, {.method = plain}}};
+    assert_wins((Candidate){twin, 1.02F}, (Candidate){plain, 1}, &suggestions);
+    assert_wins((Candidate){plain, 1.02F}, (Candidate){other, 1}, &suggestions);
+}
+
+TEST(noise_does_not_choose_between_methods_that_were_not_suggested)
+{
+    const Ranking suggestions = {1, {{.method = other}}};
+    assert_wins((Candidate){plain, 1.01F}, (Candidate){twin, 1}, &suggestions);
+    assert_wins((Candidate){plain, 1}, (Candidate){twin, 1.01F}, &suggestions);
+}
+
+TEST(a_clearly_faster_method_beats_the_suggestion)
+{
+    const Ranking suggestions = {1, {{.method = plain}}};
+    assert_wins((Candidate){other, 1}, (Candidate){plain, 1.04F}, &suggestions);
+    assert_wins((Candidate){other, 1}, (Candidate){plain, INFINITY}, &suggestions);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(a_tie_goes_to_the_earlier_suggestion),
+        CASE(noise_does_not_choose_between_methods_that_were_not_suggested),
+        CASE(a_clearly_faster_method_beats_the_suggestion),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
