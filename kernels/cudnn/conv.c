@@ -199,9 +199,12 @@ static void read_probes(BenchCase *c, const Reference *reference, Operand result
     }
 }
 
-static void record_tf32(BenchCase *c, const Convolution *convolution, Method method,
-                        Deviation deviation)
+/* The error is no attribute: those are taken to say what ran, and atomic sums differ in each call.
+ */
+static void record_accuracy(BenchCase *c, const Convolution *convolution, Method method,
+                            Deviation deviation)
 {
+    bench_metric(c, "error", "", BENCH_NO_DIRECTION, deviation.worst);
     if (convolution->tensors[INPUT].type != TYPE_FLOAT)
         return;
     bool is_tf32 = accuracy_shows_tf32(convolution, method, deviation);
@@ -222,12 +225,10 @@ static void check(BenchCase *c)
 
     Deviation deviation = accuracy_measure(reference, type, found);
     double tolerance = accuracy_tolerance(convolution, reference, method);
-    bench_attribute(c, "error", "%.2g", deviation.worst);
-    bench_attribute(c, "tolerance", "%.2g", tolerance);
     const char *name = method_name(convolution, method);
     const Probe *probe = &reference->probes[deviation.worst_probe];
     if (deviation.worst <= tolerance)
-        record_tf32(c, convolution, method, deviation);
+        record_accuracy(c, convolution, method, deviation);
     else if (accuracy_lost_in_sums(convolution, reference, method, deviation))
         bench_skip(c,
                    "%s is too inaccurate to check: it adds up %.0f terms in 16 bits, and is off by "

@@ -42,8 +42,8 @@ class CudnnTest(unittest.TestCase):
         self.assert_timed(rows, 3 * 2)
         for row in rows:
             self.assertEqual(row["after"]["flops"], 2 * (32 * 320 * 8 * 8) * (128 * 3 * 3))
-            self.assertLessEqual({"algorithm", "math", "workspace_bytes", "tf32"},
-                                 set(row["after"]["attributes"]))
+            self.assertEqual(set(row["after"]["attributes"]),
+                             {"algorithm", "math", "workspace_bytes", "tf32", "batch"})
         by_layout = self.product.compare("after", "--by", "layout")
         self.assertEqual([by_layout[side]["label"] for side in ("before", "after")],
                          ["NCHW", "NHWC"])
@@ -57,10 +57,10 @@ class CudnnTest(unittest.TestCase):
 
     def test_true_float_never_runs_as_tf32(self):
         for row in self.measure("--filter", "^cudnn-conv", shape="conv39", type="true-float"):
-            attributes = row["after"]["attributes"]
-            self.assertEqual(attributes["math"], "FMA_MATH")
-            self.assertLess(float(attributes["error"]), 1e-4)
+            self.assertEqual(row["after"]["attributes"]["math"], "FMA_MATH")
             self.assertNotIn("float ran as TF32", str(row["notes"]))
+        errors = self.product.compare("before", "after", "--metric", "error")["rows"]
+        self.assertEqual([row["after"]["value"] < 1e-4 for row in errors], [True] * 6)
 
     def test_mixed_layouts_are_right_or_skipped_with_a_reason(self):
         rows = self.measure("--filter", "^cudnn-conv", shape="conv37",
