@@ -86,13 +86,13 @@ static bool choose_values(Expansion *expansion, const ListedCase *listed, bool f
                           const Words *const *chosen)
 {
     bool wanted = full || listed->sweep == BENCH_BRIEF;
-    bool is_wide = full && listed->sweep != BENCH_FULL_NARROW;
+    bool is_narrow = listed->sweep == BENCH_FULL_NARROW, is_wide = full && !is_narrow;
     for (size_t i = 0; i < expansion->bench->axes.count; i++) {
         const DeclaredAxis *axis = &expansion->bench->axes.items[i];
         const char *own = properties_get(&listed->values, axis->name);
         if (chosen[i] && (own ? !words_contain(chosen[i], own) : !chosen[i]->count))
             return false;
-        wanted |= chosen[i] != NULL;
+        wanted |= chosen[i] && !is_narrow;
         expansion->values[i] = own         ? (Words){0}
                                : chosen[i] ? *chosen[i]
                                : is_wide   ? axis->full

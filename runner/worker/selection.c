@@ -36,6 +36,72 @@ static bool find_points(const Chooser *chooser, const Bench *bench, const Proper
     return true;
 }
 
+static bool has_item(Arena *arena, const Selected *selected, const char *name, const char *item)
+{
+    const DeclaredAxis *declared = benchmark_axis(selected->bench, name);
+    Words values = {0};
+    if (declared)
+        points_read_item(arena, selected->bench, declared, item, &values, &(Error){0});
+    LIST_EACH (point, &selected->points) {
+        const Axis *axis = axes_find(&(*point)->axes, name);
+        if (axis && words_contain(&values, axis->text))
+            return true;
+    }
+    return false;
+}
+
+static bool has_variant(const Selected *selected, const char *name)
+{
+    return selected->points.count && words_contain(&selected->bench->variant_names, name);
+}
+
+/* Whether `whole` has an axis value or a variant that was asked for, and that `brief` lacks. */
+static bool fills_gap(const Chooser *chooser, const Selected *whole, const Selection *brief)
+{
+    LIST_EACH (axis, &chooser->request->axes) {
+        Words items = words_split(chooser->arena, axis->value, ',');
+        LIST_EACH (item, &items) {
+            bool is_met = false;
+            LIST_EACH (each, brief)
+                is_met |= has_item(chooser->arena, each, axis->key, *item);
+            if (!is_met && has_item(chooser->arena, whole, axis->key, *item))
+                return true;
+        }
+    }
+    LIST_EACH (name, &chooser->request->variants) {
+        bool is_met = false;
+        LIST_EACH (each, brief)
+            is_met |= has_variant(each, *name);
+        if (!is_met && has_variant(whole, *name))
+            return true;
+    }
+    return false;
+}
+
+static bool has_narrow_case(const Bench *bench)
+{
+    LIST_EACH (listed, &bench->listed)
+        if (listed->sweep == BENCH_FULL_NARROW)
+            return true;
+    return false;
+}
+
+/* Narrow cases come in hundreds, so they join a short sweep only for what it cannot give itself:
+ * for `--axis layout=NHWC`, but not for `--axis type=double`. */
+static Selection add_narrow_cases(const Chooser *chooser, const Selection *brief)
+{
+    Selection widened = {0};
+    LIST_EACH (each, brief) {
+        Selected whole = {.build = each->build, .bench = each->bench};
+        bool is_needed = has_narrow_case(each->bench) &&
+                         points_expand(chooser->arena, each->bench, true, &chooser->request->axes,
+                                       &whole.points, &(Error){0}) &&
+                         fills_gap(chooser, &whole, brief);
+        LIST_PUSH(chooser->arena, &widened, is_needed ? whole : *each);
+    }
+    return widened;
+}
+
 /* The benchmarks that the filter is about, whatever --axis says. Mistakes are judged by these: a
  * value is wrong for `--filter ^fill`, though some other benchmark would take it. */
 static Selection find_scope(const Chooser *chooser, const Selection *all)
@@ -121,9 +187,10 @@ static bool explain_nothing(Arena *arena, const Request *request, const Selectio
                            words_join(arena, &request->variants, ", "));
     if (request->filter)
         return error_input(error,
-                           "--filter '%s' matches no case. The benchmarks are %s; --list --full "
+                           "--filter '%s' matches no case%s. The benchmarks are %s; --list --full "
                            "names their cases",
-                           request->filter, words_join(arena, &names, ", "));
+                           request->filter, request->axes.count ? " with these --axis values" : "",
+                           words_join(arena, &names, ", "));
     return error_input(error, "no case is left to measure: --list --full names all of them");
 }
 
@@ -134,6 +201,8 @@ bool selection_narrow(Arena *arena, const Request *request, Pattern *filter, Sel
     LIST_EACH (each, selection)
         if (!find_points(&chooser, each->bench, &request->axes, &each->points, error))
             return false;
+    if (!request->full && !filter)
+        *selection = add_narrow_cases(&chooser, selection);
     Selection scope = find_scope(&chooser, selection), chosen = {0};
     if (!request->is_lenient && (!check_axes(arena, request, &scope, error) ||
                                  !check_variants(arena, request, &scope, error)))

@@ -45,6 +45,26 @@ def test_axes_reach_what_the_sweep_leaves_out(product):
     assert len(listed(product, "--filter", "^cudnn", "--axis", "type=half")) == 330 + 4 + 44
 
 
+@pytest.mark.parametrize("args, count", [
+    ("--axis type=double", 0), ("--axis type=float", 0), ("--axis type=double --full", 330 + 44),
+    ("--axis type=bfloat16", 330 + 44), ("--axis type=double,bfloat16", 2 * (330 + 44)),
+    ("--axis shape=conv4 --axis type=double", 6), ("--axis beta=0:1:+1", 2 * 342),
+    ("--variants cudnn,tiled", 44)])
+def test_without_a_filter_it_joins_only_for_what_the_short_sweeps_lack(product, args, count):
+    assert sum(name.startswith("cudnn") for name in listed(product, *args.split())) == count
+
+
+def test_an_axis_that_a_files_entries_take_leaves_the_built_in_cases_out(product):
+    path = product.write("mine.textproto", entry("mine"))
+    assert listed(product, "--proto_path", path, "--axis", "beta=1") == [
+        "cudnn-conv/shape=file:mine/direction=forward/beta=1"]
+
+
+def test_a_filter_is_not_blamed_for_a_value_that_its_cases_lack(product):
+    message = product.refuses("bench-run", "--list", "--filter", "depthwise", "--axis=type=double")
+    assert "no case with these --axis values" in message
+
+
 @pytest.mark.parametrize("axis, choice", [("type=hlaf", "bfloat16"), ("layout=NWHC", "NHWC"),
                                           ("shape=conv55", "conv5")])
 def test_a_mistyped_value_is_refused_with_the_choices(product, axis, choice):
