@@ -50,6 +50,13 @@ class CudnnTest(unittest.TestCase):
         self.assert_timed(by_layout["rows"], 3)
         self.assertRegex(by_layout["after"]["environment"]["cudnn_version"], r"^\d+\.\d+\.\d+$")
 
+    def test_another_process_records_the_same_and_so_can_explain_it(self):
+        # The suggestion adds atomically, and the winner comes with two math types that tie.
+        (row,) = self.measure("--filter", "^cudnn-conv", "--explain", shape="conv27",
+                              direction="backward-filter", layout="NCHW")
+        for side in "before", "after":
+            self.assertIn("kernel.1", row[side]["attributes"], row["notes"])
+
     def test_every_type_is_right_with_alpha_and_beta(self):
         self.assert_timed(self.measure("--filter", "^cudnn-conv", shape="conv37", layout="NCHW",
                                        type="float,true-float,half,true-half,bfloat16,double",
