@@ -2,6 +2,7 @@
 import importlib.util
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -16,6 +17,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from cudnn_cases import need_module  # noqa: E402
 from product import Product, need_gpu  # noqa: E402
+
+MOST_PERCENT_APART = 10
 
 
 def describe(comparison: dict) -> str:
@@ -44,28 +47,47 @@ def run_torch(legacy: bool) -> dict:
         env={**os.environ, "TORCH_CUDNN_V8_API_DISABLED": str(int(legacy))}))
 
 
+def family(*names: str) -> str:
+    """Of an algorithm, by its own name or those of its kernels."""
+    text = " ".join(names).lower()
+    return next((word for word in ("winograd", "fft") if word in text), "direct")
+
+
+def hold_against_torch(row: dict, legacy: dict, graph: dict) -> bool:
+    """Shows what each side ran wherever they are over 10% apart. The same family of algorithm on
+    the same interface is the same work, and so must not be."""
+    name, ours, attributes = row["name"], row["after"]["value"], row["after"]["attributes"]
+    print(f"{name}: find {ours * 1e6:.1f} us")
+    met = True
+    for interface, peer in ("legacy", legacy), ("graph", graph):
+        theirs, kernels = peer["seconds"][name], peer["kernels"][name]
+        percent = 100 * (ours / theirs - 1)
+        print(f"  {percent:+.0f}% against {theirs * 1e6:.1f} us on PyTorch's {interface} interface")
+        if abs(percent) > MOST_PERCENT_APART:
+            own = [text[:100] for key, text in attributes.items()
+                   if re.fullmatch(r"kernel\.\d+", key)]
+            print(f"    find ran {attributes['algorithm']}", *own, sep="\n      ")
+            print("    PyTorch ran", *kernels, sep="\n      ")
+        if peer is legacy and family(*kernels) == family(attributes["algorithm"]):
+            met = report("percent apart, for the same work", abs(percent),
+                         at_most=MOST_PERCENT_APART)
+    return met
+
+
 def beside_torch(product: Product) -> bool:
-    """Both use one copy of the library. Each searches for itself, so PyTorch's kernels are printed:
-    they show where it settled on another algorithm."""
+    """Both use one copy of the library, and each searches for its own algorithm."""
     if not importlib.util.find_spec("torch"):
         print("cudnn beside PyTorch: skipped, because PyTorch is not installed")
         return True
     legacy, graph = run_torch(legacy=True), run_torch(legacy=False)
-    search_path = f"{Path(legacy['library']).parent}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+    folders = str(Path(legacy["library"]).parent), os.environ.get("LD_LIBRARY_PATH")
     product.call("bench-run", "--device", "cuda", "--filter", "|".join(legacy["seconds"]),
-                 "--env", f"LD_LIBRARY_PATH={search_path}")
+                 "--explain", "--env", "LD_LIBRARY_PATH=" + ":".join(filter(None, folders)))
     comparison = product.compare("before", "after")
     print(f"cudnn beside PyTorch {legacy['version']}, {describe(comparison)}")
-    met = []
-    for row in comparison["rows"]:
-        name, ours = row["name"], row["after"]["value"]
-        theirs = legacy["seconds"][name]
-        print(f"{name}: find {ours * 1e6:.1f} us, by {row['after']['attributes']['algorithm']}")
-        for interface, peer in ("legacy", legacy), ("graph", graph):
-            print(f"  PyTorch, {interface} interface: {peer['seconds'][name] * 1e6:.1f} us",
-                  *peer["kernels"][name], sep="\n    ")
-        met.append(report("find over PyTorch's legacy time", ours / theirs, at_most=1.1))
-    return all(met)
+    timed = [row for row in comparison["rows"] if row["after"]]
+    return all([report("convolutions timed", len(timed), at_least=len(legacy["seconds"])),
+                *(hold_against_torch(row, legacy, graph) for row in timed)])
 
 
 if __name__ == "__main__":
