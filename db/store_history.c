@@ -9,8 +9,9 @@ bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *momen
 {
     Query *row =
         SQL_QUERY(store,
-                  "SELECT id, git_commit, created, dirty, control, complete FROM run WHERE"
-                  " label = (SELECT label FROM run WHERE id = ?1) AND id <= ?1 ORDER BY id",
+                  "SELECT run, git_commit, created, dirty, control, complete FROM runs"
+                  " JOIN (SELECT label, age AS least FROM runs WHERE run = ?) USING (label)"
+                  " WHERE age >= least ORDER BY age DESC",
                   sql_integer(last));
     while (sql_next(store, row))
         LIST_PUSH(arena, moments,

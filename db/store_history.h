@@ -6,7 +6,7 @@
 #include "common/pattern.h"
 #include "db/store.h"
 
-/* Adds the runs that have the label of the run `last` and were not stored after it, by id. */
+/* Adds the run `last` and the older runs of its label, the oldest first. */
 bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *moments, Error *error);
 
 /* The cases whose names match, in a form that only store_load_snapshot reads. */

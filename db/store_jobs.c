@@ -90,8 +90,8 @@ const char *store_interrupted_job(Store *store, Arena *arena, const char *label)
 {
     return sql_finish_text(store, arena,
                            SQL_QUERY(store,
-                                     "SELECT job FROM run WHERE NOT complete AND sweep NOT NULL"
-                                     " AND id = (SELECT max(id) FROM run WHERE label = ?)",
+                                     "SELECT job FROM runs JOIN shard USING (run) WHERE label = ?"
+                                     " AND age = 0 AND NOT runs.complete",
                                      sql_text(label)));
 }
 
@@ -101,7 +101,7 @@ const char *store_interrupted_command(Store *store, Arena *arena, Error *error)
         store, arena,
         sql_query(store,
                   "SELECT command FROM shard WHERE NOT complete AND command NOT NULL"
-                  " AND run IN (SELECT max(id) FROM run GROUP BY label)"
+                  " AND run IN (SELECT run FROM runs WHERE age = 0)"
                   " ORDER BY run DESC, number LIMIT 1",
                   NULL));
     if (sql_check(store, error) && !command)

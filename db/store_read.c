@@ -10,11 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double column_or_zero(Query *query, int column)
-{
-    return sqlite3_column_double(query, column);
-}
-
 /* The members of a JSON object, or the elements of an array, as text. */
 static Properties read_json(Store *store, Arena *arena, const char *json)
 {
@@ -156,9 +151,9 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     c->timer = sql_column_copy(arena, row, RESULT_TIMER);
     c->position = (size_t)sqlite3_column_int64(row, RESULT_POSITION);
     c->on_gpu = sqlite3_column_int(row, RESULT_ON_GPU);
-    c->work =
-        (Work){column_or_zero(row, RESULT_BYTES), column_or_zero(row, RESULT_FLOPS),
-               column_or_zero(row, RESULT_ITEMS), sql_column_copy(arena, row, RESULT_ITEM_NAME)};
+    c->work = (Work){
+        sqlite3_column_double(row, RESULT_BYTES), sqlite3_column_double(row, RESULT_FLOPS),
+        sqlite3_column_double(row, RESULT_ITEMS), sql_column_copy(arena, row, RESULT_ITEM_NAME)};
     const Properties *attributes =
         recall_json(store, arena, seen, sql_column_text(row, RESULT_ATTRIBUTES));
     LIST_EACH (attribute, attributes)
@@ -244,6 +239,23 @@ static void read_heading(Store *store, Run *run)
         error_input(&store->error, "%s has no run @%lld", store->path, (long long)run->id);
 }
 
+/* A wrong clock, or a slip in --date, would keep a label from its new runs for years. */
+static void warn_of_future_date(Store *store, Run *run)
+{
+    Figure now = format_now();
+    int64_t hidden = SQL_RUN(
+        store,
+        "SELECT max(id) FROM run WHERE label = ?1 AND id > ?2 AND created <= ?3"
+        " AND ?4 > ?3",
+        sql_text(run->label), sql_integer(run->id), sql_text(now.text), sql_text(run->created));
+    if (hidden)
+        words_add_once(run->arena, &run->warnings,
+                       arena_format(run->arena,
+                                    "@%lld is dated in the future, so it counts as newer than "
+                                    "@%lld: delete it, or import it again with --date",
+                                    (long long)run->id, (long long)hidden));
+}
+
 Run *store_load_run(Store *store, int64_t id, Error *error)
 {
     Run *run = run_new();
@@ -253,6 +265,7 @@ Run *store_load_run(Store *store, int64_t id, Error *error)
     read_launches(store, run);
     read_results(store, run);
     restore_order(run);
+    warn_of_future_date(store, run);
     const char *lack = run->incomplete ? store_describe_lack(store, run->arena, id) : NULL;
     if (lack)
         words_add_once(run->arena, &run->warnings, lack);
@@ -296,8 +309,8 @@ bool store_find_run(Store *store, const char *reference, int64_t *id, Error *err
         label = arena_slice(scratch, reference, (size_t)(tilde - reference));
     else
         age = 0;
-    *id = SQL_RUN(store, "SELECT id FROM run WHERE label = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
-                  sql_text(label), sql_integer(age));
+    *id = SQL_RUN(store, "SELECT run FROM runs WHERE label = ? AND age = ?", sql_text(label),
+                  sql_integer(age));
     if (!*id)
         explain_missing(store, scratch, label, age);
     arena_free(scratch);

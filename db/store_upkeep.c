@@ -20,19 +20,18 @@ static size_t column_size(Query *row, int column)
 bool store_list_runs(Store *store, Arena *arena, const char *label, RunEntries *entries,
                      Error *error)
 {
-    Query *row =
-        SQL_QUERY(store,
-                  "SELECT id, label, row_number() OVER (PARTITION BY label ORDER BY id DESC) - 1,"
-                  " created, git_commit, source,"
-                  " (SELECT coalesce(json_extract(environment, '$." ENV_GPU "'),"
-                  "                  json_extract(environment, '$." ENV_CPU "'))"
-                  "  FROM run_launch JOIN launch ON launch.id = launch WHERE run = run.id LIMIT 1),"
-                  " dirty, NOT complete,"
-                  " (SELECT count(DISTINCT bench_case) FROM result WHERE run = run.id),"
-                  " (SELECT count(DISTINCT bench_case) FROM result WHERE run = run.id"
-                  "  AND status IN ('failed', 'wrong output'))"
-                  " FROM run WHERE ?1 IS NULL OR label = ?1 ORDER BY id",
-                  sql_text(label));
+    Query *row = SQL_QUERY(
+        store,
+        "SELECT run, label, age, created, git_commit, source,"
+        " (SELECT coalesce(json_extract(environment, '$." ENV_GPU "'),"
+        "                  json_extract(environment, '$." ENV_CPU "'))"
+        "  FROM run_launch JOIN launch ON launch.id = launch WHERE run = runs.run LIMIT 1),"
+        " dirty, NOT complete,"
+        " (SELECT count(DISTINCT bench_case) FROM result WHERE run = runs.run),"
+        " (SELECT count(DISTINCT bench_case) FROM result WHERE run = runs.run"
+        "  AND status IN ('failed', 'wrong output'))"
+        " FROM runs WHERE ?1 IS NULL OR label = ?1 ORDER BY created, run",
+        sql_text(label));
     while (sql_next(store, row))
         LIST_PUSH(arena, entries,
                   (RunEntry){.id = sqlite3_column_int64(row, 0),
@@ -62,27 +61,28 @@ void store_delete_runs(Store *store, const RunIds *runs)
                       " (SELECT * FROM result WHERE bench_case = bench_case.id)");
 }
 
-/* A label means the run that was stored last, which is a surprise where that is an old one. */
-static const char *describe_backdating(Store *store, Arena *arena, int64_t run)
-{
-    return sql_finish_text(
-        store, arena,
-        SQL_QUERY(store,
-                  "SELECT printf('%s now means @%d, the run stored last, though @%d was measured"
-                  " later', own.label, own.id, other.id) FROM run AS own JOIN run AS other"
-                  " ON other.label = own.label AND other.created > own.created WHERE own.id = ?"
-                  " AND own.id = (SELECT max(id) FROM run WHERE label = own.label)"
-                  " ORDER BY other.created DESC LIMIT 1",
-                  sql_integer(run)));
-}
+/* Each gives a sentence for what may surprise about the runs ?1, a JSON array of ids. */
+static const char *const reviews[] = {
+    "SELECT printf('%s still means @%d, which was measured later than @%d', label, newest.run,"
+    " max(added.run)) FROM runs AS newest JOIN runs AS added USING (label)"
+    " WHERE newest.age = 0 AND newest.run NOT IN (SELECT value FROM json_each(?1))"
+    " AND added.run IN (SELECT value FROM json_each(?1)) AND added.run > newest.run GROUP BY label",
+};
 
 void store_review_runs(Store *store, Arena *arena, const RunIds *runs, Words *warnings)
 {
+    Text ids = text_new(arena);
     LIST_EACH (run, runs) {
-        const char *found[] = {store_describe_lack(store, arena, *run),
-                               describe_backdating(store, arena, *run)};
-        for (size_t i = 0; i < COUNT_OF(found); i++)
-            if (found[i])
-                words_add_once(arena, warnings, found[i]);
+        const char *lack = store_describe_lack(store, arena, *run);
+        if (lack)
+            words_add_once(arena, warnings, lack);
+        text_separate(&ids, ",");
+        text_printf(&ids, "%lld", (long long)*run);
+    }
+    const char *array = arena_format(arena, "[%s]", ids.bytes);
+    for (size_t i = 0; i < COUNT_OF(reviews); i++) {
+        Query *row = SQL_QUERY(store, reviews[i], sql_text(array));
+        while (sql_next(store, row))
+            LIST_PUSH(arena, warnings, sql_column_copy(arena, row, 0));
     }
 }

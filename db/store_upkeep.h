@@ -20,7 +20,7 @@ typedef struct {
 } RunEntry;
 typedef LIST(RunEntry) RunEntries;
 
-/* Adds the runs with this label, or all if it is NULL, in the order in which they were stored. */
+/* Adds the runs with this label, or all if it is NULL, the oldest first. */
 bool store_list_runs(Store *store, Arena *arena, const char *label, RunEntries *entries,
                      Error *error);
 
@@ -36,8 +36,7 @@ typedef struct {
 void store_merge(Store *store, const char *path, Arena *arena, Merged *merged);
 /* Also deletes the launches and cases that no other run has. */
 void store_delete_runs(Store *store, const RunIds *runs);
-/* Says which of these runs lack shards, or have taken a label from a run that was measured later.
- */
+/* Says which of these runs lack shards, or are too old to take their label. */
 void store_review_runs(Store *store, Arena *arena, const RunIds *runs, Words *warnings);
 
 typedef struct {

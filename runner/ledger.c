@@ -134,13 +134,18 @@ static void add_result(Store *store, Run *run, const Case *result, const Propert
 }
 
 /* The runs are added with the first case, so that a job that fails before it takes no label. And
- * all sides at once, or a label could still mean an older run while its rival meant this one. */
+ * all sides at once, with one date, or a label could mean another job's run while its rival meant
+ * this one. */
 static void begin_writing(Ledger *ledger)
 {
     store_begin(ledger->store);
-    LIST_EACH (run, &ledger->job->runs)
-        if (!ledger->has_begun)
-            store_begin_piece(ledger->store, *run, &ledger->piece);
+    if (ledger->has_begun)
+        return;
+    const char *now = arena_text(ledger->arena, format_now().text);
+    LIST_EACH (run, &ledger->job->runs) {
+        (*run)->created = now;
+        store_begin_piece(ledger->store, *run, &ledger->piece);
+    }
 }
 
 static bool end_writing(Ledger *ledger, Error *error)

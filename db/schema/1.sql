@@ -8,7 +8,7 @@ CREATE TABLE run (
     job        TEXT,                    -- shared by the runs that were measured together
     label      TEXT NOT NULL,
     source     TEXT,
-    created    TEXT NOT NULL,           -- ISO 8601, UTC
+    created    TEXT NOT NULL,           -- like 2026-03-01T14:05:09Z, which sorts as text
     git_commit TEXT,
     dirty      INTEGER NOT NULL,
     command    TEXT,
@@ -19,7 +19,7 @@ CREATE TABLE run (
     sweep      TEXT,                    -- from bench-run: a fingerprint of all that its job measures
     shards     INTEGER                  -- from bench-run: how many the job is cut into, often 1
 );
-CREATE INDEX run_by_label ON run (label, id);
+CREATE INDEX run_by_label ON run (label, created);
 CREATE INDEX run_by_job ON run (job);
 
 -- The share of a run that one bench-run has begun. A run is complete when all of its shards are.
@@ -99,8 +99,13 @@ CREATE TABLE series (
 
 -- The views are the stable interface for users' own queries.
 
+-- `age` is the N of LABEL~N. It goes by date, so that it does not matter in which order runs were
+-- imported or merged.
 CREATE VIEW runs AS
-SELECT id AS run, label, job, source, created, git_commit, dirty, command, complete FROM run;
+SELECT id AS run, label,
+       row_number() OVER (PARTITION BY label ORDER BY created DESC, id DESC) - 1 AS age,
+       job, source, created, git_commit, dirty, command, paired, control, complete
+FROM run ORDER BY id;
 
 CREATE VIEW results AS
 SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,

@@ -4,10 +4,11 @@ import re
 import pytest
 
 import invented
+from nightly import history
 from result_files import FIXTURES, gbench, repetitions
 from stored import contents, query, restore
 
-FILES = [path.name for path in sorted(FIXTURES.iterdir()) if path.name != "README.md"]
+FILES = [path.name for path in sorted(FIXTURES.glob("*.*")) if path.name != "README.md"]
 HISTORY = """commit,date,benchmark,time_ms,status
 ccc,2026-03-03,k,3,ok
 aaa,2026-03-01T23:00:00-02:00,k,1,ok
@@ -33,7 +34,7 @@ def test_list_gives_each_run_the_name_that_finds_it(product):
         ["@2", "after~1", "2026-03-01T14:05:09Z", "5e6f7a8b+", "2", "incomplete, 1 failed",
          "Model GPU", "k.cu"],
         ["@5", "after", "2026-03-01T14:05:09Z", "3", "1 failed", f"{FIXTURES}/gbench.json"]]
-    assert [line[0] for line in cells(db(product, "list"))[1:]] == ["@1", "@2", "@4", "@5"]
+    assert [line[0] for line in cells(db(product, "list"))[1:]] == ["@4", "@1", "@2", "@5"]
     assert "did you mean 'after'" in product.refuses("bench-db", "list", "aftre")
 
 
@@ -72,6 +73,22 @@ def test_labels_commits_and_dates_come_from_the_user_or_else_the_file(product):
     assert query(product, "SELECT label, git_commit, created FROM runs") == [
         ("v1.2", None, "2026-03-01T14:05:09Z"), ("pytest", "4f2a9c1", "2026-03-01T14:05:09Z"),
         ("piped", "abc", "2019-12-31T23:00:00Z")]
+
+
+def test_a_label_and_its_history_go_by_date_whatever_the_order_of_storing(product):
+    for year in 2013, 2011, 2014, 2012:
+        db(product, "import", f"a={FIXTURES}/go.txt", "--date", f"{year}-01-01")
+    assert [line[:2] for line in cells(db(product, "list"))[1:]] == [
+        ["@2", "a~3"], ["@4", "a~2"], ["@1", "a~1"], ["@3", "a"]]
+    assert [history(product, operand=name)["runs"] for name in ("a", "a~1", "@4")] == [4, 3, 2]
+    assert db(product, "delete", "a") == "deleted @3\n"
+
+
+def test_a_date_in_the_future_does_not_hold_a_label_in_silence(product):
+    for date in "2926-01-01", "2020-01-01":
+        db(product, "import", f"a={FIXTURES}/go.txt", "--date", date)
+    assert "@1 is dated in the future, so it counts as newer than @2" in str(
+        product.compare("a~1", "a")["warnings"])
 
 
 def test_a_tables_sides_are_stored_paired(product):

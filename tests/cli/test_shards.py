@@ -120,11 +120,13 @@ def test_a_killed_shard_is_named_and_made_good_later(product, starts_over):
         1 + starts_over, 1, 1, 1, 1]
 
 
-def test_any_databases_merge_and_a_label_that_goes_back_in_time_is_warned_of(product):
-    for database, date in ("bench.db", "2026-03-01"), ("other.db", "2025-03-01"):
+def test_older_runs_that_are_merged_take_their_place_in_the_past(product):
+    for database, date in ("bench.db", "2020-03-01"), ("other.db", "2019-03-01"):
         product.call("bench-db", "import", f"a={FIXTURES}/go.txt", "--db", database, "--date", date)
-    assert "a now means @2, the run stored last, though @1" in merge(product, "other.db").stderr
-    assert product.rows("a", "a") == product.rows("other.db:a", "other.db:a")
+    assert "a still means @1, which was measured later than @2" in merge(product, "other.db").stderr
+    comparison = product.compare("a~1", "a")
+    assert (comparison["before"]["run"], comparison["after"]["run"]) == (2, 1)
+    assert product.rows("@2", "@2") == product.rows("other.db:a", "other.db:a")
 
 
 def test_a_wrong_path_makes_no_database(product):

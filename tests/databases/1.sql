@@ -20,7 +20,7 @@ CREATE TABLE run (
     sweep      TEXT,
     shards     INTEGER
 );
-CREATE INDEX run_by_label ON run (label, id);
+CREATE INDEX run_by_label ON run (label, created);
 CREATE INDEX run_by_job ON run (job);
 CREATE TABLE shard (
     run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -87,7 +87,10 @@ CREATE TABLE series (
     UNIQUE (result, metric)
 );
 CREATE VIEW runs AS
-SELECT id AS run, label, job, source, created, git_commit, dirty, command, complete FROM run;
+SELECT id AS run, label,
+       row_number() OVER (PARTITION BY label ORDER BY created DESC, id DESC) - 1 AS age,
+       job, source, created, git_commit, dirty, command, paired, control, complete
+FROM run ORDER BY id;
 CREATE VIEW results AS
 SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
        status, reason, timer, bytes, flops, attributes, metric, unit, count,
