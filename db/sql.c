@@ -145,6 +145,11 @@ double sql_column_real(Query *query, int column)
                                                              : sqlite3_column_double(query, column);
 }
 
+size_t sql_column_size(Query *query, int column)
+{
+    return (size_t)sqlite3_column_int64(query, column);
+}
+
 bool sql_check(Store *store, Error *error)
 {
     if (!sqlite3_get_autocommit(store->database))

@@ -67,6 +67,7 @@ void sql_script(Store *store, const char *text);
 const char *sql_column_text(Query *query, int column);
 double sql_column_real(Query *query, int column);
 const char *sql_column_copy(Arena *arena, Query *query, int column);
+size_t sql_column_size(Query *query, int column); /* 0 for NULL */
 
 /* Ends any transaction: commits it, or after an error undoes it and hands the error over. */
 bool sql_check(Store *store, Error *error);

@@ -21,7 +21,7 @@ void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t s
                            " WHERE job = ? AND sweep NOT NULL",
                            sql_text(run->job));
     while (sql_next(store, row)) {
-        size_t stored_shards = (size_t)sqlite3_column_int64(row, 0);
+        size_t stored_shards = sql_column_size(row, 0);
         const char *commit = sql_column_text(row, 2);
         if (stored_shards != shards)
             error_input(&store->error, "%s holds this job cut into %zu shard%s, not %zu",
@@ -86,27 +86,30 @@ void store_complete_piece(Store *store, const Run *run, const Piece *piece)
     sql_settle_run(store, run->id);
 }
 
+/* A shard that was merged from elsewhere has no command. */
+#define INTERRUPTED_SHARDS                                                       \
+    " FROM runs JOIN shard USING (run) WHERE age = 0 AND NOT shard.complete AND" \
+    " shard.command NOT NULL"
+
 const char *store_interrupted_job(Store *store, Arena *arena, const char *label)
 {
-    return sql_finish_text(store, arena,
-                           SQL_QUERY(store,
-                                     "SELECT job FROM runs JOIN shard USING (run) WHERE label = ?"
-                                     " AND age = 0 AND NOT runs.complete",
-                                     sql_text(label)));
+    return sql_finish_text(
+        store, arena,
+        SQL_QUERY(store, "SELECT job" INTERRUPTED_SHARDS " AND label = ?", sql_text(label)));
 }
 
-const char *store_interrupted_command(Store *store, Arena *arena, Error *error)
+bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Error *error)
 {
-    const char *command = sql_finish_text(
-        store, arena,
-        sql_query(store,
-                  "SELECT command FROM shard WHERE NOT complete AND command NOT NULL"
-                  " AND run IN (SELECT run FROM runs WHERE age = 0)"
-                  " ORDER BY run DESC, number LIMIT 1",
-                  NULL));
-    if (sql_check(store, error) && !command)
-        error_input(error, "%s holds no interrupted run to resume", store->path);
-    return command;
+    *found = (Interruption){0};
+    Query *row = sql_query(store,
+                           "SELECT job, number, shard.command" INTERRUPTED_SHARDS
+                           " ORDER BY run DESC, number LIMIT 1",
+                           NULL);
+    while (sql_next(store, row))
+        *found = (Interruption){sql_column_copy(arena, row, 0), sql_column_size(row, 1),
+                                sql_column_copy(arena, row, 2)};
+    return sql_check(store, error) &&
+           (found->job || error_input(error, "%s holds no interrupted run to resume", store->path));
 }
 
 Holdings store_tally_cases(Store *store, Arena *arena, const Run *run)
@@ -158,7 +161,7 @@ const char *store_describe_lack(Store *store, Arena *arena, int64_t run)
     Query *row =
         SQL_QUERY(store, "SELECT number, complete FROM shard WHERE run = ? ORDER BY number", id);
     while (sql_next(store, row)) {
-        size_t number = (size_t)sqlite3_column_int64(row, 0);
+        size_t number = sql_column_size(row, 0);
         add_between(&missing, last, number);
         if (!sqlite3_column_int(row, 1))
             add_between(&begun, number - 1, number + 1);

@@ -39,13 +39,19 @@ ShardState store_find_piece(Store *store, Run *run, const Piece *piece);
 /* Likewise, and adds the run and the shard where they are new. */
 void store_begin_piece(Store *store, Run *run, const Piece *piece);
 void store_complete_piece(Store *store, const Run *run, const Piece *piece);
-/* The job of the label's newest run, if bench-run left that incomplete; or else NULL. */
+/* The job of the label's newest run, if it is incomplete and was begun here; or else NULL. */
 const char *store_interrupted_job(Store *store, Arena *arena, const char *label);
 Holdings store_tally_cases(Store *store, Arena *arena, const Run *run);
 /* "job j: shards 2-4, 7 of 8 are missing", or NULL if the run has all, or is not cut. */
 const char *store_describe_lack(Store *store, Arena *arena, int64_t run);
 
-/* The command that was last interrupted here, unless a later run has taken its label. */
-const char *store_interrupted_command(Store *store, Arena *arena, Error *error);
+typedef struct {
+    const char *job;
+    size_t shard;
+    const char *command; /* to show, and never to run: the database may be anyone's */
+} Interruption;
+
+/* The shard that was last left unfinished here, unless a later run has taken its label. */
+bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Error *error);
 
 #endif

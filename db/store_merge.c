@@ -39,8 +39,7 @@ static void check_kinship(const Transfer *transfer)
                          .label = sql_column_text(row, 1),
                          .commit = sql_column_text(row, 2),
                          .command = sql_column_text(row, 3)};
-        sql_check_kinship(transfer->target, &run, sql_column_text(row, 4),
-                          (size_t)sqlite3_column_int64(row, 5));
+        sql_check_kinship(transfer->target, &run, sql_column_text(row, 4), sql_column_size(row, 5));
     }
 }
 

@@ -149,7 +149,7 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     c->alias = sql_column_copy(arena, row, RESULT_ALIAS);
     c->variant = sql_column_copy(arena, row, RESULT_VARIANT);
     c->timer = sql_column_copy(arena, row, RESULT_TIMER);
-    c->position = (size_t)sqlite3_column_int64(row, RESULT_POSITION);
+    c->position = sql_column_size(row, RESULT_POSITION);
     c->on_gpu = sqlite3_column_int(row, RESULT_ON_GPU);
     c->work = (Work){
         sqlite3_column_double(row, RESULT_BYTES), sqlite3_column_double(row, RESULT_FLOPS),

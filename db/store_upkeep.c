@@ -12,11 +12,6 @@ void run_ids_add_once(Arena *arena, RunIds *ids, int64_t id)
     LIST_PUSH(arena, ids, id);
 }
 
-static size_t column_size(Query *row, int column)
-{
-    return (size_t)sqlite3_column_int64(row, column);
-}
-
 bool store_list_runs(Store *store, Arena *arena, const char *label, RunEntries *entries,
                      Error *error)
 {
@@ -36,15 +31,15 @@ bool store_list_runs(Store *store, Arena *arena, const char *label, RunEntries *
         LIST_PUSH(arena, entries,
                   (RunEntry){.id = sqlite3_column_int64(row, 0),
                              .label = sql_column_copy(arena, row, 1),
-                             .age = column_size(row, 2),
+                             .age = sql_column_size(row, 2),
                              .created = sql_column_copy(arena, row, 3),
                              .commit = sql_column_copy(arena, row, 4),
                              .source = sql_column_copy(arena, row, 5),
                              .machine = sql_column_copy(arena, row, 6),
                              .dirty = sqlite3_column_int(row, 7),
                              .incomplete = sqlite3_column_int(row, 8),
-                             .cases = column_size(row, 9),
-                             .failed_cases = column_size(row, 10)});
+                             .cases = sql_column_size(row, 9),
+                             .failed_cases = sql_column_size(row, 10)});
     return sql_check(store, error);
 }
 

@@ -5,6 +5,7 @@
 #include "runner/builds/files.h"
 #include "runner/interrupt.h"
 #include "runner/progress.h"
+#include "runner/receipts.h"
 
 static bool connect(Ledger *ledger, Error *error)
 {
@@ -42,7 +43,8 @@ static bool find_earlier(Ledger *ledger, ShardState *state, Error *error)
     }
     return store_commit(ledger->store, error) ||
            (job->name ? error_locate(error, "--job %s", job->name)
-                      : error_locate(error, "cannot resume %s", job->runs.items[0]->label));
+                      : error_locate(error, "cannot resume %s (without --resume, a new run starts)",
+                                     job->runs.items[0]->label));
 }
 
 bool ledger_open(Ledger *ledger, Digest cases, Error *error)
@@ -146,6 +148,8 @@ static void begin_writing(Ledger *ledger)
         (*run)->created = now;
         store_begin_piece(ledger->store, *run, &ledger->piece);
     }
+    const Run *first = ledger->job->runs.items[0];
+    receipt_keep(ledger->arena, first->job, ledger->piece.shard.number, first->command);
 }
 
 static bool end_writing(Ledger *ledger, Error *error)
@@ -181,7 +185,10 @@ bool ledger_complete(Ledger *ledger, Error *error)
     begin_writing(ledger);
     LIST_EACH (run, &ledger->job->runs)
         store_complete_piece(ledger->store, *run, &ledger->piece);
-    return end_writing(ledger, error);
+    if (!end_writing(ledger, error))
+        return false;
+    receipt_drop(ledger->arena, ledger->job->runs.items[0]->job, ledger->piece.shard.number);
+    return true;
 }
 
 void ledger_close(Ledger *ledger)

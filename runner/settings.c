@@ -1,6 +1,7 @@
 #include "runner/settings.h"
 
 #include "runner/progress.h"
+#include "runner/receipts.h"
 #include "runner/shell_words.h"
 #include "runner/templates.h"
 #include "runner/timers/timer.h"
@@ -255,20 +256,32 @@ static bool says_only_resume(int argc, char **argv, const Settings *settings)
     return settings->resume && !others;
 }
 
+static const char *find_interrupted(Arena *arena, const char *database, Error *error)
+{
+    Store *store = store_open(database, STORE_EXISTING, error);
+    Interruption last;
+    bool ok = store && store_find_interruption(store, arena, &last, error);
+    store_close(store);
+    const char *command = ok ? receipt_find(arena, last.job, last.shard) : NULL;
+    if (ok && !command)
+        error_input(error,
+                    "you did not start the interrupted run of %s from this folder, so it is not "
+                    "run unasked. If you trust its command, repeat it with --resume added:\n%s",
+                    database, text_visible(arena, last.command));
+    return command;
+}
+
 static bool parse_interrupted(Arena *arena, Settings *settings, Error *error)
 {
     const char *database = store_path(settings->database);
-    Store *store = store_open(database, STORE_EXISTING, error);
-    const char *command = store ? store_interrupted_command(store, arena, error) : NULL;
-    store_close(store);
+    const char *command = find_interrupted(arena, database, error);
     Words words = {0};
     if (!command || !shell_words_add(arena, command, &words, error))
         return false;
     progress_say("resuming: %s", command);
     int count = (int)words.count;
     LIST_PUSH(arena, &words, NULL);
-    bool ok = count ? parse(arena, count, (char **)words.items, settings, error)
-                    : error_input(error, "%s has no command for the interrupted run", database);
+    bool ok = parse(arena, count, (char **)words.items, settings, error);
     settings->database = database;
     settings->resume = true;
     return ok;

@@ -37,7 +37,8 @@ class Product:
         if aside:
             self.temporary = Path(aside) / "temporary"
             self.temporary.mkdir()
-            self.environment.update(TMPDIR=str(self.temporary), XDG_CACHE_HOME=f"{aside}/cache")
+            self.environment.update(TMPDIR=str(self.temporary), XDG_CACHE_HOME=f"{aside}/cache",
+                                    XDG_STATE_HOME=f"{aside}/state")
         # A sanitizer's finding must not pass for one of the programs' own exit codes.
         self.environment["ASAN_OPTIONS"] = "exitcode=99:handle_segv=0"
         self.environment["UBSAN_OPTIONS"] = "exitcode=99"

@@ -27,7 +27,7 @@ CREATE TABLE shard (
     run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     number   INTEGER NOT NULL,          -- from 1
     attempt  TEXT NOT NULL,             -- tells a copy of this shard from another measuring of it
-    command  TEXT,                      -- to resume it with; NULL if it was merged from elsewhere
+    command  TEXT,                      -- that began it; NULL if it was merged from elsewhere
     complete INTEGER NOT NULL,
     PRIMARY KEY (run, number)
 ) WITHOUT ROWID;

@@ -1,4 +1,6 @@
 """bench-run --resume, after runs that were really killed."""
+from pathlib import Path
+
 import pytest
 
 from device_cases import FAULTS
@@ -74,6 +76,32 @@ def test_with_nothing_to_resume_a_whole_command_starts_afresh(product):
         assert "starting a new one" in product.call("bench-run", *args).stderr
         assert query(product, "SELECT count(*) FROM runs WHERE complete") == [(runs,)]
     assert "no interrupted run" in product.refuses("bench-run", "--resume")
+
+
+def test_a_command_in_the_database_is_never_run(product):
+    args = two_sides(product)
+    kill_at(product, args, "before-3", results=4)
+    product.write("theirs", "#!/bin/sh\ntouch ran\n").chmod(0o755)
+    for table in "run", "shard":
+        query(product, f"UPDATE {table} SET command = 'bench-run before=./theirs after=./theirs'")
+
+    own = product.environment["XDG_STATE_HOME"]
+    product.environment["XDG_STATE_HOME"] = f"{own}-of-another-user"
+    message = product.refuses("bench-run", "--resume")
+    assert "not run unasked" in message and "before=./theirs" in message
+    product.environment["XDG_STATE_HOME"] = own
+    product.call("bench-run", "--resume")
+    assert query(product, "SELECT min(complete) FROM runs") == [(1,)]
+    assert not (product.folder / "ran").exists()
+    assert not list(Path(own).glob("*/*"))
+
+
+def test_a_run_that_was_interrupted_elsewhere_is_not_finished_here(product):
+    args = two_sides(product)
+    kill_at(product, args, "before-3", results=4, database="theirs.db")
+    product.call("bench-db", "merge", "theirs.db")
+    assert "starting a new one" in product.call("bench-run", *args, "--resume").stderr
+    assert query(product, "SELECT complete FROM runs") == [(0,), (0,), (1,), (1,)]
 
 
 def test_programs_get_the_launches_that_they_lack(product):
