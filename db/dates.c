@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -58,4 +59,34 @@ bool date_to_utc(const char *text, Figure *utc)
     struct tm parts;
     return read_date(text, &seconds) && gmtime_r(&seconds, &parts) &&
            strftime(utc->text, sizeof utc->text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+}
+
+static bool run_backwards(const Words *dates)
+{
+    bool falls = false;
+    for (size_t i = 1; i < dates->count; i++) {
+        int order = strcmp(dates->items[i], dates->items[i - 1]);
+        if (order > 0)
+            return false;
+        falls |= order < 0;
+    }
+    return falls;
+}
+
+static int by_date(const void *a, const void *b, void *dates)
+{
+    size_t x = *(const size_t *)a, y = *(const size_t *)b;
+    int order = strcmp(((const char **)dates)[x], ((const char **)dates)[y]);
+    return order ? order : (x > y) - (x < y);
+}
+
+size_t *dates_order(Arena *arena, const Words *dates)
+{
+    size_t *order = arena_array(arena, dates->count, sizeof *order);
+    bool is_backwards = run_backwards(dates);
+    for (size_t i = 0; i < dates->count; i++)
+        order[i] = is_backwards ? dates->count - 1 - i : i;
+    if (!is_backwards)
+        qsort_r(order, dates->count, sizeof *order, by_date, dates->items);
+    return order;
 }

@@ -4,10 +4,7 @@
 #include "db/dates.h"
 #include "db/operands.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#define DATE_EXAMPLES "such as 2026-03-01 or 2026-03-01T14:05:09+01:00"
 
 static bool read_date(Arena *arena, const char *text, void *field, Error *error)
 {
@@ -125,27 +122,31 @@ static bool read_operand(Arena *arena, const Import *import, Hints hints, const 
     return ok;
 }
 
-/* Until it is stored, a run's id is its place among those given, which breaks ties. */
-static int by_date(const void *a, const void *b)
+/* Sorts the runs from `first` on. Those that have no date are dated `now`. */
+static void sort_by_date(Arena *arena, Runs *runs, size_t first, const char *now)
 {
-    const Run *x = *(Run *const *)a, *y = *(Run *const *)b;
-    int order = strcmp(x->created, y->created);
-    return order ? order : (x->id > y->id) - (x->id < y->id);
+    Runs given = {0};
+    Words dates = {0};
+    for (size_t i = first; i < runs->count; i++) {
+        Run *run = runs->items[i];
+        run->created = run->created ? run->created : now;
+        LIST_PUSH(arena, &given, run);
+        LIST_PUSH(arena, &dates, run->created);
+    }
+    const size_t *order = dates_order(arena, &dates);
+    for (size_t i = 0; i < given.count; i++)
+        runs->items[first + i] = given.items[order[i]];
 }
 
 bool import_read(Arena *arena, const Import *import, const Hints *hints, const Words *operands,
                  Runs *runs, Error *error)
 {
-    LIST_EACH (operand, operands)
+    const char *now = arena_text(arena, format_now().text);
+    LIST_EACH (operand, operands) {
+        size_t first = runs->count;
         if (!read_operand(arena, import, *hints, *operand, runs, error))
             return false;
-    const char *now = arena_text(arena, format_now().text);
-    LIST_EACH (each, runs) {
-        Run *run = *each;
-        run->id = each - runs->items;
-        run->created = run->created ? run->created : now;
+        sort_by_date(arena, runs, first, now);
     }
-    if (runs->count)
-        qsort(runs->items, runs->count, sizeof(Run *), by_date);
     return true;
 }

@@ -262,6 +262,15 @@ def test_table_and_its_import_have_one_history(product):
         assert found["trends"][0]["notes"] == ["it failed in 1 of 20 runs"]
 
 
+def test_commits_of_one_day_keep_their_order_in_a_table_that_runs_backwards(product):
+    rows = [f"{commit_of(index)},{date_of(index // 5)},fill,{seconds}\n"
+            for index, seconds in enumerate(STEP)]
+    product.write("nightly.csv", "commit,date,name,time_s\n" + "".join(reversed(rows)))
+    product.call("bench-db", "import", "nightly.csv")
+    for operand in "nightly.csv", "nightly":
+        assert shifts(history(product, operand=operand)) == [("fill", 12, "regressed")]
+
+
 def test_folder_has_a_history_once_its_files_are_imported(product):
     files = [product.write(f"results/{99 - index}.json", json.dumps({
         "context": {"date": date_of(index)},
