@@ -58,6 +58,24 @@ bool command_export(Invocation *call, Error *error)
            call->exporter(stdout, call->arena, call->runs.items[0], &call->warnings, error);
 }
 
+/* A table's commits share a line. */
+static void say_imported(Invocation *call)
+{
+    const Runs *runs = &call->runs;
+    for (size_t first = 0, end = 0; first < runs->count; first = end) {
+        const Run *run = runs->items[first];
+        while (end < runs->count && text_equal(runs->items[end]->label, run->label) &&
+               text_equal(runs->items[end]->source, run->source))
+            end++;
+        if (end - first == 1)
+            say(call, "imported @%" PRId64 " as %s: %zu case%s of %s", run->id, run->label,
+                run->cases.count, plural(run->cases.count), run->source);
+        else
+            say(call, "imported @%" PRId64 " to @%" PRId64 " as %s: %zu runs of %s", run->id,
+                runs->items[end - 1]->id, run->label, end - first, run->source);
+    }
+}
+
 bool command_import(Invocation *call, Error *error)
 {
     if (!import_read(call->arena, &call->import, &call->sources.hints, &call->operands, &call->runs,
@@ -75,9 +93,7 @@ bool command_import(Invocation *call, Error *error)
     store_review_runs(call->store, call->arena, &added, &call->warnings);
     if (!store_commit(call->store, error))
         return false;
-    LIST_EACH (run, &call->runs)
-        say(call, "imported @%" PRId64 " as %s: %zu case%s of %s", (*run)->id, (*run)->label,
-            (*run)->cases.count, plural((*run)->cases.count), (*run)->source);
+    say_imported(call);
     return true;
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 void store_merge(Store *store, const char *path, Arena *arena, Merged *merged);
 /* Also deletes the launches and cases that no other run has. */
 void store_delete_runs(Store *store, const RunIds *runs);
-/* Says which of these runs lack shards, or are too old to take their label. */
+/* Says which of these runs lack shards, are too old to take their label, or repeat others. */
 void store_review_runs(Store *store, Arena *arena, const RunIds *runs, Words *warnings);
 
 typedef struct {

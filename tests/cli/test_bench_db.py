@@ -108,6 +108,15 @@ def test_a_table_gives_a_run_for_each_commit_in_order_of_date(product):
         ("nightly", "ccc", "2026-03-03T00:00:00Z", "ok", 1, pytest.approx(3e-3))]
 
 
+def test_a_table_that_is_imported_again_is_warned_of(product):
+    table = product.write("nightly.csv", HISTORY).name
+    first = product.call("bench-db", "import", table)
+    assert first.stdout == "imported @1 to @3 as nightly: 3 runs of nightly.csv\n"
+    assert "twice" not in first.stderr
+    product.write(table, HISTORY.replace("k,3,", "k,4,"))
+    assert "@4 repeats @1, and 1 more" in product.call("bench-db", "import", table).stderr
+
+
 def test_a_table_without_commits_gives_a_run_for_each_day(product):
     db(product, "import", product.write("t.csv", "date,name,time_ms\n2026-03-02 08:00,a,1\n"
                                                  "2026-03-02 08:01,b,1\n2026-03-01 08:00,a,2\n"))
