@@ -178,6 +178,21 @@ static bool read_row(Loader *loader, Arena *scratch, const Words *cells)
     return c && (!has_value || read_value(reader, c, &row, launch));
 }
 
+static void check_row_count(const Loader *loader)
+{
+    Reader *reader = loader->reader;
+    double rows = (double)loader->rows;
+    reader->run->incomplete |= !loader->has_run || rows < loader->row_count;
+    if (!loader->has_run)
+        reader_warn(reader, "the row with its run_label is gone, and others may be");
+    else if (rows < loader->row_count)
+        reader_warn(reader, "it has only %.0f of the %.0f rows that were exported", rows,
+                    loader->row_count);
+    else if (rows > loader->row_count)
+        reader_warn(reader, "it has %.0f rows, though only %.0f were exported", rows,
+                    loader->row_count);
+}
+
 static bool find_header(const Reader *reader, Header *header)
 {
     return header_find(reader, WORDS("run_uid", "name", "metric", "value", "launch"), header);
@@ -207,11 +222,7 @@ static bool read_file(Reader *reader)
     }
     if (!run->launches.count)
         run_launch(run, NULL);
-    if ((double)loader.rows < loader.row_count) {
-        run->incomplete = true;
-        reader_warn(reader, "it has only %zu of the %.0f rows that were exported", loader.rows,
-                    loader.row_count);
-    }
+    check_row_count(&loader);
     return !reader->error->code;
 }
 

@@ -93,6 +93,10 @@ def test_the_csv_may_be_sorted_and_says_when_rows_are_gone(product):
     comparison = product.compare("before", path)
     assert "only 210 of the 211 rows" in str(comparison["warnings"])
     assert not comparison["after"]["complete"]
+    write_rows(path, [row for row in rows if not row["run_label"]])
+    assert not product.compare("before", path)["after"]["complete"]
+    write_rows(path, rows + rows[-1:])
+    assert "212 rows, though only 211" in str(product.compare("before", path)["warnings"])
 
 
 @pytest.mark.parametrize("damage, words", [
