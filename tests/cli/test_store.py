@@ -108,3 +108,12 @@ def test_the_manual_names_the_columns_of_each_view(product):
     for (view,) in query(product, "SELECT name FROM sqlite_master WHERE type = 'view'"):
         columns = query(product, f"SELECT name FROM pragma_table_info('{view}')")
         assert re.search(rf"\| `{view}` \|.*\| {', '.join(name for (name,) in columns)}\b", manual)
+
+
+def test_whole_samples_divide_as_reals_and_pair_only_by_a_real_round(product):
+    restore(product)
+    for series, samples in (1, "[2,2]"), (2, "[3,3]"):
+        query(product, f"UPDATE series SET samples = '{samples}', rounds = '[0,-1]' "
+                       f"WHERE id = {series}")
+    assert query(product, "SELECT b.value / a.value FROM samples AS a JOIN samples AS b "
+                          "USING (launch, round) WHERE a.run = 1 AND b.run = 2") == [(1.5,)]

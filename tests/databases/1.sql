@@ -93,16 +93,17 @@ SELECT id AS run, label,
 FROM run ORDER BY id;
 CREATE VIEW results AS
 SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
-       status, reason, timer, bytes, flops, attributes, metric, unit, count,
-       coalesce(median, mean) AS value
+       status, reason, timer, bytes, flops, items, item_name, attributes, notes, metric, unit,
+       better, count, coalesce(median, mean) AS value
 FROM run
 JOIN result ON result.run = run.id
 JOIN bench_case ON bench_case.id = result.bench_case
 JOIN launch ON launch.id = result.launch
 LEFT JOIN series ON series.result = result.id;
 CREATE VIEW samples AS
-SELECT run.id AS run, label, name, benchmark, axes, variant, metric, unit, launch,
-       json_extract(rounds, '$[' || sample.key || ']') AS round, sample.value AS value
+SELECT run.id AS run, label, name, benchmark, axes, variant, status, metric, unit, launch,
+       nullif(json_extract(rounds, '$[' || sample.key || ']'), -1) AS round,
+       CAST(sample.value AS REAL) AS value
 FROM run
 JOIN result ON result.run = run.id
 JOIN bench_case ON bench_case.id = result.bench_case
