@@ -199,3 +199,39 @@ Estimate levels_climb(const Levels *levels, const Segment *segment)
     double from_middle = segment_leverage(segment, segment->first) - 1 / length;
     return estimate(levels, segment, segment->slope * (length - 1), 4 * from_middle);
 }
+
+/* The segment's outliers that are as large as the step, either way. */
+static size_t count_mimics(const Levels *levels, const double *values, const Segment *segment,
+                           double step)
+{
+    size_t mimics = 0;
+    for (size_t i = segment->first; i < segment->end; i++) {
+        double jump = fabs(values[i] - levels->cleaned[i]);
+        mimics += jump > 0 && fabs(jump - step) <= OUTLIER_DEVIATIONS * levels->noise;
+    }
+    return mimics;
+}
+
+static double log_choose(size_t n, size_t k)
+{
+    return lgamma((double)n + 1) - lgamma((double)k + 1) - lgamma((double)(n - k) + 1);
+}
+
+/* Fisher's exact test of the segment that a value is in against the level that it is on, where a
+ * mimic counts as being on the other level. */
+double levels_shuffle_chance(const Levels *levels, const double *values, const Segment *before,
+                             const Segment *after)
+{
+    double step = fabs(segment_at(after, after->first) - segment_at(before, before->end - 1));
+    size_t early = count_mimics(levels, values, before, step);
+    size_t late = count_mimics(levels, values, after, step);
+    if (!early && !late)
+        return 0;
+    size_t total = after->end - before->first, length = after->end - after->first;
+    size_t on_new_level = length - late + early;
+    double chance = 0;
+    for (size_t k = length - late; k <= length && k <= on_new_level; k++)
+        chance += exp(log_choose(on_new_level, k) + log_choose(total - on_new_level, length - k) -
+                      log_choose(total, length));
+    return chance;
+}

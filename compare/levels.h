@@ -23,4 +23,10 @@ Estimate levels_finish(const Levels *levels, const Segment *segment);
 /* From the start of a segment to its finish. */
 Estimate levels_climb(const Levels *levels, const Segment *segment);
 
+/* Rounded values, and noise with two modes, make false steps. They give themselves away by outliers
+ * of the step's size. Then this is the chance that shuffling the two segments' values sorts them as
+ * well as they are. Without such outliers it is 0. */
+double levels_shuffle_chance(const Levels *levels, const double *values, const Segment *before,
+                             const Segment *after);
+
 #endif

@@ -45,6 +45,7 @@ static double unscale(Scaling scaling, double scaled)
 /* Where a segment begins and ends. This is all that is kept of the search for levels. */
 typedef struct {
     Estimate start, finish, climb;
+    double shuffle_chance; /* of the step into it */
 } Piece;
 
 typedef struct {
@@ -69,7 +70,9 @@ static Outline draw_outline(Arena *arena, Trend *trend)
     outline.pieces = arena_array(arena, levels.segments.count, sizeof(Piece));
     LIST_EACH (segment, &levels.segments) {
         Piece piece = {levels_start(&levels, segment), levels_finish(&levels, segment),
-                       levels_climb(&levels, segment)};
+                       levels_climb(&levels, segment),
+                       segment->first ? levels_shuffle_chance(&levels, values, segment - 1, segment)
+                                      : 0};
         outline.pieces[trend->stretches.count] = piece;
         LIST_PUSH(arena, &trend->stretches,
                   (Stretch){segment->first, segment->end,
@@ -84,17 +87,21 @@ static Outline draw_outline(Arena *arena, Trend *trend)
 typedef struct {
     double from;
     Estimate by;
+    double least_tail; /* what the values' order allows, however exact the levels seem */
 } Move;
 
 /* Every level's error comes from the one estimate of the noise, and shares its freedom. */
 static Move move_between(Estimate from, Estimate to)
 {
-    return (Move){from.center, {to.center - from.center, hypot(from.error, to.error), to.freedom}};
+    return (Move){
+        from.center, {to.center - from.center, hypot(from.error, to.error), to.freedom}, 0};
 }
 
 static Move step_into(const Outline *outline, size_t index)
 {
-    return move_between(outline->pieces[index - 1].finish, outline->pieces[index].start);
+    Move step = move_between(outline->pieces[index - 1].finish, outline->pieces[index].start);
+    step.least_tail = outline->pieces[index].shuffle_chance;
+    return step;
 }
 
 /* The threshold, as the size of a move from this level. */
@@ -117,7 +124,7 @@ static double move_p(const Outline *outline, Move move)
     if (!exceeds(outline, move, estimate_margin(move.by)))
         return 1;
     double tail = student_tail(fabs(move.by.center) / move.by.error, move.by.freedom);
-    return fmin(1, 2 * tail * (double)(outline->trend->readings.count - 3));
+    return fmin(1, 2 * fmax(tail, move.least_tail) * (double)(outline->trend->readings.count - 3));
 }
 
 static Verdict direction_of(const Trend *trend, bool rose)
@@ -201,7 +208,7 @@ static void add_drift(Arena *arena, const Outline *outline, double cutoff)
         later =
             i == last ? piece->climb : move_between(piece->start, outline->pieces[last].finish).by;
         parts += (i < last) + (is_ramp ? 2U : 0U);
-        Move move = {piece->start.center, add_estimates(settled, later)};
+        Move move = {piece->start.center, add_estimates(settled, later), 0};
         if (parts < 2 || (i == last && !is_ramp) || move_p(outline, move) > ERROR_RATE)
             continue;
         Shift drift = shift_of(outline, SHIFT_DRIFT, is_ramp ? stretch->first : stretch->end - 1,
@@ -219,7 +226,7 @@ static bool add_newest_outliers(Arena *arena, const Outline *outline)
     Trend *trend = outline->trend;
     const Reading *readings = trend->readings.items;
     double level = outline->pieces[trend->stretches.count - 1].finish.center;
-    Move move = {level, {.center = scale(outline->scaling, trend_newest_value(trend)) - level}};
+    Move move = {level, {.center = scale(outline->scaling, trend_newest_value(trend)) - level}, 0};
     size_t first = trend->readings.count;
     while (first > 1 && readings[first - 1].is_outlier &&
            (scale(outline->scaling, readings[first - 1].value) > level) == (move.by.center > 0))

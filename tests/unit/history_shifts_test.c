@@ -118,9 +118,9 @@ TEST(flat_series_have_a_change_in_at_most_one_percent)
             Rates rates = measure((Design){shape, .runs = lengths[i]}, 1000);
             printf("  %4.1f (%3.1f)", rates.changed, rates.drifted);
             /* Few runs cannot show that values are tied or correlated, and wandering is real. */
-            bool is_fair = shape <= SPIKY || (lengths[i] >= 100 && shape != WANDERING);
-            assert_true(rates.changed <= (is_fair ? 1 : 10));
-            assert_true(rates.drifted <= (is_fair ? 1 : 10));
+            bool is_fair = shape <= SPIKY || lengths[i] >= (shape == CORRELATED ? 100 : 30);
+            double allowed = shape == WANDERING ? 10 : is_fair ? 1 : 3;
+            assert_true(rates.changed <= allowed && rates.drifted <= allowed);
         }
         printf("\n");
     }
@@ -211,6 +211,17 @@ TEST(exact_counts_change_by_their_exact_ratio)
     assert_near(trend->shifts.items[1].low, 1.2, 1e-4);
 }
 
+TEST(a_level_that_an_outlier_reached_before_takes_longer_to_prove)
+{
+    const Trend *early = judge(arena, trend_of(arena, VALUES(4, 4, 5, 4, 4, 4, 4, 4, 5, 5)));
+    assert_int_equal(count_shifts(early, SHIFT_CHANGE), 0);
+    assert_int_equal(count_shifts(early, SHIFT_UNCONFIRMED), 1);
+    /* By hand, 8 of the 6435 ways to choose the last 7 are as good: 2 * 12 * 8 / 6435 = 0.03. */
+    const Trend *later =
+        judge(arena, trend_of(arena, VALUES(4, 4, 5, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5)));
+    assert_int_equal(count_shifts(later, SHIFT_CHANGE), 1);
+}
+
 TEST(false_changes_stay_rare_among_many_trends)
 {
     Random random = {3};
@@ -235,6 +246,7 @@ int main(void)
         CASE(a_lone_outlier_is_no_change_wherever_it_is),
         CASE(an_outlier_near_a_step_does_not_move_it),
         CASE(exact_counts_change_by_their_exact_ratio),
+        CASE(a_level_that_an_outlier_reached_before_takes_longer_to_prove),
         CASE(false_changes_stay_rare_among_many_trends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
