@@ -73,6 +73,7 @@ typedef struct {
     double before, after;
     double ratio, low, high; /* with its 95% interval; none from or to zero */
     Verdict verdict;         /* regressed, improved or changed */
+    bool has_lasted;         /* of a change: all levels since are surely beyond the threshold too */
     Words causes;            /* the conditions that changed with it: "driver 570.1 → 580.2" */
 } Shift;
 

@@ -251,15 +251,27 @@ static void add_unproven_step(Arena *arena, const Outline *outline, double cutof
                            estimate_margin(move.by)));
 }
 
+static bool has_lasted(const Outline *outline, size_t index, bool rose)
+{
+    for (size_t i = index; i < outline->trend->stretches.count; i++) {
+        Move since = move_between(outline->pieces[index - 1].finish, outline->pieces[i].finish);
+        if ((since.by.center > 0) != rose || !exceeds(outline, since, estimate_margin(since.by)))
+            return false;
+    }
+    return true;
+}
+
 static void add_shifts(Arena *arena, const Outline *outline, double cutoff)
 {
     Trend *trend = outline->trend;
     for (size_t i = 1; i < trend->stretches.count; i++) {
+        if (!is_change(outline, i, cutoff))
+            continue;
         Move move = step_into(outline, i);
-        if (is_change(outline, i, cutoff))
-            add_shift(arena, trend,
-                      shift_of(outline, SHIFT_CHANGE, trend->stretches.items[i].first, move,
-                               estimate_margin(move.by)));
+        Shift change = shift_of(outline, SHIFT_CHANGE, trend->stretches.items[i].first, move,
+                                estimate_margin(move.by));
+        change.has_lasted = has_lasted(outline, i, move.by.center > 0);
+        add_shift(arena, trend, change);
     }
     size_t changes = trend->shifts.count;
     add_drift(arena, outline, cutoff);

@@ -14,12 +14,19 @@ static bool is_undone(const Trend *trend, const Shift *shift)
            left <= trend->threshold * fmin(fabs(level), fabs(shift->before));
 }
 
-/* An earlier change is past, whichever way it went. Of the rest, bad news comes first. */
+/* An earlier change is past, unless it is a regression that was mended only in part. Of the rest,
+ * bad news comes first. */
 static const Shift *find_news(const Trend *trend)
 {
-    const Shift *newest[SHIFT_KIND_COUNT] = {0}, *news = NULL;
-    LIST_EACH (shift, &trend->shifts)
+    const Shift *newest[SHIFT_KIND_COUNT] = {0}, *news = NULL, *unmended = NULL;
+    LIST_EACH (shift, &trend->shifts) {
         newest[shift->kind] = is_undone(trend, shift) ? NULL : shift;
+        if (shift->has_lasted && shift->verdict == VERDICT_REGRESSED)
+            unmended = shift;
+    }
+    const Shift *change = newest[SHIFT_CHANGE];
+    if (unmended && (!change || change->verdict != VERDICT_REGRESSED))
+        return unmended;
     for (ShiftKind kind = 0; kind < SHIFT_KIND_COUNT; kind++) {
         if (newest[kind] && newest[kind]->verdict == VERDICT_REGRESSED)
             return newest[kind];

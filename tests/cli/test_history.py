@@ -139,6 +139,7 @@ def test_same_must_be_earned(product, values, doubt):
     (FLAT, "same", None, None),
     (STEP, "regressed", "1 regressed", "1 regressed"),
     (STEP + FLAT, "improved", None, None),
+    (noisy((1, 8), (1.5, 8), (1.4, 8)), "regressed", "1 regressed", "1 regressed"),
     ([1e-3 * 1.002 ** index for index in range(20)], "regressed", "1 regressed", "1 regressed"),
     ([1e-3 * 1.002 ** index for index in range(20)] + [5e-4] * 5, "improved", None, None),
     (FLAT + ["failed"], "failed", "1 newly failed", "1 newly failed"),
@@ -147,8 +148,8 @@ def test_same_must_be_earned(product, values, doubt):
     (["skipped"] * 5, "skipped", None, None),
     (FLAT + [None], "removed", None, "1 newly removed"),
     (STEP + [None] * 2, "removed", None, None),
-], ids=["flat", "step", "reverted", "drift", "drift undone", "newly failed", "still failed",
-        "newly skipped", "always skipped", "newly removed", "long removed"])
+], ids=["flat", "step", "reverted", "half mended", "drift", "drift undone", "newly failed",
+        "still failed", "newly skipped", "always skipped", "newly removed", "long removed"])
 def test_gate_judges_how_things_stand(product, values, verdict, reason, strict_reason):
     store(product, {"fill": values, "other": [1e-3] * len(values)})
     assert verdicts(history(product))["fill"] == verdict
