@@ -2,14 +2,21 @@
 
 #include "common/text.h"
 
-static bool ends_incomplete(const History *history)
+/* Says which machine's newest run is incomplete, or NULL. That may be an old run. */
+static const char *incomplete_end(Arena *arena, const History *history)
 {
+    const Moments *moments = &history->moments;
+    if (moments->items[moments->count - 1].incomplete) /* it may be empty, and on no machine */
+        return "the newest run is incomplete";
     LIST_EACH (each, &history->machines) {
         const Machine *machine = *each;
-        if (history->moments.items[machine->moments.items[machine->moments.count - 1]].incomplete)
-            return true;
+        const Moment *newest = &moments->items[machine->moments.items[machine->moments.count - 1]];
+        if (newest->incomplete)
+            return arena_format(arena, "@%lld, the newest run on %s, is incomplete",
+                                (long long)newest->run,
+                                *machine->name ? machine->name : "an unknown machine");
     }
-    return history->moments.items[history->moments.count - 1].incomplete; /* it may be empty */
+    return NULL;
 }
 
 /* What to call the trend if it stops the gate, else NULL. */
@@ -52,8 +59,9 @@ bool history_gate_pass(Arena *arena, Gate gate, const History *history, Error *e
         if (found[i].trends)
             LIST_PUSH(arena, &reasons,
                       arena_format(arena, "%zu %s", found[i].trends, found[i].name));
-    if (ends_incomplete(history))
-        LIST_PUSH(arena, &reasons, "the newest run is incomplete");
+    const char *incomplete = incomplete_end(arena, history);
+    if (incomplete)
+        LIST_PUSH(arena, &reasons, incomplete);
     return !reasons.count || error_set(error, EXIT_FOUND, "%s does not pass the gate: %s",
                                        history->label, words_join(arena, &reasons, ", "));
 }

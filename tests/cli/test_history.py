@@ -173,6 +173,8 @@ def test_incomplete_run_counts_but_removes_nothing(product):
         (21, "same"), (20, "same")]
     assert "1 run is incomplete" in found["warnings"][0]
     assert "the newest run is incomplete" in gate(product, "--gate", code=1)
+    store(product, {"fill": FLAT}, 21, {**GPU, "gpu": "Newer GPU"})
+    assert "@21, the newest run on Model GPU, is incomplete" in gate(product, "--gate", code=1)
 
 
 def test_control_runs_are_left_out_unless_there_are_no_others(product):
