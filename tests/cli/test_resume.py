@@ -34,7 +34,7 @@ def test_only_what_is_lacking_is_measured(product, repeats_the_command):
 def test_a_resumed_run_can_be_interrupted_and_resumed_again(product):
     args = *two_sides(product), "--launches", 3
     kill_at(product, args, "before-2", results=2, database="other.db")
-    kill_at(product, ["--resume"], "before-4", results=6, database="other.db")
+    kill_at(product, ["--resume"], "before-4", results=8, database="other.db")
     product.call("bench-run", "--resume", "--db=other.db")
     (product.folder / "other.db").rename(product.folder / "bench.db")
     assert launches_by_case(product, "before") == launches_by_case(product, "after") == [3] * 5
