@@ -39,6 +39,20 @@ void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t s
     }
 }
 
+void sql_check_device(Store *store, int64_t run)
+{
+    if (SQL_RUN(store,
+                "SELECT count(DISTINCT json_extract(environment, '$." ENV_DEVICE "')) FROM run"
+                " JOIN run_launch ON run = run.id JOIN launch ON launch.id = launch"
+                " WHERE run.id = ? AND sweep NOT NULL",
+                sql_integer(run)) > 1)
+        error_input(
+            &store->error,
+            "%s would hold one run that was measured partly on a GPU and partly on the CPU. "
+            "Measure the rest on a machine like the first",
+            store->path);
+}
+
 void sql_settle_run(Store *store, int64_t run)
 {
     SQL_RUN(store,

@@ -168,6 +168,7 @@ void store_merge(Store *store, const char *path, Arena *arena, Merged *merged)
         transfer.ours = sql_integer(copy_heading(&transfer));
         copy_shards(&transfer);
         copy_launches(&transfer);
+        sql_check_device(store, transfer.ours.integer);
         copy_results(&transfer);
         sql_settle_run(store, transfer.ours.integer);
         run_ids_add_once(arena, &merged->runs, transfer.ours.integer);

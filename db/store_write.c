@@ -163,6 +163,8 @@ void store_add_launch(Store *store, const Run *run, uint32_t launch)
     const Launch *it = &run->launches.items[launch];
     Value environment = properties_json(scratch, &it->environment, "{}");
     join_launch(store, run, it, environment);
+    if (sqlite3_changes(store->database)) /* it is new to the run */
+        sql_check_device(store, run->id);
     SQL_RUN(store, "UPDATE launch SET environment = ?1 WHERE uid = ?2 AND environment != ?1",
             environment, sql_text(it->uid));
     arena_free(scratch);

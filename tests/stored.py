@@ -69,3 +69,9 @@ def kill_at(product, args, hold, results, database="bench.db"):
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
     held.unlink()
+
+
+def move_to_gpu(product, database):
+    """As if --device auto had found one."""
+    query(product, "UPDATE launch SET environment = json_set(environment, '$.device', 'cuda')",
+          database)

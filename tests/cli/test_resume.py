@@ -6,7 +6,7 @@ import pytest
 from device_cases import FAULTS
 from kernels import QUICK
 from product import ROOT
-from stored import holding_kernel, kill_at, query, two_sides
+from stored import contents, holding_kernel, kill_at, move_to_gpu, query, two_sides
 
 APART = "--env", "after:SIDE=1", "--launches", 2
 SAMPLES = "SELECT * FROM samples WHERE launch = 1 ORDER BY run, name, metric, round"
@@ -67,6 +67,14 @@ def test_other_code_cases_or_commits_never_join_a_run(product):
     product.write("new.c", holding_kernel("after", spin_us=1))
     assert "another sweep" in product.refuses("bench-run", "--resume")
     assert (product.folder / "bench.db").read_bytes() == stored
+
+
+def test_a_run_that_began_on_a_gpu_is_not_finished_on_the_cpu(product):
+    kill_at(product, two_sides(product), "before-3", results=4)
+    move_to_gpu(product, "bench.db")
+    stored = contents(product)
+    assert "partly on the CPU" in product.refuses("bench-run", "--resume")
+    assert contents(product) == stored
 
 
 def test_with_nothing_to_resume_a_whole_command_starts_afresh(product):

@@ -4,7 +4,7 @@ import pytest
 from device_cases import FAULTS
 from kernels import QUICK
 from result_files import FIXTURES
-from stored import contents, kill_at, query, two_sides
+from stored import contents, kill_at, move_to_gpu, query, two_sides
 
 SWEEP = *QUICK, FAULTS, "--control", "--axis", "n=1:7:+1"
 NAMES = [f"faults/n={n}" for n in range(1, 8)]
@@ -102,6 +102,13 @@ def test_a_stranger_is_refused_and_nothing_is_merged(product, shard, args, words
     message = merge(product, "1.db", "stranger.db", code=2).stderr
     assert "cannot merge stranger.db" in message and words in message
     assert not any(contents(product).values())
+
+
+def test_a_shard_from_a_node_without_a_gpu_does_not_join_those_with_one(product):
+    for shard in "1/2", "2/2":
+        measure(product, shard)
+    move_to_gpu(product, "1.db")
+    assert "partly on the CPU" in merge(product, "1.db", "2.db", code=2).stderr
 
 
 @pytest.mark.parametrize("starts_over", [False, True])
