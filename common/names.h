@@ -1,4 +1,5 @@
-/* Case names and the axes in them, both ways: "fill/type=int/elements=1024". */
+/* Case names and the axes in them, both ways: "fill/type=int/elements=1024". And kernels' names,
+ * made short enough to read. */
 #ifndef COMMON_NAMES_H
 #define COMMON_NAMES_H
 
@@ -15,5 +16,12 @@ const char *name_to_axes(Arena *arena, const char *name, Axes *axes);
 
 /* The case of this name. If it is new, it is added with the axes that the name holds. */
 Case *run_case_by_name(Run *run, const char *name);
+
+/* "scale<float>" for "void ns::scale<float>(float*, int)": a C++ function without its return type,
+ * parameters and namespaces. */
+const char *name_abridge(Arena *arena, const char *signature);
+
+/* The name if it fits in `columns`. Otherwise as much as does, and then "…". */
+const char *name_shorten(Arena *arena, const char *name, size_t columns);
 
 #endif

@@ -1,5 +1,6 @@
 #include "compare/differences.h"
 
+#include "common/names.h"
 #include "common/text.h"
 #include "common/units.h"
 
@@ -16,21 +17,12 @@ typedef struct {
 } Kernel;
 typedef LIST(Kernel) Kernels;
 
-static const char *shorten(Arena *arena, const char *name)
-{
-    size_t length = text_fit(name, LONGEST_NAME);
-    return name[length] ? arena_format(arena, "%.*s…", (int)length, name) : name;
-}
-
 /* A function's own name, without its return type, scopes, template arguments or parameters. */
-static const char *own_name(Arena *arena, const char *name)
+static const char *own_name(Arena *arena, const char *signature)
 {
-    static const char hidden[] = "(anonymous namespace)";
-    const char *start = name, *end = name;
-    for (; *end && *end != '<' && (*end != '(' || text_starts_with(end, hidden)); end++)
-        if (*end == ' ' || *end == ':')
-            start = end + 1;
-    return end > start ? arena_slice(arena, start, (size_t)(end - start)) : name;
+    const char *name = name_abridge(arena, signature);
+    size_t length = strcspn(name, "<");
+    return length ? arena_slice(arena, name, length) : name;
 }
 
 static Kernels list_kernels(Arena *arena, const Case *c)
@@ -137,8 +129,9 @@ static const char *telling_part(Arena *arena, const Kernel *kernel, const Kernel
     while (start && !strchr("<(,: ", name[start - 1]))
         start--;
     end += strcspn(name + end, "<>(),:");
+    const char *part = arena_slice(arena, name + start, end - start);
     return arena_format(arena, "%s<…%s…>", kernel->short_name,
-                        shorten(arena, arena_slice(arena, name + start, end - start)));
+                        name_shorten(arena, part, LONGEST_NAME));
 }
 
 static void add_pair(Arena *arena, Words *parts, const Kernel *before, const Kernel *after,

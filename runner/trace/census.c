@@ -1,6 +1,7 @@
 #include "runner/trace/census.h"
 
 #include "common/text.h"
+#include "runner/demangle.h"
 #include "runner/trace/kernel_names.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 static Kernel *find_by_signature(Census *census, ActivityKind kind, const char *symbol)
 {
     Arena *arena = census->arena, *scratch = arena_new();
-    const char *signature = kernel_signature(scratch, symbol);
+    const char *signature = demangle(scratch, symbol);
     Kernel *kernel = kind == ACTIVITY_KERNEL ? map_get(&census->by_signature, signature) : NULL;
     if (!kernel) {
         kernel = ARENA_NEW(arena, Kernel);

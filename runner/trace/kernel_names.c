@@ -2,99 +2,24 @@
 
 #include "common/list.h"
 #include "common/map.h"
+#include "common/names.h"
 #include "common/text.h"
+#include "runner/demangle.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* <cxxabi.h> is C++, though the function is not. */
-char *demangle(const char *symbol, char *buffer, size_t *size,
-               int *status) __asm__("__cxa_demangle");
-
-const char *kernel_signature(Arena *arena, const char *symbol)
-{
-    /* It reads types too, and would call a kernel named "f" float. */
-    char *demangled = text_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    const char *signature = arena_text(arena, demangled ? demangled : symbol);
-    free(demangled);
-    return signature;
-}
-
-static void cut(Text *text, size_t length)
-{
-    text->length = length;
-    text->bytes[length] = '\0';
-}
-
-/* Where the part of a qualified name that is being written starts, and where its parameters do. */
-typedef struct {
-    size_t start, parameters; /* 0: it has none so far */
-} Part;
-
-/* The part turns out to be a scope. Functions and templates say what a kernel does, and stay.
- * Namespaces go, and so do the lambdas that lie between a function and its innermost one. */
-static Part close_scope(Text *name, Part part)
-{
-    const char *scope = name->bytes + part.start;
-    if (!strpbrk(scope, "<(") || strchr("({", *scope) || text_starts_with(scope, "operator()")) {
-        cut(name, part.start);
-    } else {
-        cut(name, part.parameters ? part.parameters : name->length);
-        text_add(name, "::");
-    }
-    return (Part){name->length, 0};
-}
-
-/* Abridges up to the bracket that closes this level, and gives its place. */
-static const char *abridge(Text *name, const char *c, bool is_outermost)
-{
-    Part part = {name->length, 0};
-    while (*c && (is_outermost || !strchr(">)}", *c))) {
-        if (text_starts_with(c, "::") || text_starts_with(c, " const::")) {
-            part = close_scope(name, part);
-            c = strstr(c, "::") + 2;
-        } else if (strchr("<({", *c)) {
-            bool is_first = name->length == part.start;
-            if (*c == '(' && !is_first && !part.parameters)
-                part.parameters = name->length;
-            text_add_slice(name, c, 1);
-            c = abridge(name, c + 1, false);
-            if (*c)
-                text_add_slice(name, c++, 1);
-            if (is_first && (isdigit((unsigned char)*c) || *c == '-')) /* a cast: "(Mode)2" */
-                cut(name, part.start);
-        } else if (*c == ' ') {
-            if (is_outermost) /* that was the return type */
-                cut(name, 0);
-            else if (c[1] != '>')
-                text_add(name, " ");
-            part = (Part){name->length, 0};
-            c++;
-        } else {
-            text_add_slice(name, c++, 1);
-        }
-    }
-    if (is_outermost && part.parameters)
-        cut(name, part.parameters);
-    return c;
-}
 
 static const char *abridged(Arena *arena, const char *symbol)
 {
-    const char *signature = kernel_signature(arena, symbol);
-    if (text_equal(signature, symbol))
-        return signature;
-    Text name = text_new(arena);
-    abridge(&name, signature, true);
-    return name.length ? name.bytes : signature;
+    const char *signature = demangle(arena, symbol);
+    return text_equal(signature, symbol) ? signature : name_abridge(arena, signature);
 }
 
 /* As much of `name` as fits before a tag that stands for all of `whole`. */
 static const char *tagged(Arena *arena, const char *name, const char *whole)
 {
-    size_t length = text_fit(name, KERNEL_NAME_COLUMNS - text_width("… #12345678"));
-    return arena_format(arena, "%.*s%s #%08x", (int)length, name, name[length] ? "…" : "",
+    size_t columns = KERNEL_NAME_COLUMNS - text_width("… #12345678");
+    return arena_format(arena, "%s #%08x", name_shorten(arena, name, columns),
                         (unsigned)hash_text(whole));
 }
 
@@ -129,7 +54,7 @@ const char *kernel_family(Arena *arena, const char *symbol)
 
 const char *kernel_distinct_name(Arena *arena, const char *symbol)
 {
-    const char *signature = kernel_signature(arena, symbol);
+    const char *signature = demangle(arena, symbol);
     return !text_equal(signature, symbol) && text_width(signature) <= KERNEL_NAME_COLUMNS
                ? signature
                : tagged(arena, abridged(arena, symbol), signature);

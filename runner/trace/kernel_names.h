@@ -1,13 +1,10 @@
-/* Names for kernels that people can read. The only module that uses the C++ library. */
+/* Names for kernels that people can read. */
 #ifndef RUNNER_TRACE_KERNEL_NAMES_H
 #define RUNNER_TRACE_KERNEL_NAMES_H
 
 #include "common/memory.h"
 
 enum { KERNEL_NAME_COLUMNS = 96 };
-
-/* "void ns::scale<float>(float*, int)". What is no C++ symbol stays as it is. */
-const char *kernel_signature(Arena *arena, const char *symbol);
 
 /* "scale<float>": without the return type, parameters and namespaces, and at most
  * KERNEL_NAME_COLUMNS wide. It depends on nothing but the symbol, so that runs agree on it. */

@@ -1,20 +1,17 @@
-# bench-trace, the library that it injects, and the programs that test them.
+# bench-trace, the library that it injects, and the programs that test them. CUPTI_ROOT comes from
+# runner/cupti/rules.mk.
 
 TRACE_SOURCES  := $(filter-out %/main.c,$(wildcard runner/trace/*.c))
 TRACE          := $(BUILD)/objects/trace.a
 TRACE_GUEST    := runner/trace/pipeline.c runner/trace/ring.c
 TRACE_TESTS    := $(BUILD)/tests/trace
-TRACE_CUPTI    := $(if $(NVCC),$(firstword $(wildcard \
-                    $(addsuffix /include/cupti_activity.h,$(CUDA_ROOT) $(CUDA_ROOT)/extras/CUPTI))))
-TRACE_INCLUDES  = -I. $(CUDA_INCLUDES) -isystem $(dir $(TRACE_CUPTI)) -fPIC
+TRACE_INCLUDES  = -I. $(CUDA_INCLUDES) -isystem $(CUPTI_ROOT)/include -fPIC
 
 PROGRAMS += $(BIN)/bench-trace
 
 $(TRACE): $(call objects,$(TRACE_SOURCES))
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
-# For its demangler. By this name it needs no C++ development package.
-$(BIN)/bench-trace $(BUILD)/tests/unit/trace_test: LIBRARIES += -l:libstdc++.so.6
 $(BIN)/bench-trace: $(call objects,runner/trace/main.c) $(TRACE) $(RUNNER)
 $(BUILD)/tests/unit/trace_test: $(call objects,$(addprefix runner/trace/,kernel_names.c ring.c census.c))
 
@@ -24,7 +21,7 @@ $(TRACE_TESTS)/stress: tests/trace/stress.c $(TRACE_GUEST) $(wildcard runner/tra
 	    -fsanitize=thread -o $@ $(filter %.c,$^)
 run-tests: $(TRACE_TESTS)/stress
 
-ifeq ($(TRACE_CUPTI),)
+ifeq ($(CUPTI_ROOT),)
 OMITTED += runner/trace/inject tests/trace/fake
 else
 PLUGINS += $(PRIVATE)/trace-inject.so

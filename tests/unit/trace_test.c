@@ -3,6 +3,7 @@
 #include "runner/trace/ring.h"
 #include "tests/unit/support.h"
 
+#include "common/names.h"
 #include "common/text.h"
 
 /* The symbols are g++'s, for the declarations beside them. */
@@ -35,6 +36,13 @@ TEST(a_name_keeps_what_tells_kernels_apart)
         assert_string_equal(kernel_name(arena, kernels[i].symbol), kernels[i].name);
         assert_string_equal(kernel_family(arena, kernels[i].symbol), kernels[i].family);
     }
+}
+
+TEST(endless_brackets_do_not_overflow_the_stack)
+{
+    enum { BRACKETS = 2000000 };
+    char *signature = memset(arena_array(arena, BRACKETS + 1, 1), '<', BRACKETS);
+    assert_int_equal(strlen(name_abridge(arena, signature)), BRACKETS);
 }
 
 TEST(long_names_are_cut_and_still_differ)
@@ -137,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(a_name_keeps_what_tells_kernels_apart),
+        CASE(endless_brackets_do_not_overflow_the_stack),
         CASE(long_names_are_cut_and_still_differ),
         CASE(the_sample_is_bounded_fair_and_the_same_every_time),
         CASE(endless_kernels_and_shapes_are_still_counted),
