@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "compare/causes.h"
+#include "compare/differences.h"
 #include "compare/match.h"
 #include "compare/sweeps.h"
 #include "compare/verdict.h"
@@ -29,6 +30,17 @@ static void note_other_name(Arena *arena, Row *row)
     if (before && after && !text_equal(before->name, after->name) &&
         !text_equal(before->benchmark, after->benchmark))
         LIST_PUSH(arena, &row->notes, arena_format(arena, "after, it is %s", after->name));
+}
+
+/* A traced kernel's time is that of one call, so it can stay the same while the program slows. */
+static void note_calls(Arena *arena, Row *row)
+{
+    if (!text_equal(row->metric, METRIC_TIME))
+        return;
+    const char *note =
+        differences_in_calls(arena, row->before.source, row->after.source, row->threshold);
+    if (note)
+        LIST_PUSH(arena, &row->notes, note);
 }
 
 /* Ratios of different metrics do not average, so the mean is of time, or else of the first. */
@@ -87,6 +99,7 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
     LIST_EACH (each, rows) {
         Row *row = *each;
         note_other_name(arena, row);
+        note_calls(arena, row);
         add_case_notes(arena, row, row->before.source, row->after.source, "before");
         add_case_notes(arena, row, row->after.source, row->before.source, "after");
         comparison->tally[row->verdict]++;

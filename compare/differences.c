@@ -2,6 +2,7 @@
 
 #include "common/names.h"
 #include "common/text.h"
+#include "common/traces.h"
 #include "common/units.h"
 
 #include <math.h>
@@ -12,7 +13,8 @@ enum { MOST_PARTS = 4, LONGEST_NAME = 100 };
 /* One of a case's kernels. */
 typedef struct {
     const Properties *attributes;
-    const char *key, *name, *short_name;
+    const char *prefix; /* of the keys of its facts */
+    const char *name, *short_name;
     bool is_matched;
 } Kernel;
 typedef LIST(Kernel) Kernels;
@@ -33,13 +35,14 @@ static Kernels list_kernels(Arena *arena, const Case *c)
         if (!name)
             return kernels;
         LIST_PUSH(arena, &kernels,
-                  (Kernel){&c->attributes, key, name, own_name(arena, name), false});
+                  (Kernel){&c->attributes, arena_format(arena, "%s.", key), name,
+                           own_name(arena, name), false});
     }
 }
 
 static const char *fact(Arena *arena, const Kernel *kernel, const char *name)
 {
-    return properties_get(kernel->attributes, arena_format(arena, "%s.%s", kernel->key, name));
+    return properties_get(kernel->attributes, arena_format(arena, "%s%s", kernel->prefix, name));
 }
 
 static bool differ(const char *before, const char *after)
@@ -66,20 +69,25 @@ static void add_memory(Text *text, const char *name, const char *before, const c
         text_printf(text, "%s %s → %s bytes", name, before, after);
 }
 
+/* "4× fewer blocks", in whole numbers from `whole_from` up. False if the factor is too small. */
+static bool add_factor(Text *text, const char *things, double before, double after,
+                       double whole_from)
+{
+    double factor = fmax(before, after) / fmin(before, after);
+    if (!isfinite(factor) || factor < 1.5)
+        return false;
+    factor = factor >= whole_from ? round(factor) : round(10 * factor) / 10;
+    text_separate(text, ", ");
+    text_printf(text, "%.10g× %s %s", factor, after > before ? "more" : "fewer", things);
+    return true;
+}
+
 static void add_grid(Text *text, const char *name, const char *before, const char *after)
 {
     double old_blocks, new_blocks;
-    if (!differ(before, after) || !parse_size(before, &old_blocks) ||
-        !parse_size(after, &new_blocks))
-        return;
-    double factor = fmax(old_blocks, new_blocks) / fmin(old_blocks, new_blocks);
-    if (!isfinite(factor) || factor < 1.5) {
+    if (differ(before, after) && parse_size(before, &old_blocks) &&
+        parse_size(after, &new_blocks) && !add_factor(text, "blocks", old_blocks, new_blocks, 2))
         add_change(text, name, before, after);
-        return;
-    }
-    factor = factor >= 2 ? round(factor) : round(10 * factor) / 10;
-    text_separate(text, ", ");
-    text_printf(text, "%.10g× %s blocks", factor, new_blocks > old_blocks ? "more" : "fewer");
 }
 
 static const char *compare_kernels(Arena *arena, const Kernel *before, const Kernel *after)
@@ -191,8 +199,35 @@ static bool is_telling(const char *key)
            !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
 }
 
+static bool differ_in(const char *key, const Case *before, const Case *after)
+{
+    return differ(properties_get(&before->attributes, key),
+                  properties_get(&after->attributes, key));
+}
+
+/* A traced case is one kernel, or one kind of copy. */
+static const char *compare_traced(Arena *arena, const Case *before, const Case *after)
+{
+    Text text = text_new(arena);
+    text_add(&text, compare_kernels(arena, &(Kernel){&before->attributes, .prefix = ""},
+                                    &(Kernel){&after->attributes, .prefix = ""}));
+    add_change(&text, "mean size", format_value(before->work.bytes, UNIT_BYTES).text,
+               format_value(after->work.bytes, UNIT_BYTES).text);
+    if (differ_in(ATTRIBUTE_SHAPE_MIX, before, after)) {
+        text_separate(&text, ", ");
+        text_add(&text, "another mix of launch shapes");
+    }
+    if (text_equal(before->name, after->name) && differ_in(ATTRIBUTE_SIGNATURE, before, after)) {
+        text_separate(&text, ", ");
+        text_add(&text, "another signature");
+    }
+    return text.length ? text.bytes : NULL;
+}
+
 const char *differences_between(Arena *arena, const Case *before, const Case *after)
 {
+    if (case_is_traced(before) && case_is_traced(after))
+        return compare_traced(arena, before, after);
     Text attributes = text_new(arena);
     LIST_EACH (attribute, &before->attributes)
         if (is_telling(attribute->key))
@@ -213,4 +248,22 @@ const char *differences_between(Arena *arena, const Case *before, const Case *af
     if (differ(old, new))
         return arena_format(arena, "launches %s → %s", old, new);
     return old && new ? "the kernels have the same names, shapes and registers" : NULL;
+}
+
+static double count_calls(Arena *arena, const Case *c)
+{
+    const Series *calls = case_is_traced(c) ? case_find_series(c, METRIC_CALLS) : NULL;
+    return calls ? series_median(arena, calls) : NAN;
+}
+
+const char *differences_in_calls(Arena *arena, const Case *before, const Case *after,
+                                 double threshold)
+{
+    double old = count_calls(arena, before), new = count_calls(arena, after);
+    if (!(fabs(new - old) > threshold * old))
+        return NULL;
+    Text text = text_new(arena);
+    if (!add_factor(&text, "calls", old, new, 10))
+        add_change(&text, "calls", format_exact(old).text, format_exact(new).text);
+    return text.bytes;
 }

@@ -8,4 +8,9 @@
  * says the same for every size of a sweep, so that the rows share a footnote. */
 const char *differences_between(Arena *arena, const Case *before, const Case *after);
 
+/* "2× more calls", if two traced cases differ in that by more than the fraction `threshold`; else
+ * NULL. Either case may be NULL. */
+const char *differences_in_calls(Arena *arena, const Case *before, const Case *after,
+                                 double threshold);
+
 #endif

@@ -1,13 +1,12 @@
 #include "runner/trace/cases.h"
 
-#include "common/text.h"
+#include "common/traces.h"
 #include "common/units.h"
 #include "runner/trace/kernel_names.h"
+#include "runner/trace/shapes.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#define METRIC_CALLS "calls"
 #define METRIC_TOTAL_TIME "total_time"
 #define METRIC_DURATION "duration"
 
@@ -29,7 +28,7 @@ static Case *find_or_add_case(Run *run, const char *name)
     if (c)
         return c;
     c = run_add_case(run, name, name);
-    c->timer = "trace";
+    c->timer = TIMER_TRACE;
     c->on_gpu = true;
     case_series(run, c, METRIC_TIME, UNIT_SECONDS);
     return c;
@@ -57,42 +56,13 @@ static Summary summarise(const Kernel *kernel, uint32_t launch)
                      .count = calls < UINT32_MAX ? (uint32_t)calls : UINT32_MAX};
 }
 
-static void add_dimensions(Text *text, const char *name, const uint32_t sizes[3])
-{
-    text_printf(text, "%s %" PRIu32 "x%" PRIu32 "x%" PRIu32, name, sizes[0], sizes[1], sizes[2]);
-}
-
-static const char *describe_shapes(Arena *arena, const Kernel *kernel)
-{
-    Text text = text_new(arena);
-    LIST_EACH (stratum, &kernel->strata) {
-        const Shape *shape = &stratum->shape;
-        text_separate(&text, "; ");
-        if (stratum - kernel->strata.items == CENSUS_MOST_SHAPES) {
-            text_add(&text, "others");
-        } else if (kernel->kind != ACTIVITY_KERNEL) {
-            text_printf(&text, "%" PRIu64 " bytes", shape->bytes);
-        } else {
-            add_dimensions(&text, "grid", shape->grid);
-            add_dimensions(&text, ", block", shape->block);
-            text_printf(&text, ", %" PRIu32 " shared bytes, %" PRIu32 " registers",
-                        shape->shared_bytes, shape->registers);
-        }
-        text_printf(&text, ": %" PRIu64 " x %s", stratum->calls,
-                    format_value(seconds(stratum->mean), UNIT_SECONDS).text);
-    }
-    return text.bytes;
-}
-
 static void describe_kernel(Arena *arena, Case *c, const Kernel *kernel)
 {
     c->alias = kernel_family(arena, kernel->symbol);
     c->work.bytes = (double)kernel->bytes / (double)kernel->launch.calls;
     if (kernel->kind == ACTIVITY_KERNEL)
-        properties_set(arena, &c->attributes, "signature", kernel->signature);
-    properties_set(arena, &c->attributes, "shapes", describe_shapes(arena, kernel));
-    if (kernel->strata.count > 1)
-        LIST_PUSH(arena, &c->notes, "it ran in several shapes: its time is the mean of all calls");
+        properties_set(arena, &c->attributes, ATTRIBUTE_SIGNATURE, kernel->signature);
+    shapes_describe(arena, &c->attributes, kernel);
 }
 
 static void add_kernel(Run *run, const Kernel *kernel, uint32_t launch)

@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 from pytest import approx
@@ -155,8 +156,8 @@ def test_the_program_outlives_a_killed_tracer_and_the_timeline_opens(fake):
 
 @both_ways
 def test_the_table_and_the_run_hold_exact_sums(fake, flags):
-    done = trace(fake, f"start kernel {SCALE} 2 1000 kernel {SCALE} 1 10000 copy 4096 memset 64 "
-                 "kernel tiny 100000 20", *flags)
+    done = trace(fake, f"start kernel {SCALE} 2 1000 kernel {SCALE} 1 10000 copy 4096 4000 "
+                 "memset 64 kernel tiny 100000 20", *flags)
     assert [" ".join(line.split()) for line in done.stderr.splitlines()] == [
         "calls total share median minimum maximum kernel",
         "100000 2.00 ms 99.1% 20.0 ns 20.0 ns 20.0 ns tiny",
@@ -180,8 +181,9 @@ def test_a_case_keeps_its_signature_shapes_and_machine(fake):
                                                "WHERE metric = 'time' AND name != 'total'")
     assert json.loads(attributes) == {
         "signature": "void ns::scale<float>(float*, int)",
-        "shapes": "grid 4x2x1, block 256x1x1, 128 shared bytes, 16 registers: 2 x 1.00 µs; "
-                  "grid 4x2x1, block 64x1x1, 128 shared bytes, 16 registers: 1 x 3.00 µs"}
+        "grid": "4x2", "shared_bytes": "128", "registers": "16", "shape_mix": ANY,
+        "shapes": "grid 4x2, block 256, 128 shared bytes, 16 registers: 2 x 1.00 µs; "
+                  "grid 4x2, block 64, 128 shared bytes, 16 registers: 1 x 3.00 µs"}
     assert json.loads(environment)["gpu"] == "Fake"
     assert query(fake, "SELECT git_commit FROM runs") == [("c0ffee",)]
 
@@ -233,8 +235,8 @@ def test_names_stay_text(fake):
 @both_ways
 def test_the_timeline_has_a_track_for_each_stream(fake, flags):
     fake.write("trace.json", "old" * 10000)
-    trace(fake, f"start kernel {SCALE} 2 1500 stream 9 copy 64 back 1000 kernel early 1 3000",
-          "--chrome", "trace.json", *flags)
+    trace(fake, f"start kernel {SCALE} 2 1500 stream 9 copy 64 4000 back 1000 "
+          "kernel early 1 3000", "--chrome", "trace.json", *flags)
     slices = timeline(fake)
     assert [(each["name"], each["track"], round(each["ts"] - slices[0]["ts"], 3), each["dur"])
             for each in slices] == [
@@ -252,6 +254,30 @@ def test_a_retuned_block_size_still_matches(fake):
     assert (rows["k"]["verdict"], rows["k"]["ratio"]) == ("improved", approx(0.5))
     assert rows["reduce<256>"]["verdict"] == "regressed"
     assert "after, it is reduce<512>" in rows["reduce<256>"]["notes"]
+
+
+@pytest.mark.parametrize("before, after, notes", [
+    ("kernel k 9 100000", "kernel k 9 200000", []),
+    ("kernel k 9 100000", "block 128 kernel k 9 200000", ["block 256 → 128"]),
+    ("kernel _Z1kPf 9 100000", "kernel _Z1kPd 9 200000", ["another signature"]),
+    ("kernel k 6 100000 block 64 kernel k 3 100000",
+     "block 64 kernel k 6 200000 block 256 kernel k 12 200000", ["2× more calls"]),
+    ("kernel k 6 100000 block 64 kernel k 3 100000",
+     "kernel k 3 200000 block 64 kernel k 6 200000", ["another mix of launch shapes"]),
+    ("kernel k 9 100000", "kernel k 8 200000 block 64 kernel k 1 200000",
+     ["another mix of launch shapes"]),
+    ("copy 100 5000 copy 300 9000", "copy 400 50000 copy 800 90000", ["mean size 200 B → 600 B"]),
+])
+def test_a_changed_row_says_what_differs_and_no_more(fake, before, after, notes):
+    _, row = compare(fake, before, after).values()
+    assert (row["verdict"], row["notes"]) == ("regressed", notes)
+
+
+def test_a_kernel_that_is_called_more_often_says_so_though_its_time_is_the_same(fake):
+    rows = compare(fake, "kernel a 10 5000 kernel b 10 5000 kernel c 1000 50",
+                   "kernel a 25 5000 kernel b 9 5000 kernel c 1001 50", "--launches", 2)
+    assert [(rows[name]["verdict"], rows[name]["notes"]) for name in "abc"] == [
+        ("same", ["2.5× more calls"]), ("same", ["calls 10 → 9"]), ("same", [])]
 
 
 def test_fusing_two_kernels_shows_in_the_total(fake):

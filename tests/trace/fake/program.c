@@ -85,10 +85,11 @@ static void drop(char **words)
 
 static void copy(char **words)
 {
+    uint64_t bytes = number(words[0]), duration = number(words[1]);
     report((FakeRecord){.copy = {CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
-                                 .bytes = number(words[0]), .start = now, .end = now + 4000,
+                                 .bytes = bytes, .start = now, .end = now + duration,
                                  .streamId = stream}});
-    now += 4000;
+    now += duration;
 }
 
 static void set(char **words)
@@ -182,7 +183,7 @@ static const struct {
     {"kernel", 3, kernel}, /* symbol, count, nanoseconds */
     {"unfinished", 0, unfinished},
     {"drop", 1, drop},
-    {"copy", 1, copy}, /* bytes */
+    {"copy", 2, copy}, /* bytes, nanoseconds */
     {"memset", 1, set},
     {"stream", 1, choose_stream},
     {"block", 1, choose_block},

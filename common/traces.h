@@ -1,0 +1,22 @@
+/* What bench-trace stores of a kernel, and a comparison knows the meaning of. */
+#ifndef COMMON_TRACES_H
+#define COMMON_TRACES_H
+
+#include "common/results.h"
+#include "common/text.h"
+
+#define TIMER_TRACE "trace"
+#define METRIC_CALLS "calls"
+
+/* KERNEL_GRID, KERNEL_BLOCK, KERNEL_REGISTERS and KERNEL_SHARED_BYTES are attributes too, each if
+ * all calls agree on it. The mix is a tag that stands for the rest, and for each shape's share. */
+#define ATTRIBUTE_SHAPE_MIX "shape_mix"
+#define ATTRIBUTE_SIGNATURE "signature"
+
+/* Takes NULL. */
+static inline bool case_is_traced(const Case *c)
+{
+    return c && text_equal(c->timer, TIMER_TRACE);
+}
+
+#endif

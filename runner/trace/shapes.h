@@ -1,0 +1,11 @@
+/* The shapes that a kernel ran in, as attributes of its case. */
+#ifndef RUNNER_TRACE_SHAPES_H
+#define RUNNER_TRACE_SHAPES_H
+
+#include "common/results.h"
+#include "runner/trace/census.h"
+
+/* Of the census's present launch. common/traces.h says what a comparison reads of them. */
+void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel);
+
+#endif
