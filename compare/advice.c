@@ -1,5 +1,7 @@
 #include "compare/advice.h"
 
+#include "common/traces.h"
+
 #include <math.h>
 
 /* Advice that works only every other time is not worth following. */
@@ -7,6 +9,9 @@ static const double WANTED_CHANCE = 0.8;
 static const double INTERVAL_Z = 1.96;
 /* Nobody would measure this many times as much again. */
 enum { MOST_GROWTH = 40 };
+
+static const char NEAR_THRESHOLD[] =
+    "the change is about as large as the threshold: another --threshold would settle it";
 
 /* The first terms of Student's quantile. Advice is rough, and there may be many rows to advise. */
 static double widen(double z, double freedom)
@@ -63,12 +68,35 @@ static const char *ask_for_processes(Arena *arena, const Row *row)
                         row->before.launches == 1 ? "before" : "after", lone);
 }
 
+/* Two traces cannot be paired, and their batches are the program's own. */
+static const char *advise_tracer(Arena *arena, const Row *row, const Effect *effect, size_t more)
+{
+    if (more && effect->more == MORE_LAUNCHES)
+        return arena_format(arena, "about %zu more --launches a side should settle it", more);
+    if (row->evidence != EVIDENCE_LAUNCHES && row->before.launches == row->after.launches)
+        return "one process cannot show how far processes differ: trace each side with --launches "
+               "5";
+    if (row->evidence != EVIDENCE_LAUNCHES)
+        return arena_format(arena,
+                            "%s has one process, which cannot show how far processes differ: "
+                            "trace it with --launches too",
+                            row->before.launches == 1 ? "before" : "after");
+    double band = log1p(row->threshold);
+    if (effect->rounding > band / 2)
+        return "the GPU's clock is too coarse for the threshold: give a larger --threshold";
+    if (estimate_margin(effect->log_ratio) <= band)
+        return NEAR_THRESHOLD;
+    return "the launches differ too much: use a quieter machine, or a larger --threshold";
+}
+
 const char *advice_for(Arena *arena, const Row *row, const Effect *effect, double needed_z)
 {
     double band = log1p(row->threshold);
     if (band == 0 && effect->allowance == 0 && row->low <= 1 && row->high >= 1)
         return "no change shows, but only a --threshold above 0 can call the sides the same";
     size_t more = units_to_settle(row, effect, needed_z);
+    if (case_is_traced(row->subject))
+        return advise_tracer(arena, row, effect, more);
     if (more)
         return arena_format(arena, "about %zu more %s should settle it", more,
                             name_units(row, effect->more));
@@ -80,7 +108,7 @@ const char *advice_for(Arena *arena, const Row *row, const Effect *effect, doubl
     if (effect->allowance > 0)
         return ask_for_processes(arena, row);
     if (estimate_margin(effect->log_ratio) <= band)
-        return "the change is about as large as the threshold: another --threshold would settle it";
+        return NEAR_THRESHOLD;
     if (row->evidence == EVIDENCE_LAUNCHES)
         return "the launches differ too much: run the two sides paired";
     return "the timings are very noisy: use a quieter machine, or a larger --threshold";
