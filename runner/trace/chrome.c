@@ -29,6 +29,17 @@ struct Chrome {
     Track tracks[TRACKS];
 };
 
+/* If standard error is closed, the file must not take its place and be given the table. */
+static int open_beyond_streams(const char *path)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0 || file > STDERR_FILENO)
+        return file;
+    int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(file);
+    return moved;
+}
+
 Chrome *chrome_open(Arena *arena, const char *path, Error *error)
 {
     struct timespec now;
@@ -38,7 +49,7 @@ Chrome *chrome_open(Arena *arena, const char *path, Error *error)
     chrome->is_new = !path_exists(path);
     chrome->origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
     chrome->pending = text_new(arena);
-    chrome->file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    chrome->file = open_beyond_streams(path);
     if (chrome->file >= 0)
         return chrome;
     error_system(error, "cannot write %s", path);
