@@ -6,11 +6,14 @@
 
 Subject subject_prepare(void)
 {
-    static const int relayed[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+    static const int relayed[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
+                                  SIGUSR2, SIGALRM, SIGABRT, SIGWINCH};
     Subject subject = {0};
     sigemptyset(&subject.watched);
     for (size_t i = 0; i < COUNT_OF(relayed); i++)
         sigaddset(&subject.watched, relayed[i]);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        sigaddset(&subject.watched, number);
     sigaddset(&subject.watched, SIGCHLD);
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
 
@@ -28,12 +31,18 @@ bool subject_start(Subject *subject, Command command, Error *error)
 }
 
 /* A terminal signals its whole foreground group, but tells only the session's leader of a hang-up.
- * And what the program sends to its own group, it has. */
+ * An alarm that was set before we started is ours alone. */
+static bool is_for_whole_group(const siginfo_t *signal)
+{
+    return signal->si_code == SI_KERNEL && signal->si_signo != SIGALRM &&
+           (signal->si_signo != SIGHUP || getsid(0) != getpid());
+}
+
+/* What the program sends to its own group, it has. It may have left ours, as `timeout` does. */
 static bool has_reached(const Subject *subject, const siginfo_t *signal)
 {
-    if (signal->si_code == SI_KERNEL)
-        return signal->si_signo != SIGHUP || getsid(0) != getpid();
-    return signal->si_pid == subject->pid;
+    return is_for_whole_group(signal) ? getpgid(subject->pid) == getpgrp()
+                                      : signal->si_pid == subject->pid;
 }
 
 static bool asks_to_stop(int number)

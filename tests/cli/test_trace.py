@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from unittest.mock import ANY
 
 import pytest
@@ -45,6 +46,17 @@ def compare(product, before, after, *flags):
     return product.rows("before", "after")
 
 
+@contextmanager
+def start_on_terminal(product, python):
+    keyboard, theirs = pty.openpty()
+    terminal = os.ttyname(theirs)
+    with product.start("bench-trace", "--", sys.executable, "-c", python, start_new_session=True,
+                       preexec_fn=lambda: os.close(os.open(terminal, os.O_RDWR))) as tracer:
+        yield tracer, keyboard
+    os.close(keyboard)
+    os.close(theirs)
+
+
 def assert_only_says(product, done, words):
     (line,) = done.stderr.splitlines()
     assert words in line
@@ -73,14 +85,35 @@ def test_a_program_without_a_gpu_gets_one_line_and_leaves_nothing(product):
     assert_only_says(product, done, "nothing is stored")
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1,
+                                    signal.SIGRTMIN + 3])
 def test_a_signal_reaches_the_program_and_ends_both_alike(product, number):
     with product.start("bench-trace", "--", "sh", "-c", "echo; exec cat", start_new_session=True,
                        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as tracer:
         tracer.stdout.readline()
         tracer.send_signal(number)
         assert tracer.wait(60) == -number
-        assert "nothing is stored" in tracer.stderr.read()
+        assert "nothing is stored" in tracer.communicate(timeout=60)[1]
+
+
+def test_an_alarm_that_was_set_for_the_program_reaches_it(product):
+    def set_alarm():  # blocked, so that it waits however slowly bench-trace starts
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGALRM})
+        signal.setitimer(signal.ITIMER_REAL, 0.001)
+
+    wait = "import signal; print(signal.sigtimedwait({signal.SIGALRM}, 30) is not None)"
+    done = product.call("bench-trace", "--", sys.executable, "-c", wait, preexec_fn=set_alarm)
+    assert done.stdout == "True\n"
+
+
+def test_ctrl_c_reaches_a_program_that_has_left_our_group(product):
+    """As `timeout` does."""
+    wait = ("import os, signal; os.setpgid(0, 0); signal.pthread_sigmask(signal.SIG_BLOCK, {2}); "
+            "print(flush=True); print(signal.sigtimedwait({2}, 30) is not None)")
+    with start_on_terminal(product, wait) as (tracer, keyboard):
+        tracer.stdout.readline()
+        os.write(keyboard, b"\x03")
+        assert tracer.stdout.read() == "True\n"
 
 
 def test_ctrl_c_reaches_the_program_once(product):
@@ -89,20 +122,15 @@ def test_ctrl_c_reaches_the_program_once(product):
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGUSR1})
         while print(flush=True) or signal.sigwait({signal.SIGINT, signal.SIGUSR1}) == signal.SIGINT:
             pass"""
-    ours, theirs = pty.openpty()
-    terminal = os.ttyname(theirs)
-    with product.start("bench-trace", "--", sys.executable, "-c", counter, start_new_session=True,
-                       preexec_fn=lambda: os.close(os.open(terminal, os.O_RDWR))) as tracer:
+    with start_on_terminal(product, counter) as (tracer, keyboard):
         tracer.stdout.readline()
         tracer.send_signal(signal.SIGSTOP)  # so that a second one could not merge with the first
         os.waitpid(tracer.pid, os.WUNTRACED)
-        os.write(ours, b"\x03")
+        os.write(keyboard, b"\x03")
         tracer.stdout.readline()
         tracer.send_signal(signal.SIGCONT)
         tracer.send_signal(signal.SIGUSR1)
         assert (tracer.stdout.read(), tracer.wait(60)) == ("", 0)
-    os.close(ours)
-    os.close(theirs)
 
 
 def test_ignored_and_blocked_signals_stay_so(product):
@@ -300,6 +328,22 @@ def test_one_slow_call_is_no_verdict(fake):
     assert (row["verdict"], row["ratio"]) == ("inconclusive", approx(2))
 
 
+@pytest.mark.parametrize("before, after, advice", [
+    ([9000], [9000], "trace each side with --launches 5"),
+    ([9000, 9000], [9000], "after has one process, which cannot show how far processes differ: "
+                           "trace it with --launches too"),
+    ([9000, 9050, 9100], [9000, 9050, 9100], "more --launches a side should settle it"),
+    ([5000, 9000, 15000], [5000, 9000, 15000], "the launches differ too much: use a quieter"),
+])
+def test_advice_is_what_a_tracer_can_follow(fake, before, after, advice):
+    for label, durations in ("before", before), ("after", after):
+        shell(fake, 'read ns; "$0" start kernel k 9 $ns', "--label", label, "--launches",
+              len(durations), stdin="".join(f"{each}\n" for each in durations))
+    for row in fake.rows("before", "after").values():
+        (note,) = row["notes"]
+        assert advice in note and "pair" not in note
+
+
 # ---- When something goes wrong ----
 
 @pytest.mark.parametrize("ending, code", [("raise 9", -9), ("raise 11", -11), ("_exit", 0)])
@@ -373,6 +417,11 @@ def test_without_cupti_the_program_runs(fake):
 def test_without_room_for_its_file_the_program_runs(fake):
     done = shell(fake, 'ulimit -f 8; "$0" start kernel k 1 1')
     assert_only_says(fake, done, "no room")
+
+
+def test_without_standard_error_the_table_stays_out_of_the_timeline(fake):
+    trace(fake, "start kernel k 5 1", "--chrome", "trace.json", preexec_fn=lambda: os.close(2))
+    assert len(timeline(fake)) == 5
 
 
 def test_a_full_disk_under_the_timeline_still_leaves_the_run(fake):
