@@ -49,8 +49,16 @@ class TraceTest(unittest.TestCase):
                                       if each["name"] == "in_thread<float>"}), 8)
 
     def test_a_graph_may_be_captured_while_earlier_records_wait(self):
-        self.trace("copies spin 1 2000 graph 1000 20")
-        self.assert_counted({**COPIES, "memset": 21, "spin": 2000, "in_graph": 20000})
+        """Several times, since a flush during a capture kills only some runs."""
+        for _ in range(3):
+            self.trace("copies graph 1000 20")
+            self.assert_counted({**COPIES, "memset": 21, "in_graph": 20000})
+
+    def test_a_graph_may_be_captured_while_full_buffers_wait(self):
+        """CUPTI's own periodic flush takes those."""
+        for _ in range(3):
+            self.trace("copies spin 1 2000 graph 1000 20")
+            self.assert_counted({**COPIES, "memset": 21, "spin": 2000, "in_graph": 20000})
 
     def test_hundreds_of_threads_are_counted(self):
         self.trace("threads 700 10")
