@@ -69,10 +69,11 @@ static const char *axis_word(const Sweep *sweep)
     return is_unnamed(sweep->axis) || text_equal(sweep->axis, "Size") ? "size" : sweep->axis;
 }
 
-/* Whether the name follows the size, as in "4 threads". */
+/* Whether the name follows the size, as in "4 threads". "sleep_us" is no plural. */
 static bool counts_things(const char *axis, const char *size)
 {
-    return strlen(axis) >= 3 && text_ends_with(axis, "s") && !text_ends_with(size, "B");
+    return strlen(axis) >= 3 && text_ends_with(axis, "s") && !text_ends_with(size, "B") &&
+           !(strlen(axis) > 3 && axis[strlen(axis) - 3] == '_');
 }
 
 /* The first size names the axis: "32 Ki elements", "batch 8", "n=64". Later ones stand alone, but
