@@ -7,6 +7,12 @@
 
 #include <math.h>
 
+bool attribute_is_telling(const char *key)
+{
+    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_") &&
+           !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
+}
+
 const char *properties_get(const Properties *properties, const char *key)
 {
     LIST_EACH (property, properties)

@@ -48,6 +48,9 @@
 #define ENV_L2_BYTES "l2_bytes"
 #define ENV_VERSION_SUFFIX "_version" /* of a library: "cuda_version", "cudnn_version" */
 
+/* Whether it describes the code in brief, rather than how it was timed or each of its kernels. */
+bool attribute_is_telling(const char *key);
+
 typedef struct {
     const char *key, *value;
 } Property;

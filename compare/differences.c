@@ -192,13 +192,6 @@ static void add_kernels(Arena *arena, Words *parts, const Case *before, const Ca
     add_unmatched(arena, parts, "drops", &old);
 }
 
-/* Those that say how a time was taken or shown explain nothing of the code. */
-static bool is_telling(const char *key)
-{
-    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_") &&
-           !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
-}
-
 static bool differ_in(const char *key, const Case *before, const Case *after)
 {
     return differ(properties_get(&before->attributes, key),
@@ -230,7 +223,7 @@ const char *differences_between(Arena *arena, const Case *before, const Case *af
         return compare_traced(arena, before, after);
     Text attributes = text_new(arena);
     LIST_EACH (attribute, &before->attributes)
-        if (is_telling(attribute->key))
+        if (attribute_is_telling(attribute->key))
             add_change(&attributes, attribute->key, attribute->value,
                        properties_get(&after->attributes, attribute->key));
     Words parts = {0};

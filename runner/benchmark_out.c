@@ -1,5 +1,6 @@
 #include "runner/benchmark_out.h"
 
+#include "common/text.h"
 #include "db/formats/export.h"
 #include "runner/builds/files.h"
 #include "runner/progress.h"
@@ -14,8 +15,24 @@ bool benchmark_out_check(Arena *arena, const char *path, Error *error)
            error_system(error, CANNOT_WRITE, path);
 }
 
-bool benchmark_out_write(Arena *arena, const char *path, const Run *run, Error *error)
+/* The format has one text for each case, where nvidia_libs_test puts its algorithm. */
+static void label_case(Run *run, Case *c)
 {
+    Text label = text_new(run->arena);
+    LIST_EACH (attribute, &c->attributes) {
+        if (attribute_is_telling(attribute->key)) {
+            text_separate(&label, " ");
+            text_printf(&label, "%s=%s", attribute->key, attribute->value);
+        }
+    }
+    if (label.length && !properties_get(&c->attributes, ATTRIBUTE_LABEL))
+        properties_set(run->arena, &c->attributes, ATTRIBUTE_LABEL, label.bytes);
+}
+
+bool benchmark_out_write(Arena *arena, const char *path, Run *run, Error *error)
+{
+    LIST_EACH (c, &run->cases)
+        label_case(run, *c);
     FILE *file = fopen(path, "we");
     if (!file)
         return error_system(error, CANNOT_WRITE, path);

@@ -8,6 +8,7 @@
 /* Whether the file could be written. It leaves no trace. */
 bool benchmark_out_check(Arena *arena, const char *path, Error *error);
 
-bool benchmark_out_write(Arena *arena, const char *path, const Run *run, Error *error);
+/* Gives the run's cases labels, made of their attributes. */
+bool benchmark_out_write(Arena *arena, const char *path, Run *run, Error *error);
 
 #endif

@@ -302,12 +302,13 @@ def test_a_broken_driver_is_never_a_quiet_cpu_run(product):
 
 
 def test_google_benchmarks_flags_filter_list_and_write(product):
-    flags = FEATURES, "--benchmark_filter=^spin"
+    flags = FEATURES, "--benchmark_filter=square/layout=rows"
     listing = product.call("bench-run", *flags, "--benchmark_list_tests=true").stdout
-    assert listing == "spin/us=100\n"
+    assert listing == "listed/shape=square/layout=rows\n"
     assert "gone/out.json" in product.refuses("bench-run", *flags, "--benchmark_out=gone/out.json")
     assert not (product.folder / "bench.db").exists()
     product.call("bench-run", *QUICK, *flags, "--benchmark_list_tests=false",
                  "--benchmark_out=out.json", "--benchmark_out_format=json")
     (row,) = product.compare("after", "out.json")["rows"]
     assert (row["ratio"], row["after"]["samples"]) == (pytest.approx(1), 8)
+    assert row["after"]["attributes"]["label"].startswith("data=four sides ")
