@@ -97,6 +97,13 @@ Figure format_size(double size)
     return figure("%s%s%s", format_exact(size).text, step ? " " : "", binary_prefixes[step]);
 }
 
+Figure format_extent(const uint32_t extent[3])
+{
+    if (extent[2] > 1)
+        return figure("%ux%ux%u", extent[0], extent[1], extent[2]);
+    return extent[1] > 1 ? figure("%ux%u", extent[0], extent[1]) : figure("%u", extent[0]);
+}
+
 Figure format_memory(double bytes)
 {
     size_t step = 0;

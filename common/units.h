@@ -3,6 +3,7 @@
 #define COMMON_UNITS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Any other text is a unit too; these are the ones with a meaning. A rate ends in "/s". */
 #define UNIT_SECONDS "s"
@@ -38,6 +39,8 @@ Figure format_value(double value, const char *unit);
 
 /* Exact: 1024 is "1 Ki", 3145728 "3 Mi", and 1000 "1000". */
 Figure format_size(double size);
+/* A grid or a block: "256", "32x8", "4x1x2". */
+Figure format_extent(const uint32_t extent[3]);
 /* Rounded, in powers of 1024: "1.50 GiB". */
 Figure format_memory(double bytes);
 /* A ratio as a signed percentage without the % sign: 0.664 is "-33.6". */

@@ -9,7 +9,7 @@
 
 /* All zero for a copy or a memset. What is not known is -1. */
 typedef struct {
-    int32_t grid[3], block[3];
+    uint32_t grid[3], block[3];
     int32_t registers, local_bytes; /* of a thread */
     int32_t shared_bytes;           /* of a block */
     int32_t occupancy_percent;      /* the most warps that can be resident, of an SM's limit */

@@ -27,7 +27,7 @@ int32_t occupancy_percent(const struct cudaDeviceProp *gpu, const KernelShape *s
                                           .maxDynamicSharedSizeBytes = shared_bytes,
                                           .numBlockBarriers = 1};
     const cudaOccDeviceState state = {CACHE_PREFER_NONE, carveout_percent};
-    int threads = shape->block[0] * shape->block[1] * shape->block[2];
+    int threads = (int)(shape->block[0] * shape->block[1] * shape->block[2]);
     cudaOccResult result;
     if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &kernel, &state, threads,
                                                 shared_bytes) != CUDA_OCC_SUCCESS)

@@ -31,11 +31,12 @@ static void add(const char *name, uint64_t start, uint64_t end, KernelShape shap
 
 static void add_kernel(const CUpti_ActivityKernel10 *kernel)
 {
-    KernelShape shape = {.grid = {kernel->gridX, kernel->gridY, kernel->gridZ},
-                         .block = {kernel->blockX, kernel->blockY, kernel->blockZ},
-                         .registers = kernel->registersPerThread,
-                         .local_bytes = local_memory_bytes(kernel->correlationId),
-                         .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory};
+    KernelShape shape = {
+        .grid = {(uint32_t)kernel->gridX, (uint32_t)kernel->gridY, (uint32_t)kernel->gridZ},
+        .block = {(uint32_t)kernel->blockX, (uint32_t)kernel->blockY, (uint32_t)kernel->blockZ},
+        .registers = kernel->registersPerThread,
+        .local_bytes = local_memory_bytes(kernel->correlationId),
+        .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory};
     shape.occupancy_percent = occupancy_percent(&seen.gpu, &shape,
                                                 kernel->isSharedMemoryCarveoutRequested
                                                     ? kernel->sharedMemoryCarveoutRequested

@@ -12,21 +12,11 @@ typedef struct {
     Property facts[FACTS];
 } Spelling;
 
-static const char *spell_extent(Arena *arena, const uint32_t extent[3])
-{
-    Text text = text_new(arena);
-    for (int i = 0, count = extent[2] > 1 ? 3 : extent[1] > 1 ? 2 : 1; i < count; i++) {
-        text_separate(&text, "x");
-        text_printf(&text, "%" PRIu32, extent[i]);
-    }
-    return text.bytes;
-}
-
 static Spelling spell(Arena *arena, const Shape *shape)
 {
     return (Spelling){{
-        [GRID] = {KERNEL_GRID, spell_extent(arena, shape->grid)},
-        [BLOCK] = {KERNEL_BLOCK, spell_extent(arena, shape->block)},
+        [GRID] = {KERNEL_GRID, arena_text(arena, format_extent(shape->grid).text)},
+        [BLOCK] = {KERNEL_BLOCK, arena_text(arena, format_extent(shape->block).text)},
         [SHARED_BYTES] = {KERNEL_SHARED_BYTES,
                           arena_format(arena, "%" PRIu32, shape->shared_bytes)},
         [REGISTERS] = {KERNEL_REGISTERS, arena_format(arena, "%" PRIu32, shape->registers)},

@@ -1,5 +1,6 @@
 #include "runner/worker/survey.h"
 
+#include "common/units.h"
 #include "runner/demangle.h"
 #include "runner/worker/buffers.h"
 
@@ -43,16 +44,6 @@ static Kernels gather(Arena *arena, Activities seen)
     return kernels;
 }
 
-/* "256", "32x8", "4x1x2" */
-static const char *spell_extent(Arena *arena, const int32_t extent[3])
-{
-    return arena_format(arena,
-                        extent[2] > 1   ? "%dx%dx%d"
-                        : extent[1] > 1 ? "%dx%d"
-                                        : "%d",
-                        extent[0], extent[1], extent[2]);
-}
-
 static const char *spell_fact(Arena *arena, int32_t number, const char *suffix)
 {
     return number < 0 ? NULL : arena_format(arena, "%d%s", number, suffix);
@@ -65,8 +56,8 @@ static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
     const char *key = arena_format(arena, ATTRIBUTE_KERNEL ".%zu", rank);
     const Property facts[] = {
         {KERNEL_LAUNCHES, arena_format(arena, "%zu", kernel->launches)},
-        {KERNEL_GRID, spell_extent(arena, shape->grid)},
-        {KERNEL_BLOCK, spell_extent(arena, shape->block)},
+        {KERNEL_GRID, format_extent(shape->grid).text},
+        {KERNEL_BLOCK, format_extent(shape->block).text},
         {KERNEL_REGISTERS, spell_fact(arena, shape->registers, "")},
         {KERNEL_SHARED_BYTES, spell_fact(arena, shape->shared_bytes, "")},
         {KERNEL_LOCAL_BYTES, spell_fact(arena, shape->local_bytes, "")},
