@@ -181,6 +181,10 @@ static const char *read_quickly(const char *text, double *number)
     if (LDBL_MANT_DIG < 64 || point == text || digits > 19 ||
         imaxabs(exponent) >= (int64_t)COUNT_OF(powers))
         return NULL;
+    if (!exponent && digits <= DBL_DIG) { /* exact as it is */
+        *number = (double)whole;
+        return end;
+    }
     long double near = exponent < 0 ? whole / powers[-exponent] : whole * powers[exponent];
     *number = (double)near;
     long double mirror = 2 * near - *number;

@@ -39,6 +39,9 @@ static size_t units_to_settle(const Row *row, const Effect *effect, double neede
     static const size_t steps[] = {2, 5, 12, 30, 100, 300, 1000, 3000, 10000};
     if (effect->more == MORE_NOTHING || effect->log_ratio.error == 0)
         return 0;
+    double band = log1p(row->threshold), fixed = effect->allowance + effect->rounding;
+    if (fixed >= band && fabs(effect->log_ratio.center) + effect->log_ratio.error < band + fixed)
+        return 0; /* it can never be the same, and is unlikely to be a change */
     for (size_t i = 0; i < COUNT_OF(steps) && steps[i] <= MOST_GROWTH * effect->units; i++) {
         double growth = 1 + (double)steps[i] / (double)effect->units;
         if (chance_to_settle(row, effect, growth, needed_z) >= WANTED_CHANCE)

@@ -17,7 +17,7 @@ void pen_put(const Pen *pen, const char *style, const char *text, size_t length)
 void pen_put_spaces(const Pen *pen, size_t count)
 {
     while (count--)
-        putc(' ', pen->out);
+        putc_unlocked(' ', pen->out);
 }
 
 void pen_put_folded(const Pen *pen, const char *style, const char *text, size_t column,

@@ -4,7 +4,9 @@ import subprocess
 import time
 from pathlib import Path
 
-BUILD = Path(os.environ.get("BENCH_BUILD", Path(__file__).resolve().parents[2] / "build"))
+ROOT = Path(__file__).resolve().parents[2]
+# In the tarball of `make dist`, the benchmarks lie inside the build.
+BUILD = Path(os.environ.get("BENCH_BUILD", ROOT if (ROOT / "bin").is_dir() else ROOT / "build"))
 
 
 def seconds(command: list) -> float:

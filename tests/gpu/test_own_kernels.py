@@ -77,3 +77,7 @@ class OwnKernelsTest(unittest.TestCase):
         self.product.call("bench-run", "--profile", "--axis", "side=1,31,1000",
                           f"before={ROOT}/docs/examples/transpose-naive.cu",
                           f"after={ROOT}/docs/examples/transpose-tiled.cu")
+
+
+if __name__ == "__main__":
+    unittest.main()

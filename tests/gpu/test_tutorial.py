@@ -25,3 +25,7 @@ class TutorialTest(unittest.TestCase):
             self.assertIn("wrong output", done[2].stdout)
             self.assertIn("faster", (product.folder / "comment.md").read_text())
             self.assertTrue((product.folder / "report/report.html").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
