@@ -1,7 +1,6 @@
 #include "compare/history.h"
 
 #include "common/text.h"
-#include "compare/history_gate.h"
 #include "compare/shifts.h"
 #include "compare/standing.h"
 
@@ -57,6 +56,6 @@ bool history_review(Arena *arena, const Review *review, const Inquiry *inquiry, 
     sort_trends(arena, &history.trends, review->rules.sort);
     if (!reports_write_history(&review->output, &history, error))
         return false;
-    review_warn(arena, history_gate_blind_spot(arena, review->gate, &history));
-    return history_gate_pass(arena, review->gate, &history, error);
+    review_warn(arena, gate_blind_spot_history(arena, review->gate, &history));
+    return gate_pass_history(arena, review->gate, &history, error);
 }

@@ -139,7 +139,7 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
     LIST_EACH (comparison, &findings.comparisons)
         review_warn(arena, gate_blind_spot(arena, review->gate, *comparison));
     LIST_EACH (comparison, &findings.comparisons)
-        if (!gate_pass(review->gate, *comparison, error))
+        if (!gate_pass(arena, review->gate, *comparison, error))
             return false;
     return true;
 }

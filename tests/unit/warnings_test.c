@@ -98,11 +98,11 @@ TEST(an_incomplete_run_stops_the_gate)
 {
     Run *before = new_run("a"), *after = new_run("b");
     Error error = {0};
-    assert_true(gate_pass(GATE_ON, compare(arena, before, after), &error));
+    assert_true(gate_pass(arena, GATE_ON, compare(arena, before, after), &error));
     after->incomplete = true;
     assert_contains(warnings(arena, before, after), "b is incomplete");
-    assert_true(gate_pass(GATE_OFF, compare(arena, before, after), &error));
-    assert_false(gate_pass(GATE_ON, compare(arena, before, after), &error));
+    assert_true(gate_pass(arena, GATE_OFF, compare(arena, before, after), &error));
+    assert_false(gate_pass(arena, GATE_ON, compare(arena, before, after), &error));
     assert_int_equal(error.code, EXIT_FOUND);
     assert_contains(error.message, "a run is incomplete");
 }
