@@ -53,8 +53,8 @@ endif
 
 # ---- Programs -----------------------------------------------------------------------------------
 
-CORE_SOURCES := $(filter-out %/main.c,$(wildcard common/*.c compare/*.c db/*.c db/*/*.c \
-                  reports/*.c reports/*/*.c))
+CORE_SOURCES := $(filter-out %/main.c,$(foreach folder,common compare db reports, \
+                  $(wildcard $(folder)/*.c $(folder)/*/*.c)))
 CORE         := $(BUILD)/objects/core.a
 PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run
 RUNNER       := $(BUILD)/objects/runner.a

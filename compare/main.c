@@ -1,7 +1,7 @@
 /* bench-compare: did this change make the code faster, at which sizes, and can I believe it? */
 #include "common/text.h"
 #include "compare/compare_py.h"
-#include "compare/history.h"
+#include "compare/history/history.h"
 #include "compare/review.h"
 #include "compare/split.h"
 #include "db/operands.h"

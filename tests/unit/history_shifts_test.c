@@ -2,7 +2,7 @@
  * it measures, and docs/history.md quotes them. */
 #include "tests/unit/support.h"
 
-#include "compare/shifts.h"
+#include "compare/history/shifts.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "compare/outliers.h"
+#include "compare/history/outliers.h"
 
 #include "common/numbers.h"
 #include "compare/statistics.h"

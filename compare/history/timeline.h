@@ -1,7 +1,7 @@
 /* Folds snapshots, the oldest first, into a history's machines and trends. Only one reading is kept
  * of each trend at each moment, so a snapshot can be freed as soon as it is added. */
-#ifndef COMPARE_TIMELINE_H
-#define COMPARE_TIMELINE_H
+#ifndef COMPARE_HISTORY_TIMELINE_H
+#define COMPARE_HISTORY_TIMELINE_H
 
 #include "common/error.h"
 #include "common/history.h"

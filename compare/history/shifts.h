@@ -1,6 +1,6 @@
 /* The one rule, over time: hold the interval of each step, and of drift, against the threshold. */
-#ifndef COMPARE_SHIFTS_H
-#define COMPARE_SHIFTS_H
+#ifndef COMPARE_HISTORY_SHIFTS_H
+#define COMPARE_HISTORY_SHIFTS_H
 
 #include "common/history.h"
 

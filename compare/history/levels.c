@@ -1,6 +1,6 @@
-#include "compare/levels.h"
+#include "compare/history/levels.h"
 
-#include "compare/outliers.h"
+#include "compare/history/outliers.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What in a launch's environment matters to a history: the machine, which parts one trend from
  * another, and the conditions, which may explain a step within one. */
-#ifndef COMPARE_CONDITIONS_H
-#define COMPARE_CONDITIONS_H
+#ifndef COMPARE_HISTORY_CONDITIONS_H
+#define COMPARE_HISTORY_CONDITIONS_H
 
 #include "common/history.h"
 #include "common/text.h"

@@ -1,4 +1,4 @@
-#include "compare/snapshot.h"
+#include "compare/history/snapshot.h"
 
 #include "common/numbers.h"
 

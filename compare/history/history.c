@@ -1,8 +1,8 @@
-#include "compare/history.h"
+#include "compare/history/history.h"
 
 #include "common/text.h"
-#include "compare/shifts.h"
-#include "compare/standing.h"
+#include "compare/history/shifts.h"
+#include "compare/history/standing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* How a trend stands now: one verdict, from its shifts and from what its newest run found. */
-#ifndef COMPARE_STANDING_H
-#define COMPARE_STANDING_H
+#ifndef COMPARE_HISTORY_STANDING_H
+#define COMPARE_HISTORY_STANDING_H
 
 #include "common/history.h"
 

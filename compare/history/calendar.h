@@ -1,6 +1,6 @@
 /* Puts a history's moments in order. */
-#ifndef COMPARE_CALENDAR_H
-#define COMPARE_CALENDAR_H
+#ifndef COMPARE_HISTORY_CALENDAR_H
+#define COMPARE_HISTORY_CALENDAR_H
 
 #include "common/history.h"
 

@@ -1,4 +1,4 @@
-#include "compare/calendar.h"
+#include "compare/history/calendar.h"
 
 #include "db/dates.h"
 

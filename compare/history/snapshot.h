@@ -1,6 +1,6 @@
 /* A run from a file, reduced to what the store would give of it for a history. */
-#ifndef COMPARE_SNAPSHOT_H
-#define COMPARE_SNAPSHOT_H
+#ifndef COMPARE_HISTORY_SNAPSHOT_H
+#define COMPARE_HISTORY_SNAPSHOT_H
 
 #include "common/history.h"
 #include "common/pattern.h"

@@ -1,4 +1,4 @@
-#include "compare/partition.h"
+#include "compare/history/partition.h"
 
 #include <math.h>
 

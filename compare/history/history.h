@@ -1,8 +1,8 @@
 /* --history, from its operand to an exit code: read, judge, report, gate. */
-#ifndef COMPARE_HISTORY_H
-#define COMPARE_HISTORY_H
+#ifndef COMPARE_HISTORY_HISTORY_H
+#define COMPARE_HISTORY_HISTORY_H
 
-#include "compare/chronicle.h"
+#include "compare/history/chronicle.h"
 #include "compare/review.h"
 
 /* A gate that does not pass is an error, with EXIT_FOUND. `command` is the command line that the

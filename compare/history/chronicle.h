@@ -1,6 +1,6 @@
 /* From a word on the command line to the readings of a history. */
-#ifndef COMPARE_CHRONICLE_H
-#define COMPARE_CHRONICLE_H
+#ifndef COMPARE_HISTORY_CHRONICLE_H
+#define COMPARE_HISTORY_CHRONICLE_H
 
 #include "common/history.h"
 #include "compare/rules.h"

@@ -1,4 +1,4 @@
-#include "compare/conditions.h"
+#include "compare/history/conditions.h"
 
 #include <string.h>
 

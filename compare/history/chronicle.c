@@ -1,9 +1,9 @@
-#include "compare/chronicle.h"
+#include "compare/history/chronicle.h"
 
 #include "common/text.h"
-#include "compare/calendar.h"
-#include "compare/snapshot.h"
-#include "compare/timeline.h"
+#include "compare/history/calendar.h"
+#include "compare/history/snapshot.h"
+#include "compare/history/timeline.h"
 #include "db/store_history.h"
 
 #include <string.h>

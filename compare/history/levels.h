@@ -1,9 +1,9 @@
 /* A noisy series as levels and ramps, with steps between them. docs/history.md has the method and
  * its error rates. */
-#ifndef COMPARE_LEVELS_H
-#define COMPARE_LEVELS_H
+#ifndef COMPARE_HISTORY_LEVELS_H
+#define COMPARE_HISTORY_LEVELS_H
 
-#include "compare/partition.h"
+#include "compare/history/partition.h"
 #include "compare/statistics.h"
 
 typedef struct {

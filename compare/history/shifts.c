@@ -1,8 +1,8 @@
-#include "compare/shifts.h"
+#include "compare/history/shifts.h"
 
 #include "common/numbers.h"
 #include "common/text.h"
-#include "compare/levels.h"
+#include "compare/history/levels.h"
 
 #include <math.h>
 

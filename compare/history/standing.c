@@ -1,7 +1,7 @@
-#include "compare/standing.h"
+#include "compare/history/standing.h"
 
 #include "common/text.h"
-#include "compare/shifts.h"
+#include "compare/history/shifts.h"
 
 #include <math.h>
 

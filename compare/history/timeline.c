@@ -1,9 +1,9 @@
-#include "compare/timeline.h"
+#include "compare/history/timeline.h"
 
 #include "common/numbers.h"
 #include "common/text.h"
 #include "compare/choices.h"
-#include "compare/conditions.h"
+#include "compare/history/conditions.h"
 
 typedef struct Track Track;
 
