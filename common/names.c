@@ -95,6 +95,27 @@ Case *run_case_by_name(Run *run, const char *name)
     return c;
 }
 
+const char *name_numbered(Arena *arena, const char *name, size_t ordinal)
+{
+    return ordinal > 1 ? arena_format(arena, "%s#%zu", name, ordinal) : name;
+}
+
+/* The search goes on from where it last ended, since a file may repeat one name throughout. */
+size_t run_claim_ordinal(Run *run, const char *name)
+{
+    const Case *first = run_find_case(run, name);
+    if (!first)
+        return 1;
+    size_t *repeats = map_get(&run->repeats_by_name, name);
+    if (!repeats)
+        map_put(run->arena, &run->repeats_by_name, first->name,
+                repeats = ARENA_NEW(run->arena, size_t));
+    do
+        ++*repeats;
+    while (run_find_case(run, name_numbered(run->arena, name, 1 + *repeats)));
+    return 1 + *repeats;
+}
+
 static void cut(Text *text, size_t length)
 {
     text->length = length;

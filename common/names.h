@@ -17,6 +17,11 @@ const char *name_to_axes(Arena *arena, const char *name, Axes *axes);
 /* The case of this name. If it is new, it is added with the axes that the name holds. */
 Case *run_case_by_name(Run *run, const char *name);
 
+/* Where cases would share a name, the first keeps it, and the next are "name#2", "name#3"... */
+const char *name_numbered(Arena *arena, const char *name, size_t ordinal);
+/* The ordinal for a new case of this name: 1, unless the run has such a case already. */
+size_t run_claim_ordinal(Run *run, const char *name);
+
 /* "scale<float>" for "void ns::scale<float>(float*, int)": a C++ function without its return type,
  * parameters and namespaces. */
 const char *name_abridge(Arena *arena, const char *signature);

@@ -151,6 +151,7 @@ typedef struct {
     LIST(Launch) launches;
     LIST(Case *) cases;
     Map cases_by_name;
+    Map repeats_by_name; /* for run_claim_ordinal */
 } Run;
 typedef LIST(Run *) Runs;
 

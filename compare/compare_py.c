@@ -197,10 +197,8 @@ static Run *new_view(const Run *whole, const char *label)
 static void add_renamed(Run *view, const Case *original, Pattern *filter, const char *replacement)
 {
     Arena *arena = view->arena;
-    const char *renamed = pattern_replace(arena, filter, original->name, replacement),
-               *name = renamed;
-    for (size_t copy = 2; run_find_case(view, name); copy++)
-        name = arena_format(arena, "%s#%zu", renamed, copy);
+    const char *name = pattern_replace(arena, filter, original->name, replacement);
+    name = name_numbered(arena, name, run_claim_ordinal(view, name));
     const char *alias = original->alias && pattern_matches(filter, original->alias)
                             ? pattern_replace(arena, filter, original->alias, replacement)
                             : NULL;

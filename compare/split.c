@@ -44,9 +44,7 @@ static void add_without_axis(Run *part, const Case *original, const Axis *droppe
         if (axis != dropped)
             LIST_PUSH(part->arena, &axes, *axis);
     const char *name = name_from_axes(part->arena, original->benchmark, &axes);
-    for (size_t copy = 2; run_find_case(part, name); copy++)
-        name = arena_format(part->arena, "%s#%zu",
-                            name_from_axes(part->arena, original->benchmark, &axes), copy);
+    name = name_numbered(part->arena, name, run_claim_ordinal(part, name));
 
     Case *c = run_add_case(part, name, original->benchmark);
     *c = *original;

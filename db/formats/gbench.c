@@ -1,5 +1,6 @@
 #include "db/formats/gbench.h"
 
+#include "common/names.h"
 #include "common/text.h"
 #include "common/units.h"
 
@@ -70,9 +71,12 @@ static const char *without_settings(Arena *arena, const char *name)
 /* The second family to use a name has it with "#2" after the benchmark's own part. */
 static Case *add_case(Reader *reader, const char *name, size_t ordinal)
 {
-    int length = (int)strcspn(name, "/");
-    if (ordinal > 1)
-        name = arena_format(reader->arena, "%.*s#%zu%s", length, name, ordinal, name + length);
+    if (ordinal > 1) {
+        size_t length = strcspn(name, "/");
+        const char *family = arena_slice(reader->arena, name, length);
+        name = arena_format(reader->arena, "%s%s", name_numbered(reader->arena, family, ordinal),
+                            name + length);
+    }
     Case *c = reader_case(reader, name, without_settings(reader->arena, name));
     if (c) {
         c->on_gpu = strstr(name, "/manual_time"); /* the way to report CUDA events' times */

@@ -83,17 +83,9 @@ Case *reader_case(Reader *reader, const char *name, const char *alias)
 
 Case *reader_new_case(Reader *reader, const char *name, const char *benchmark)
 {
-    Arena *arena = reader->arena;
-    const Case *first = run_find_case(reader->run, name);
-    if (first) {
-        size_t *repeats = map_get(&reader->names_used, first->name);
-        if (!repeats)
-            map_put(arena, &reader->names_used, first->name, repeats = ARENA_NEW(arena, size_t));
-        do
-            name = arena_format(arena, "%s#%zu", first->name, ++*repeats + 1);
-        while (run_find_case(reader->run, name));
-        benchmark = arena_format(arena, "%s#%zu", benchmark, *repeats + 1);
-    }
+    size_t ordinal = run_claim_ordinal(reader->run, name);
+    name = name_numbered(reader->arena, name, ordinal);
+    benchmark = name_numbered(reader->arena, benchmark, ordinal);
     return reader_has_room(reader, reader->run, name) ? run_add_case(reader->run, name, benchmark)
                                                       : NULL;
 }

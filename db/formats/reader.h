@@ -29,8 +29,7 @@ typedef struct {
     const Hints *hints;
     Run *run; /* the first of `sides` */
     Runs sides;
-    Map names_used; /* by reader_new_case */
-    Arena *arena;   /* lasts while the file is read */
+    Arena *arena; /* lasts while the file is read */
     Error *error;
 } Reader;
 
