@@ -43,6 +43,8 @@ static const struct {
 
 typedef struct {
     Text text;
+    Text blocks; /* of points, which come first: gnuplot 6 supports no inline data in a multiplot */
+    size_t block_count;
     const Drawing *drawing;
     double symbol_scale; /* the terminals disagree on the size of a point */
 } Script;
@@ -167,15 +169,18 @@ static void add_style(Script *script, const Layer *layer)
     }
 }
 
-static void add_points(Script *script, const Panel *panel, const Layer *layer)
+/* Gives the number in the block's name. */
+static size_t add_block(Script *script, const Panel *panel, const Layer *layer)
 {
+    text_printf(&script->blocks, "$points%zu << END\n", ++script->block_count);
     LIST_EACH (point, &layer->points) {
         if (!isnan(point->x) && !isnan(point->y))
-            text_printf(&script->text, "%.4f %.4f", ruler_place(&panel->x, point->x),
+            text_printf(&script->blocks, "%.4f %.4f", ruler_place(&panel->x, point->x),
                         ruler_place(&panel->y, point->y));
-        text_add(&script->text, "\n");
+        text_add(&script->blocks, "\n");
     }
-    text_add(&script->text, "e\n");
+    text_add(&script->blocks, "END\n");
+    return script->block_count;
 }
 
 static void add_panel(Script *script, const Panel *panel)
@@ -193,27 +198,25 @@ static void add_panel(Script *script, const Panel *panel)
     text_add(&script->text, "plot -1"); /* out of sight, so that a panel may be empty */
     LIST_EACH (layer, &panel->layers) {
         if ((*layer)->points.count) {
-            text_add(&script->text, ", '-' with ");
+            text_printf(&script->text, ", $points%zu with ", add_block(script, panel, *layer));
             add_style(script, *layer);
         }
     }
-    text_add(&script->text, "\n");
-    LIST_EACH (layer, &panel->layers)
-        if ((*layer)->points.count)
-            add_points(script, panel, *layer);
-    text_add(&script->text, "unset label\n");
+    text_add(&script->text, "\nunset label\n");
 }
 
 static const char *write_script(Arena *arena, const Drawing *drawing, ImageType type)
 {
-    Script script = {text_new(arena), drawing, type == IMAGE_SVG ? 0.9 : 2.4};
+    Script script = {text_new(arena), text_new(arena), .drawing = drawing,
+                     .symbol_scale = type == IMAGE_SVG ? 0.9 : 2.4};
     add_terminal(&script, type);
     LIST_EACH (label, &drawing->labels)
         add_label(&script, label);
     LIST_EACH (panel, &drawing->panels)
         add_panel(&script, *panel);
     text_add(&script.text, "unset multiplot\n");
-    return script.text.bytes;
+    text_add(&script.blocks, script.text.bytes);
+    return script.blocks.bytes;
 }
 
 /* gnuplot echoes the faulty line and points into it before it says what is wrong. */

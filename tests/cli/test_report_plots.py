@@ -150,3 +150,13 @@ def test_without_a_working_gnuplot_the_rest_is_written(product, script, reason):
     assert sorted(path.suffix for path in (product.folder / "out").iterdir()) == [
         ".csv", ".html", ".md", ".xlsx"]
     assert "<img" not in (product.folder / "out/report.md").read_text()
+
+
+def test_panels_read_no_inline_data_which_gnuplot_6_does_not_support(product):
+    """This stand-in for gnuplot gives its script back as the picture."""
+    hide_gnuplot(product)
+    product.write("bin/gnuplot", "#!/bin/sh\n/bin/cat\n").chmod(0o755)
+    script = (plots(product, sweep("fill", [2] * 4)) / "fill.svg").read_text()
+    blocks, panels = script.split("\nset multiplot\n")
+    assert "'-'" not in panels
+    assert re.findall(r"\$\w+", panels) == re.findall(r"\$\w+", blocks) != []
