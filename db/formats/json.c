@@ -7,6 +7,11 @@
 #include <math.h>
 #include <string.h>
 
+#if JSON_C_VERSION_NUM < (16 << 8) /* Ubuntu 22.04 has 0.15 */
+#define lh_table_head(table) ((table)->head)
+#define lh_entry_next(entry) ((entry)->next)
+#endif
+
 enum { DEEPEST_NESTING = 64, LONGEST_VALUE_BYTES = 256 << 20 };
 
 /* json-c parses each value. Only the punctuation of the two outermost levels is read here. */

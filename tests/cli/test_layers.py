@@ -1,5 +1,6 @@
-"""The include rules of docs/architecture.md."""
+"""The rules of docs/architecture.md: who includes what, who prints, and what is needed."""
 import re
+import subprocess
 
 import pytest
 
@@ -42,3 +43,19 @@ def test_an_experiment_includes_only_its_own_files_and_bench_h():
 def test_a_library_is_included_only_in_its_module(folder):
     assert [(path, name) for path, name in includes(folder, "<") for library, home in HOMES.items()
             if name.startswith(library) and not path.startswith(home)] == []
+
+
+def test_json_c_0_15_is_enough(tmp_path):
+    """Ubuntu 22.04 has it. This header hides what came later."""
+    (tmp_path / "json-c").mkdir()
+    (tmp_path / "json-c/json.h").write_text("""
+        #define lh_table_head later_table_head
+        #define lh_entry_next later_entry_next
+        #include_next <json-c/json.h>
+        #undef lh_table_head
+        #undef lh_entry_next
+        #undef JSON_C_VERSION_NUM
+        #define JSON_C_VERSION_NUM (15 << 8)
+    """)
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-fsyntax-only", "-Werror=implicit-function-declaration",
+                    "-isystem", tmp_path, "-I", ROOT, ROOT / "db/formats/json.c"], check=True)
