@@ -119,6 +119,13 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+bool text_is_among(const char *text, const char *const *texts)
+{
+    while (*texts && strcasecmp(text, *texts) != 0)
+        texts++;
+    return *texts;
+}
+
 char *text_trim(char *text)
 {
     while (isspace((unsigned char)*text))

@@ -27,6 +27,9 @@ void text_add_json(Text *text, const char *more);
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+/* A list that ends with NULL, and whether `text` is in one, in any letter case. */
+#define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+bool text_is_among(const char *text, const char *const *texts);
 /* Drops white space at both ends, in place. */
 char *text_trim(char *text);
 

@@ -29,14 +29,13 @@ static bool read_gate(UNUSED Arena *arena, const char *text, void *field, Error 
 {
     int ignored;
     *(Gate *)field = text ? GATE_STRICT : GATE_ON;
-    return !text || option_choose(text, (const char *[]){"strict", NULL}, &ignored, error);
+    return !text || option_choose(text, TEXTS("strict"), &ignored, error);
 }
 
 static bool read_sort(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
     int index = 0;
-    bool ok = option_choose(text, (const char *[]){"none", "change", "name", "time", NULL}, &index,
-                            error);
+    bool ok = option_choose(text, TEXTS("none", "change", "name", "time"), &index, error);
     *(Sort *)field = (Sort)index;
     return ok;
 }

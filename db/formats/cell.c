@@ -20,7 +20,7 @@ static size_t match_start(const char *text, const char *const *starts)
 
 static size_t match_space(const char *text)
 {
-    return match_start(text, WORDS(" ", "\u00a0", "\u202f", "\u2009"));
+    return match_start(text, TEXTS(" ", "\u00a0", "\u202f", "\u2009"));
 }
 
 static const char *skip_spaces(const char *text)
@@ -40,7 +40,7 @@ static const char *copy_digits(const char *text, char *digits, size_t size)
             digits[length++] = *text++;
             continue;
         }
-        size_t gap = match_space(text) + match_start(text, WORDS("'", "’"));
+        size_t gap = match_space(text) + match_start(text, TEXTS("'", "’"));
         if (!length || !gap || strspn(text + gap, DIGITS) != 3)
             break;
         text += gap;
@@ -84,7 +84,7 @@ static size_t match_exponent(const char *text)
 static const char *read_figures(const char *text, Decimal decimal, Cell *cell)
 {
     char digits[48], *plain = cell->plain;
-    size_t minus = match_start(text, WORDS("-", "−"));
+    size_t minus = match_start(text, TEXTS("-", "−"));
     text = copy_digits(text + minus + (*text == '+'), digits, sizeof digits);
     bool as_point = reads_with(digits, '.'), as_comma = reads_with(digits, ',');
     size_t exponent = match_exponent(text);
@@ -113,9 +113,9 @@ static bool is_change(const char *text)
 {
     if (*text != '(')
         return false;
-    text += 1 + match_start(text + 1, WORDS("+", "-", "−"));
+    text += 1 + match_start(text + 1, TEXTS("+", "-", "−"));
     size_t digits = strspn(text, DIGITS ".,");
-    return digits && word_is_among(skip_spaces(text + digits), WORDS("%)", "x)", "×)"));
+    return digits && text_is_among(skip_spaces(text + digits), TEXTS("%)", "x)", "×)"));
 }
 
 /* `text` follows the ±: "0.1", "0.1 ms" or "2%". */
@@ -140,7 +140,7 @@ static bool read_unit(const char *text, Decimal decimal, Cell *cell)
     text = skip_spaces(text);
     size_t length = 0, sign = 0;
     while (text[length] && !is_change(text + length) &&
-           !(sign = match_start(text + length, WORDS("±", "+/-", "+-"))))
+           !(sign = match_start(text + length, TEXTS("±", "+/-", "+-"))))
         length++;
     cell->has_aside = text[length];
     const char *spread = sign ? text + length + sign : NULL;
@@ -161,13 +161,13 @@ static bool read_unit(const char *text, Decimal decimal, Cell *cell)
 
 static CellKind kind_of_word(const char *text)
 {
-    if (word_is_among(text, WORDS("", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan",
+    if (text_is_among(text, TEXTS("", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan",
                                   "-nan", "inf", "+inf", "-inf", "infinity", "null", "none",
                                   "#div/0!", "#value!", "#num!", "#ref!")))
         return CELL_MISSING;
-    if (word_is_among(text, WORDS("skip", "skipped", "unsupported", "not supported")))
+    if (text_is_among(text, TEXTS("skip", "skipped", "unsupported", "not supported")))
         return CELL_SKIPPED;
-    if (word_is_among(text, WORDS("fail", "failed", "error", "oom", "out of memory", "timeout",
+    if (text_is_among(text, TEXTS("fail", "failed", "error", "oom", "out of memory", "timeout",
                                   "crash", "crashed")))
         return CELL_FAILED;
     return CELL_TEXT;

@@ -6,15 +6,15 @@
 
 int side_of_word(const char *word)
 {
-    if (word_is_among(word, WORDS("before", "old")))
+    if (text_is_among(word, TEXTS("before", "old")))
         return 0;
-    return word_is_among(word, WORDS("after", "new")) ? 1 : NO_SIDE;
+    return text_is_among(word, TEXTS("after", "new")) ? 1 : NO_SIDE;
 }
 
 bool column_compares_sides(const Column *column)
 {
-    return heading_has(&column->heading, WORDS("before", "old")) &&
-           heading_has(&column->heading, WORDS("after", "new"));
+    return heading_has(&column->heading, TEXTS("before", "old")) &&
+           heading_has(&column->heading, TEXTS("after", "new"));
 }
 
 /* The index of the word by which a column of numbers names a side, or the count of its words. */

@@ -6,7 +6,7 @@
 
 bool heading_names_spread(const Heading *heading)
 {
-    return heading_has(heading, WORDS("min", "max", "std", "stddev", "stdev", "sd", "err", "error",
+    return heading_has(heading, TEXTS("min", "max", "std", "stddev", "stdev", "sd", "err", "error",
                                       "p5", "p90", "p95", "p99"));
 }
 
@@ -16,14 +16,14 @@ enum { CLAIM_OTHER_STATISTIC, CLAIM_NAMED, CLAIM_MEAN, CLAIM_PLAIN, CLAIM_MEDIAN
 static int claim_to_time(const Column *column)
 {
     const Heading *heading = &column->heading;
-    if (heading_names_spread(heading) || heading_has(heading, WORDS("total", "sum")))
+    if (heading_names_spread(heading) || heading_has(heading, TEXTS("total", "sum")))
         return CLAIM_OTHER_STATISTIC;
-    if (heading_has(heading, WORDS("median", "med", "p50")))
+    if (heading_has(heading, TEXTS("median", "med", "p50")))
         return CLAIM_MEDIAN;
     if (heading->words.count == (size_t)heading_names_time(heading) ||
-        heading_has(heading, WORDS("real", "wall")))
+        heading_has(heading, TEXTS("real", "wall")))
         return CLAIM_PLAIN;
-    return heading_has(heading, WORDS("mean", "avg", "average")) ? CLAIM_MEAN : CLAIM_NAMED;
+    return heading_has(heading, TEXTS("mean", "avg", "average")) ? CLAIM_MEAN : CLAIM_NAMED;
 }
 
 /* The best claim among one side's columns of this unit, and how many make it. */

@@ -66,7 +66,7 @@ static Role role_of(const Reader *reader, const Sheet *sheet, const Columns *col
         if (strcasecmp(*title, column->title) == 0)
             return ROLE_IGNORED;
     for (Role role = ROLE_NAME; role < ROLE_COUNT; role++)
-        if (word_is_among(column->title, role_titles[role]) && !columns->in_role[role])
+        if (text_is_among(column->title, role_titles[role]) && !columns->in_role[role])
             return role;
     if (reader->hints->wants_sides && !reader->hints->columns.count &&
         !columns->in_role[ROLE_SIDE] && names_both_sides(sheet, column))
@@ -74,7 +74,7 @@ static Role role_of(const Reader *reader, const Sheet *sheet, const Columns *col
     if (!*column->title) /* a data frame's index, or else a corner left empty above the names */
         return column->texts && !column->index ? ROLE_NAME : ROLE_IGNORED;
     if (heading_is_remark(column->title) || heading_is(column->title, "timestamp") ||
-        (word_is_among(column->title, WORDS("rep", "repetition", "trial")) && !column->texts))
+        (text_is_among(column->title, TEXTS("rep", "repetition", "trial")) && !column->texts))
         return ROLE_IGNORED;
     return has_measured_unit(column) && (column_holds_numbers(column) || !column->texts)
                ? ROLE_VALUE
@@ -103,7 +103,7 @@ static void keep_timed_settings(Columns *columns)
         if (column->role != ROLE_VALUE || !text_equal(column->heading.unit.base, UNIT_SECONDS))
             continue;
         if (has_later_time && !column->has_fractions && column->heading.words.count == 1 &&
-            heading_has(&column->heading, WORDS("sleep", "spin", "delay", "timeout", "interval",
+            heading_has(&column->heading, TEXTS("sleep", "spin", "delay", "timeout", "interval",
                                                 "period", "budget", "deadline")))
             column->role = ROLE_AXIS;
         has_later_time = true;
@@ -145,7 +145,7 @@ static bool take_named_columns(Reader *reader, const Sheet *sheet, Columns *colu
 static bool names_values(const Column *column)
 {
     return heading_names_time(&column->heading) || text_equal(column->heading.unit.base, "%") ||
-           heading_has(&column->heading, WORDS("value", "result", "score", "throughput",
+           heading_has(&column->heading, TEXTS("value", "result", "score", "throughput",
                                                "bandwidth", "mean", "median", "avg"));
 }
 
@@ -256,7 +256,7 @@ static bool is_derived(const Column *column)
     return (column->has_fractions && heading_names_spread(&column->heading)) ||
            column_compares_sides(column) || text_equal(column->title, "%") ||
            heading_has(&column->heading,
-                       WORDS("speedup", "relative", "ratio", "change", "delta", "diff",
+                       TEXTS("speedup", "relative", "ratio", "change", "delta", "diff",
                              "improvement", "noise", "stddev", "std", "stdev", "cv", "Δ", "Δ%",
                              "difference", "faster", "slower", "gain", "vs"));
 }
@@ -270,7 +270,7 @@ static void ignore_false_axes(Reader *reader, const Sheet *sheet, Columns *colum
         if (column->role == ROLE_AXIS && after_values && is_derived(column))
             column->role = ROLE_IGNORED;
         if (column->role == ROLE_AXIS && after_values &&
-            heading_has(&column->heading, WORDS("iterations", "samples")) &&
+            heading_has(&column->heading, TEXTS("iterations", "samples")) &&
             ignore_axis(sheet, columns, column))
             reader_warn(reader,
                         "rows that differ only in '%s' were taken for repeats: if it is a setting, "

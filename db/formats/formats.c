@@ -42,7 +42,7 @@ static bool read_unit(UNUSED Arena *arena, const char *text, void *field, Error 
 static bool read_decimal(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
     int index = 0;
-    bool ok = option_choose(text, (const char *[]){"point", "comma", NULL}, &index, error);
+    bool ok = option_choose(text, TEXTS("point", "comma"), &index, error);
     *(Decimal *)field = index ? DECIMAL_COMMA : DECIMAL_POINT;
     return ok;
 }

@@ -197,7 +197,7 @@ static bool add_to_case(Gbench *gbench, const GbenchRow *row, const char *name,
         return false;
     if (row->status != STATUS_OK)
         case_set_status(gbench->reader->run, c, row->status, row->message);
-    else if (!aggregate || word_is_among(aggregate, WORDS("mean", "median", "stddev")))
+    else if (!aggregate || text_is_among(aggregate, TEXTS("mean", "median", "stddev")))
         return add_values(gbench, c, row, aggregate);
     return true;
 }
@@ -239,7 +239,7 @@ static GbenchRow copy_row(Arena *arena, const GbenchRow *row)
 static bool hold_suspect(Gbench *gbench, const GbenchRow *row, const char *ending)
 {
     Arena *arena = gbench->reader->arena;
-    bool usual = word_is_among(ending, WORDS("mean", "median", "stddev", "cv"));
+    bool usual = text_is_among(ending, TEXTS("mean", "median", "stddev", "cv"));
     if (!usual && (!gbench->suspects.count || strchr(ending, '/')))
         return false;
     const char *stem = stem_of(arena, row->name);
@@ -289,7 +289,7 @@ bool gbench_add_row(Gbench *gbench, const GbenchRow *row)
     bool measured = text_equal(row->run_type, "iteration") || row->status != STATUS_OK;
     if (measured)
         return add_to_case(gbench, row, row->name, NULL);
-    if (word_is_among(ending, WORDS("BigO", "RMS")) && !(row->iterations > 0))
+    if (text_is_among(ending, TEXTS("BigO", "RMS")) && !(row->iterations > 0))
         return true; /* a fitted complexity, which is no time */
     if (row->aggregate_name && *row->aggregate_name)
         return add_aggregate(gbench, row, row->aggregate_name);

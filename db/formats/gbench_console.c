@@ -77,7 +77,7 @@ static bool parse_counter(Arena *arena, Word word, Counter *counter)
         rest += rest[1] == 'i' ? 2 : 1;
     }
     counter->is_rate = text_ends_with(rest, "/s");
-    return word_is_among(rest, WORDS("", "/s", "B/s", "s", "%"));
+    return text_is_among(rest, TEXTS("", "/s", "B/s", "s", "%"));
 }
 
 static bool add_counter(Console *console, GbenchRow *row, const char *name, Word value)

@@ -1,4 +1,5 @@
 /* Google Benchmark's CSV: --benchmark_format=csv, with its context above the headings. */
+#include "common/text.h"
 #include "db/formats/cell.h"
 #include "db/formats/gbench.h"
 #include "db/formats/records.h"
@@ -6,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#define HEADINGS WORDS("iterations", "name", "real_time", "cpu_time")
+#define HEADINGS TEXTS("iterations", "name", "real_time", "cpu_time")
 
 typedef struct {
     Reader *reader;
@@ -40,10 +41,10 @@ static bool read_cell(Reader *reader, char delimiter, const char *heading, const
     }
     if (heading_is(heading, "error_occurred")) { /* a skip says "false", and no error "" */
         row->status =
-            word_is_among(text, WORDS("false", "no", "0")) ? STATUS_SKIPPED : STATUS_FAILED;
+            text_is_among(text, TEXTS("false", "no", "0")) ? STATUS_SKIPPED : STATUS_FAILED;
         return true;
     }
-    for (const char *const *rate = WORDS("bytes_per_second", "items_per_second"); *rate; rate++)
+    for (const char *const *rate = TEXTS("bytes_per_second", "items_per_second"); *rate; rate++)
         heading = heading_is(heading, *rate) ? *rate : heading;
     Counter counter = {heading, cell_number(reader, text, delimiter), false};
     if (*heading && !isnan(counter.value))

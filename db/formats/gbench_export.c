@@ -128,9 +128,9 @@ static Field make_field(Arena *scratch, const char *key, const Series *series, d
 static Field make_counter(Arena *scratch, const Series *series)
 {
     Heading heading = heading_parse(scratch, series->metric);
-    bool is_taken = word_is_among(
+    bool is_taken = text_is_among(
         series->metric,
-        WORDS("name", "family_index", "per_family_instance_index", "run_name", "run_type",
+        TEXTS("name", "family_index", "per_family_instance_index", "run_name", "run_type",
               "repetitions", "repetition_index", "threads", "iterations", "aggregate_name",
               "aggregate_unit", "real_time", "cpu_time", "time_unit", "label", "error_occurred",
               "error_message", "skipped", "skip_message"));
@@ -169,7 +169,7 @@ static void list_fields(Writer *writer, const Series *time)
     const Case *c = writer->c;
     const Series *cpu_time = find_time(scratch, c, METRIC_CPU_TIME);
     const char *unit = properties_get(&c->attributes, ATTRIBUTE_TIME_UNIT);
-    writer->time_unit = unit && word_is_among(unit, WORDS("us", "ms", "s")) ? unit : "ns";
+    writer->time_unit = unit && text_is_among(unit, TEXTS("us", "ms", "s")) ? unit : "ns";
     double scale = unit_seconds(writer->time_unit);
     LIST_PUSH(scratch, &writer->fields, make_field(scratch, "real_time", time, scale));
     LIST_PUSH(scratch, &writer->fields,
@@ -244,7 +244,7 @@ static void write_context(FILE *out, Arena *arena, const Run *run)
     Text object = text_new(arena);
     LIST_EACH (property, &context) {
         double number;
-        if (word_is_among(property->key, WORDS("num_cpus", "mhz_per_cpu")) &&
+        if (text_is_among(property->key, TEXTS("num_cpus", "mhz_per_cpu")) &&
             parse_number(property->value, &number))
             add_number(&object, property->key, number);
         else

@@ -100,7 +100,7 @@ static void read_context(void *context, const char *key, Json *value)
             reader_date(reader, json_text(each.value));
         else if (text_equal(each.key, "host_name"))
             reader_describe(reader, ENV_HOST, json_text(each.value));
-        else if (word_is_among(each.key, WORDS("gpu", "gpu_name")))
+        else if (text_is_among(each.key, TEXTS("gpu", "gpu_name")))
             reader_describe(reader, ENV_GPU, json_text(each.value));
         else if (!text_equal(each.key, "json_schema_version"))
             reader_describe(reader, each.key, json_text(each.value));

@@ -46,7 +46,7 @@ static bool read_result(void *context, Json *result)
     bool ok = reader_summary(reader, c, METRIC_TIME, UNIT_SECONDS, json_summary(result, NAN));
     for (JsonWalk each = json_walk(times); ok && json_next(&each);)
         ok = reader_sample(reader, c, METRIC_TIME, UNIT_SECONDS, json_number(each.value));
-    for (const char *const *key = WORDS("user", "system"); ok && *key; key++)
+    for (const char *const *key = TEXTS("user", "system"); ok && *key; key++)
         if (json_get(result, *key))
             ok = reader_summary(reader, c, *key, UNIT_SECONDS,
                                 (Summary){NAN, json_number(json_get(result, *key)), NAN, 0, 0});

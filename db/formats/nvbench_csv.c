@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-#define HEADINGS WORDS("Skipped", "Benchmark", "Device")
+#define HEADINGS TEXTS("Skipped", "Benchmark", "Device")
 
 typedef struct {
     Reader *reader;
@@ -115,7 +115,7 @@ static bool is_axis(const File *file, size_t index, const char *text)
     const Words *headings = &file->header.headings;
     const char *heading = headings->items[index];
     for (const char *const *name =
-             WORDS("", "Benchmark", "Device", "Device Name", "Skipped", "Samples", "Batch",
+             TEXTS("", "Benchmark", "Device", "Device Name", "Skipped", "Samples", "Batch",
                    "BWUtil", "BWPeak", "HBWPeak", "LoadEff", "StoreEff", "L1HitRate", "L2HitRate");
          *name; name++)
         if (is_headed(heading, *name))
@@ -166,7 +166,7 @@ static bool read_row(void *context, const Words *cells)
     if (*gpu)
         words_add_once(reader->arena, &file->gpus, gpu);
     Case *c = nvbench_add_case(reader, benchmark, *device ? device : NULL, &axes);
-    if (c && word_is_among(skipped, WORDS("Yes", "Y", "true", "1")))
+    if (c && text_is_among(skipped, TEXTS("Yes", "Y", "true", "1")))
         case_set_status(reader->run, c, STATUS_SKIPPED, "NVBench's CSV gives no reason");
     return c && nvbench_add_figures(reader, c, &figures);
 }

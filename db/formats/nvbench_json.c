@@ -52,7 +52,7 @@ static Json *summary_field(Json *summary, const char *name)
 static FigureKind find_figure(const char *key)
 {
     const char *tag = key;
-    for (const char *const *prefix = WORDS("nv/cold/", "nv/cpu_only/"); *prefix; prefix++)
+    for (const char *const *prefix = TEXTS("nv/cold/", "nv/cpu_only/"); *prefix; prefix++)
         tag += text_starts_with(key, *prefix) ? strlen(*prefix) : 0;
     FigureKind kind = 0;
     while (kind < FIGURE_COUNT && !text_equal(key, known_summaries[kind].name) &&

@@ -39,7 +39,7 @@ static double find_deviation(const Case *c)
     LIST_EACH (each, &c->series) {
         const Series *series = *each;
         if (series->samples.count == 1 && text_equal(series->unit, UNIT_SECONDS) &&
-            word_is_among(series->metric, WORDS("std", "stddev", "stdev", "sd", "std_dev",
+            text_is_among(series->metric, TEXTS("std", "stddev", "stdev", "sd", "std_dev",
                                                 "std_time", "time_std", "time_stddev")))
             return series->samples.items->value;
     }

@@ -54,11 +54,11 @@ static void read_context(void *context, const char *key, Json *value)
         reader_describe(reader, ENV_HOST, json_text(json_get(value, "node")));
         reader_describe(reader, ENV_CPU, json_text(json_get(cpu, "brand")));
         reader_describe(reader, ENV_CPU, json_text(json_get(cpu, "brand_raw")));
-        for (const char *const *part = WORDS("python_version", "system", "machine"); *part; part++)
+        for (const char *const *part = TEXTS("python_version", "system", "machine"); *part; part++)
             reader_describe(reader, *part, json_text(json_get(value, *part)));
     } else if (text_equal(key, "commit_info")) {
         const char *commit = json_text(json_get(value, "id"));
-        if (commit && !word_is_among(commit, WORDS("unversioned", "unknown")))
+        if (commit && !text_is_among(commit, TEXTS("unversioned", "unknown")))
             reader->run->commit = arena_text(reader->run->arena, commit);
         reader->run->dirty = json_is_true(json_get(value, "dirty"));
     } else if (text_equal(key, "datetime")) {

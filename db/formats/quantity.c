@@ -14,13 +14,6 @@ enum { LONGEST_SPELLING = 40, MOST_HEADING_WORDS = 32 };
 static const char *const time_words[] = {"time",    "times",    "runtime", "walltime", "latency",
                                          "elapsed", "duration", "timing",  NULL};
 
-bool word_is_among(const char *word, const char *const *words)
-{
-    while (*words && strcasecmp(word, *words) != 0)
-        words++;
-    return *words;
-}
-
 static bool set_unit(Unit *unit, const char *base, double scale)
 {
     snprintf(unit->base, sizeof unit->base, "%s", base);
@@ -77,31 +70,31 @@ static double seconds_in(const char *spelling)
     for (size_t i = 0; i < 2 * COUNT_OF(prefixes); i++) {
         const char *prefix = i % 2 ? prefixes[i / 2].whole : prefixes[i / 2].brief;
         if (text_starts_with(spelling, prefix) &&
-            word_is_among(spelling + strlen(prefix),
-                          WORDS("s", "sec", "secs", "second", "seconds")))
+            text_is_among(spelling + strlen(prefix),
+                          TEXTS("s", "sec", "secs", "second", "seconds")))
             return prefixes[i / 2].seconds;
     }
-    return word_is_among(spelling, WORDS("minute", "minutes")) ? 60 : 0;
+    return text_is_among(spelling, TEXTS("minute", "minutes")) ? 60 : 0;
 }
 
 /* How many of one of the `nouns` the spelling is: "mib" is 2^20 of "b". 0 if it is none. */
 static double multiple_of(const char *spelling, const char *const *nouns)
 {
     static const char prefixes[] = "kmgtp";
-    if (word_is_among(spelling, nouns))
+    if (text_is_among(spelling, nouns))
         return 1;
     const char *prefix = *spelling ? strchr(prefixes, *spelling) : NULL;
     if (!prefix)
         return 0;
     double power = (double)(prefix - prefixes + 1);
-    if (word_is_among(spelling + 1 + (spelling[1] == ' '), nouns))
+    if (text_is_among(spelling + 1 + (spelling[1] == ' '), nouns))
         return pow(1000, power);
-    return spelling[1] == 'i' && word_is_among(spelling + 2, nouns) ? pow(1024, power) : 0;
+    return spelling[1] == 'i' && text_is_among(spelling + 2, nouns) ? pow(1024, power) : 0;
 }
 
 static double bytes_in(const char *spelling)
 {
-    return multiple_of(spelling, WORDS("b", "byte", "bytes"));
+    return multiple_of(spelling, TEXTS("b", "byte", "bytes"));
 }
 
 /* `amount` is what comes in a second. Only the letter case of `text` tells Gb/s from GB/s. */
@@ -109,17 +102,17 @@ static bool parse_rate(const char *amount, const char *text, Unit *unit)
 {
     bool in_bits = isupper((unsigned char)text[0]) && text[1] == 'b';
     double scale = bytes_in(amount) / (in_bits ? 8 : 1);
-    if (scale > 0 || (scale = multiple_of(amount, WORDS("bit", "bits")) / 8) > 0)
+    if (scale > 0 || (scale = multiple_of(amount, TEXTS("bit", "bits")) / 8) > 0)
         return set_unit(unit, UNIT_BYTES_PER_SECOND, scale);
-    if ((scale = multiple_of(amount, WORDS("flop", "flops"))) > 0)
+    if ((scale = multiple_of(amount, TEXTS("flop", "flops"))) > 0)
         return set_unit(unit, UNIT_FLOPS, scale);
-    scale = multiple_of(amount, WORDS("", "1", "t", "op", "ops", "it", "item", "items", "elem",
+    scale = multiple_of(amount, TEXTS("", "1", "t", "op", "ops", "it", "item", "items", "elem",
                                       "elems", "elements", "img", "images", "frames", "samples",
                                       "tok", "tokens", "pix", "pixels", "keys", "req", "requests"));
     if (scale > 0)
         return set_unit(unit, UNIT_PER_SECOND, scale);
     /* An unknown word may hide a prefix, and so stays in the unit. "Time/s" is no rate at all. */
-    if (amount[strspn(amount, "abcdefghijklmnopqrstuvwxyz")] || word_is_among(amount, time_words))
+    if (amount[strspn(amount, "abcdefghijklmnopqrstuvwxyz")] || text_is_among(amount, time_words))
         return false;
     *unit = NO_UNIT;
     return snprintf(unit->base, sizeof unit->base, "%s/s", amount) > 0;
@@ -132,11 +125,11 @@ static bool parse_odd_rate(char *spelling, char *slash, const char *text, Unit *
     double seconds = text_equal(slash, "/min") ? 60 : seconds_in(slash + 1);
     *slash = '\0';
     Unit rate;
-    if (seconds == 0 || word_is_among(spelling, WORDS("", "t")) ||
+    if (seconds == 0 || text_is_among(spelling, TEXTS("", "t")) ||
         !parse_rate(spelling, text, &rate))
         return false;
     bool is_known =
-        word_is_among(rate.base, WORDS(UNIT_PER_SECOND, UNIT_BYTES_PER_SECOND, UNIT_FLOPS));
+        text_is_among(rate.base, TEXTS(UNIT_PER_SECOND, UNIT_BYTES_PER_SECOND, UNIT_FLOPS));
     return (is_known || !strchr(text, '/')) && set_unit(unit, rate.base, rate.scale / seconds);
 }
 
@@ -145,26 +138,26 @@ bool unit_parse(const char *text, Unit *unit)
     char spelling[LONGEST_SPELLING];
     if (!normalise(text, spelling) || !*spelling)
         return false;
-    drop_ending(spelling, WORDS("/op", "/iter", "/iteration", "/it", "/call"));
+    drop_ending(spelling, TEXTS("/op", "/iter", "/iteration", "/it", "/call"));
     double scale;
     if ((scale = seconds_in(spelling)) > 0)
         return set_unit(unit, UNIT_SECONDS, scale);
     if ((scale = bytes_in(spelling)) > 0)
         return set_unit(unit, UNIT_BYTES, scale);
-    if ((scale = multiple_of(spelling, WORDS("cycles"))) > 0)
+    if ((scale = multiple_of(spelling, TEXTS("cycles"))) > 0)
         return set_unit(unit, UNIT_CYCLES, scale);
-    if ((scale = multiple_of(spelling, WORDS("flops"))) > 0)
+    if ((scale = multiple_of(spelling, TEXTS("flops"))) > 0)
         return set_unit(unit, UNIT_FLOPS, scale);
-    if (word_is_among(spelling, WORDS("/s", "fps", "qps", "rps", "iops")))
+    if (text_is_among(spelling, TEXTS("/s", "fps", "qps", "rps", "iops")))
         return set_unit(unit, UNIT_PER_SECOND, 1);
-    if (word_is_among(spelling, WORDS("%", UNIT_COUNT)))
+    if (text_is_among(spelling, TEXTS("%", UNIT_COUNT)))
         return set_unit(unit, spelling, 1);
-    if (drop_ending(spelling, WORDS("/s", "/sec", "/second")))
+    if (drop_ending(spelling, TEXTS("/s", "/sec", "/second")))
         return parse_rate(spelling, text, unit);
     char *slash = strrchr(spelling, '/');
     if (slash)
         return parse_odd_rate(spelling, slash, text, unit);
-    return drop_ending(spelling, WORDS("ps", "_s")) && bytes_in(spelling) > 1 &&
+    return drop_ending(spelling, TEXTS("ps", "_s")) && bytes_in(spelling) > 1 &&
            parse_rate(spelling, text, unit);
 }
 
@@ -282,7 +275,7 @@ Heading heading_parse(Arena *arena, const char *text)
 bool heading_has(const Heading *heading, const char *const *words)
 {
     LIST_EACH (word, &heading->words)
-        if (word_is_among(*word, words))
+        if (text_is_among(*word, words))
             return true;
     return false;
 }
@@ -295,7 +288,7 @@ bool heading_names_time(const Heading *heading)
 bool heading_is_measured(const Heading *heading)
 {
     if (text_equal(heading->unit.base, UNIT_BYTES))
-        return heading_has(heading, WORDS("memory", "mem", "rss", "heap", "peak", "allocated",
+        return heading_has(heading, TEXTS("memory", "mem", "rss", "heap", "peak", "allocated",
                                           "alloc", "used", "usage", "vram"));
     return *heading->unit.base;
 }

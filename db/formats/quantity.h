@@ -35,8 +35,4 @@ bool heading_is_measured(const Heading *heading);
 /* What every format calls a metric that is known only by its unit, so that formats can be mixed. */
 const char *unit_metric(const char *base);
 
-/* Whether `word` is in a list that ends with NULL, in any letter case. */
-bool word_is_among(const char *word, const char *const *words);
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 #endif

@@ -111,8 +111,8 @@ bool heading_is(const char *heading, const char *name)
 
 bool heading_is_remark(const char *heading)
 {
-    return word_is_among(heading,
-                         WORDS("note", "notes", "comment", "comments", "remark", "remarks"));
+    return text_is_among(heading,
+                         TEXTS("note", "notes", "comment", "comments", "remark", "remarks"));
 }
 
 size_t record_find(const Words *cells, const char *heading)
@@ -138,8 +138,8 @@ bool record_is_rule(const Words *cells)
 
 bool record_is_total(const Words *cells)
 {
-    return word_is_among(record_cell(cells, 0),
-                         WORDS("total", "totals", "grand total", "average", "geomean", "geo. mean",
+    return text_is_among(record_cell(cells, 0),
+                         TEXTS("total", "totals", "grand total", "average", "geomean", "geo. mean",
                                "geo mean", "geometric mean"));
 }
 

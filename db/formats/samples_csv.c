@@ -195,7 +195,7 @@ static void check_row_count(const Loader *loader)
 
 static bool find_header(const Reader *reader, Header *header)
 {
-    return header_find(reader, WORDS("run_uid", "name", "metric", "value", "launch"), header);
+    return header_find(reader, TEXTS("run_uid", "name", "metric", "value", "launch"), header);
 }
 
 static bool recognise(const Reader *reader)

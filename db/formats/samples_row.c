@@ -1,5 +1,6 @@
 #include "db/formats/samples_row.h"
 
+#include "common/text.h"
 #include "common/units.h"
 #include "db/formats/escape.h"
 #include "db/terms.h"
@@ -176,7 +177,7 @@ static const char *read_cell(Arena *arena, Kind kind, const char *cell, void *fi
         return parse_number(cell, field) ? NULL : "a number";
     case FLAG:
         *(bool *)field = *cell == '1';
-        return word_is_among(cell, WORDS("0", "1", "1.0")) ? NULL : "1 or empty";
+        return text_is_among(cell, TEXTS("0", "1", "1.0")) ? NULL : "1 or empty";
     case STATUS:
         *(Status *)field = status_from_name(cell);
         return text_equal(status_names[*(Status *)field], cell)

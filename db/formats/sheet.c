@@ -37,7 +37,7 @@ static size_t count_telling_headings(Arena *arena, const Words *headings)
     LIST_EACH (text, headings) {
         Heading heading = heading_parse(arena, *text);
         count += *heading.unit.base || heading_names_time(&heading) ||
-                 heading_has(&heading, WORDS("name", "benchmark", "size", "before", "after"));
+                 heading_has(&heading, TEXTS("name", "benchmark", "size", "before", "after"));
     }
     return count;
 }

@@ -193,11 +193,11 @@ static bool starts_with_any(const char *text, const char *const *starts)
 static Status status_of(const char *text)
 {
     CellKind kind = cell_parse(text, DECIMAL_POINT).kind;
-    if (kind == CELL_FAILED || starts_with_any(text, WORDS("fail", "error", "crash", "timed out")))
+    if (kind == CELL_FAILED || starts_with_any(text, TEXTS("fail", "error", "crash", "timed out")))
         return STATUS_FAILED;
-    if (kind == CELL_SKIPPED || starts_with_any(text, WORDS("skip")))
+    if (kind == CELL_SKIPPED || starts_with_any(text, TEXTS("skip")))
         return STATUS_SKIPPED;
-    return starts_with_any(text, WORDS("wrong", "mismatch", "incorrect", "false"))
+    return starts_with_any(text, TEXTS("wrong", "mismatch", "incorrect", "false"))
                ? STATUS_WRONG_OUTPUT
                : STATUS_OK;
 }
@@ -208,7 +208,7 @@ static void warn_of_unknown_status(const Table *table)
     const char *text = cell_in_role(table, ROLE_STATUS);
     if (*text &&
         !starts_with_any(
-            text, WORDS("ok", "true", "yes", "pass", "succe", "done", "complete", "✓", "✅")) &&
+            text, TEXTS("ok", "true", "yes", "pass", "succe", "done", "complete", "✓", "✅")) &&
         !status_of(text))
         reader_warn(table->reader,
                     "the status '%.*s' was taken for ok: if it is not, write failed or skipped",
