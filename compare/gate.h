@@ -17,7 +17,8 @@ bool gate_pass(Arena *arena, Gate gate, const Comparison *comparison, Error *err
  * inconclusive or newly removed. */
 bool gate_pass_history(Arena *arena, Gate gate, const History *history, Error *error);
 
-/* A warning of what the gate cannot judge for want of a unit or a direction, or NULL. */
+/* A warning of what the gate cannot judge for want of a unit or a direction, or NULL. It goes
+ * beside the gate's own message, since nobody reads the report of a job that passes. */
 const char *gate_blind_spot(Arena *arena, Gate gate, const Comparison *comparison);
 const char *gate_blind_spot_history(Arena *arena, Gate gate, const History *history);
 

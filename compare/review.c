@@ -1,14 +1,13 @@
 #include "compare/review.h"
 
+#include "common/notice.h"
 #include "common/pattern.h"
 #include "common/text.h"
 #include "compare/compare.h"
 #include "compare/match.h"
 #include "compare/split.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool read_threshold(Arena *arena, const char *text, void *field, Error *error)
@@ -108,13 +107,6 @@ static Meetings plan_meetings(Arena *arena, const Runs *runs, const char *filter
     return meetings;
 }
 
-void review_warn(Arena *arena, const char *warning)
-{
-    if (warning && fflush(stdout) == 0)
-        fprintf(stderr, "%s: warning: %s\n", program_invocation_short_name,
-                text_visible(arena, warning));
-}
-
 bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
                  Error *error)
 {
@@ -136,7 +128,7 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
     if (!reports_write(&review->output, &findings, error))
         return false;
     LIST_EACH (comparison, &findings.comparisons)
-        review_warn(arena, gate_blind_spot(arena, review->gate, *comparison));
+        notice_warning(gate_blind_spot(arena, review->gate, *comparison));
     LIST_EACH (comparison, &findings.comparisons)
         if (!gate_pass(arena, review->gate, *comparison, error))
             return false;

@@ -25,8 +25,4 @@ extern const Option review_options[];
 bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
                  Error *error);
 
-/* Puts a warning, unless it is NULL, beside the gate's own message: a job that passes has its
- * report read by nobody. */
-void review_warn(Arena *arena, const char *warning);
-
 #endif

@@ -4,11 +4,10 @@
  * which can be copied, and read from a read-only place. */
 #include "db/sql.h"
 
-#include "common/text.h"
+#include "common/notice.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -114,8 +113,8 @@ static int wait_for_turn(void *context, int pauses)
         store->is_interrupted(&store->error))
         return false;
     if (waited_milliseconds == SILENCE_MILLISECONDS)
-        fprintf(stderr, "waiting up to %d minutes for %s, which another program is using\n",
-                PATIENCE_MINUTES, text_visible(store->arena, store->path));
+        notice("waiting up to %d minutes for %s, which another program is using", PATIENCE_MINUTES,
+               store->path);
     bool was_signalled =
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_MILLISECONDS * 1000000L}, NULL) != 0;
     return waited_milliseconds < PATIENCE_MINUTES * 60 * 1000 &&

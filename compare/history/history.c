@@ -1,5 +1,6 @@
 #include "compare/history/history.h"
 
+#include "common/notice.h"
 #include "common/text.h"
 #include "compare/history/shifts.h"
 #include "compare/history/standing.h"
@@ -56,6 +57,6 @@ bool history_review(Arena *arena, const Review *review, const Inquiry *inquiry, 
     sort_trends(arena, &history.trends, review->rules.sort);
     if (!reports_write_history(&review->output, &history, error))
         return false;
-    review_warn(arena, gate_blind_spot_history(arena, review->gate, &history));
+    notice_warning(gate_blind_spot_history(arena, review->gate, &history));
     return gate_pass_history(arena, review->gate, &history, error);
 }

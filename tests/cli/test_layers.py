@@ -45,6 +45,12 @@ def test_a_library_is_included_only_in_its_module(folder):
             if name.startswith(library) and not path.startswith(home)] == []
 
 
+@pytest.mark.parametrize("folder", ["compare", "db"])
+def test_only_a_main_writes_to_standard_error(folder):
+    assert [path for path in (ROOT / folder).rglob("*.c")
+            if path.name != "main.c" and re.search(r"\bstderr\b", path.read_text())] == []
+
+
 def test_json_c_0_15_is_enough(tmp_path):
     """Ubuntu 22.04 has it. This header hides what came later."""
     (tmp_path / "json-c").mkdir()
