@@ -31,7 +31,7 @@ say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(patsubst $(BUILD)/%,%,$(2));) mkdi
 .SECONDEXPANSION:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-.PHONY: all demo test run-tests sanitize lint lint-files format install dist clean
+.PHONY: all demo install dist clean
 all:
 
 # ---- The CUDA toolkit: found, never installed. NVCC= builds without it ---------------------------
@@ -56,7 +56,7 @@ endif
 CORE_SOURCES := $(filter-out %/main.c,$(foreach folder,common compare db reports, \
                   $(wildcard $(folder)/*.c $(folder)/*/*.c)))
 CORE         := $(BUILD)/objects/core.a
-PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run
+PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run $(BIN)/bench-db
 RUNNER       := $(BUILD)/objects/runner.a
 RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/builds/*.c runner/timers/*.c))
 WORKER_OBJECTS := $(call objects,$(wildcard runner/worker/*.c))
@@ -64,11 +64,12 @@ HEADER       := $(BUILD)/include/bench-compare/bench.h
 
 # A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which
 # go in $(PRIVATE)), and to OMITTED (folders that cannot be built on this machine).
-include $(wildcard */rules.mk */*/rules.mk)
+include $(wildcard */*/rules.mk)
 
 all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADER)
 
 $(BIN)/bench-compare: $(call objects,compare/main.c)
+$(BIN)/bench-db: $(call objects,db/main.c)
 $(BIN)/bench-run: $(call objects,runner/main.c) $(RUNNER)
 
 $(PROGRAMS): $(CORE)
@@ -90,24 +91,17 @@ $(BUILD)/objects/%.c.o: %.c
 	$(call say,cc,$<) $(CC) $(C_FLAGS) $(WORKAROUNDS) -MMD -MP -c -o $@ $<
 
 # A file that a program carries inside it, as the bytes of a C string.
-EMBED = $(call say,embed,$<) { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
-SCHEMA := $(patsubst %.sql,$(BUILD)/generated/%.inc,$(wildcard db/schema/*.sql))
-TEMPLATES := $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard runner/templates/*))
-GENERATED := $(SCHEMA) $(TEMPLATES)
+embedded   = $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard $(1)))
+SCHEMA    := $(call embedded,db/schema/*.sql)
+TEMPLATES := $(call embedded,runner/templates/*)
+PAGE      := $(call embedded,reports/page.*)
+GENERATED := $(SCHEMA) $(TEMPLATES) $(PAGE)
 
-$(BUILD)/generated/%.inc: %.sql
-	$(EMBED)
+$(GENERATED): $(BUILD)/generated/%.inc: %
+	$(call say,embed,$<) { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
 $(call objects,db/store.c): $(SCHEMA)
-$(TEMPLATES): $(BUILD)/generated/%.inc: %
-	$(EMBED)
 $(call objects,runner/templates.c): $(TEMPLATES)
-
-PAGE_PARTS := $(patsubst %,$(BUILD)/generated/reports/%.inc,page.css page.js)
-GENERATED  += $(PAGE_PARTS)
-
-$(PAGE_PARTS): $(BUILD)/generated/%.inc: %
-	$(EMBED)
-$(call objects,reports/html.c): $(PAGE_PARTS)
+$(call objects,reports/html.c): $(PAGE)
 
 # ---- Modules: each is a folder of .c files and, where there is nvcc, .cu files ------------------
 
@@ -179,96 +173,9 @@ dist: all $(TEST_MODULES)
 	@tar -C $(BUILD)/dist --exclude __pycache__ -czf $(DIST).tar.gz bench-compare
 	@echo "Wrote $(DIST).tar.gz"
 
-# ---- Tests --------------------------------------------------------------------------------------
-
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-
-$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUNNER) $(CORE)
-	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBRARIES)
-
-$(BUILD)/tests/unit/elements_test: $(call objects,runner/worker/elements.c)
-$(BUILD)/tests/unit/monitor_test: $(call objects,runner/cuda/monitor.c)
-$(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
-
-$(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fPIC -fvisibility=hidden
-$(BUILD)/tests/pretend_gpu.so: $(call objects,tests/fakes/pretend_gpu.c)
-	$(LINK_MODULE)
-
-test:
-	@.ci/packages build test
-	@$(MAKE) -j$(JOBS) run-tests
-
-run-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
-	@BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests $(TESTS)
-
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-
-sanitize:
-	@.ci/packages build test
-	@$(MAKE) -j$(JOBS) run-tests BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
-
-# ---- Benchmarks and fuzzing ---------------------------------------------------------------------
-
-.PHONY: bench fuzz
-
-$(BUILD)/tests/bench/%: $(call objects,tests/bench/%.c) $(CORE)
-	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(LIBRARIES)
-
-# Each tests/bench/*_bench.py prints its figures beside its targets. All run, even if one misses.
-bench:
-	@.ci/packages build bench
-	@$(MAKE) -j$(JOBS) all $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
-	@status=0; for file in tests/bench/*_bench.py; do \
-	    BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B $$file || status=1; done; exit $$status
-
-# Each tests/fuzz/*_fuzz.c starts from the fixtures, and leaves what it finds in build/fuzz/.
-FUZZ    ?= -max_total_time=60
-FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*_fuzz.c))
-
-$(BUILD)/tests/fuzz/%: $(call objects,tests/fuzz/%.c) $(CORE)
-	$(call say,link,$@) $(call LINK,.) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
-
-fuzz:
-	@.ci/packages build fuzz
-	@$(MAKE) -j$(JOBS) $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang \
-	    CFLAGS='-O1 -g -DARENA_UNPOOLED $(SANITIZERS) -fsanitize=fuzzer-no-link'
-	@cd $(BUILD)/fuzz && for name in $(FUZZERS); do echo "  fuzz   $$name $(FUZZ)"; \
-	    mkdir -p corpus/$$name; tests/fuzz/$$name -max_len=4096 -timeout=20 $(FUZZ) corpus/$$name \
-	    $(CURDIR)/tests/fixtures 2> $$name.log || { tail -n 60 $$name.log; exit 1; }; done
-
-# ---- Lint ---------------------------------------------------------------------------------------
-
-FOLDERS   := common compare db docs kernels reports runner tests
-ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
-ALL_CU    := $(if $(NVCC),$(filter-out $(OMITTED:%=%/%),$(shell find $(FOLDERS) -name '*.cu')))
-FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
-
-lint:
-	@.ci/packages build test lint
-	@clang-format --dry-run --Werror $(FORMATTED)
-	@$(PYTHON) -B -m flake8 --max-line-length 100 tests
-	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/page.js
-	@! esbuild --log-level=warning reports/page.css 2>&1 > /dev/null | grep .
-	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint common/completion.bash
-	@.ci/actionlint $(BUILD)/tools docs/examples/*.yml
-	@$(MAKE) -j$(JOBS) lint-files
-
-lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_C) $(ALL_CU))
-
-$(BUILD)/lint/%.c.ok: %.c .clang-tidy | $(GENERATED)
-	$(call say,lint,$<) $(CC) $(C_FLAGS) -Werror -MMD -MP -MT $@ -c -o $(@:.ok=.o) $<
-	@clang-tidy --quiet $< -- $(C_FLAGS) 2> $(@:.ok=.log) || { cat $(@:.ok=.log); exit 1; }
-	@touch $@
-
-$(BUILD)/lint/%.cu.ok: %.cu
-	$(call say,lint,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) -Werror all-warnings \
-	    -Xcompiler -Wconversion,-Wshadow,-Werror -MMD -MP -MT $@ -c -o $(@:.ok=.o) $<
-	@touch $@
-
-format:
-	@clang-format -i $(FORMATTED)
-
 clean:
 	rm -rf $(BUILD)
+
+include tests/tests.mk .ci/lint.mk
 
 -include $(shell find $(BUILD)/objects $(BUILD)/lint -name '*.d' 2> /dev/null)

@@ -20,7 +20,7 @@ enum { PAUSE_MILLISECONDS = 5, SILENCE_MILLISECONDS = 1500, PATIENCE_MINUTES = 1
 /* The build turns each file in db/schema into a list of bytes. */
 static const unsigned char *const migrations[] = {
     (const unsigned char[]){
-#include "db/schema/1.inc"
+#include "db/schema/1.sql.inc"
     },
 };
 const Schema store_schema = {migrations, COUNT_OF(migrations)};

@@ -1,0 +1,34 @@
+# Linting and formatting, for the Makefile to include.
+
+.PHONY: lint lint-files format
+
+FOLDERS   := common compare db docs kernels reports runner tests
+ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
+ALL_CU    := $(if $(NVCC),$(filter-out $(OMITTED:%=%/%),$(shell find $(FOLDERS) -name '*.cu')))
+FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+
+lint:
+	@.ci/packages build test lint
+	@clang-format --dry-run --Werror $(FORMATTED)
+	@$(PYTHON) -B -m flake8 --max-line-length 100 tests
+	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/page.js
+	@! esbuild --log-level=warning reports/page.css 2>&1 > /dev/null | grep .
+	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint common/completion.bash
+	@shellcheck docs/examples/slurm-sweep.sh
+	@.ci/actionlint $(BUILD)/tools docs/examples/*.yml
+	@$(MAKE) -j$(JOBS) lint-files
+
+lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_C) $(ALL_CU))
+
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy | $(GENERATED)
+	$(call say,lint,$<) $(CC) $(C_FLAGS) -Werror -MMD -MP -MT $@ -c -o $(@:.ok=.o) $<
+	@clang-tidy --quiet $< -- $(C_FLAGS) 2> $(@:.ok=.log) || { cat $(@:.ok=.log); exit 1; }
+	@touch $@
+
+$(BUILD)/lint/%.cu.ok: %.cu
+	$(call say,lint,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) -Werror all-warnings \
+	    -Xcompiler -Wconversion,-Wshadow,-Werror -MMD -MP -MT $@ -c -o $(@:.ok=.o) $<
+	@touch $@
+
+format:
+	@clang-format -i $(FORMATTED)

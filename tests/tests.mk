@@ -1,0 +1,68 @@
+# Tests, benchmarks and fuzzing, for the Makefile to include. Each target first installs the system
+# packages that it lacks.
+
+.PHONY: test run-tests sanitize test-slurm bench fuzz
+
+RUN_PYTHON := BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B
+PYTEST     := $(RUN_PYTHON) -m pytest -q -p no:cacheprovider
+
+# ---- Tests --------------------------------------------------------------------------------------
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+
+$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUNNER) $(CORE)
+	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBRARIES)
+
+$(BUILD)/tests/unit/elements_test: $(call objects,runner/worker/elements.c)
+$(BUILD)/tests/unit/monitor_test: $(call objects,runner/cuda/monitor.c)
+$(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
+
+$(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fPIC -fvisibility=hidden
+$(BUILD)/tests/pretend_gpu.so: $(call objects,tests/fakes/pretend_gpu.c)
+	$(LINK_MODULE)
+
+test:
+	@.ci/packages build test
+	@$(MAKE) -j$(JOBS) run-tests
+
+run-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
+	@$(PYTEST) tests $(TESTS)
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize:
+	@.ci/packages build test
+	@$(MAKE) -j$(JOBS) run-tests BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+
+# A job array and its merge, on a real Slurm of one node that the test starts and stops.
+test-slurm:
+	@.ci/packages build test slurm
+	@$(MAKE) -j$(JOBS) all
+	@$(PYTEST) tests/slurm/job_array.py $(TESTS)
+
+# ---- Benchmarks and fuzzing ---------------------------------------------------------------------
+
+$(BUILD)/tests/bench/%: $(call objects,tests/bench/%.c) $(CORE)
+	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(LIBRARIES)
+
+# Each tests/bench/*_bench.py prints its figures beside its targets. All run, even if one misses.
+bench:
+	@.ci/packages build bench
+	@$(MAKE) -j$(JOBS) all $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+	@status=0; for file in tests/bench/*_bench.py; do $(RUN_PYTHON) $$file || status=1; done; \
+	    exit $$status
+
+# Each tests/fuzz/*_fuzz.c starts from the fixtures, and leaves what it finds in build/fuzz/.
+FUZZ    ?= -max_total_time=60
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+
+$(BUILD)/tests/fuzz/%: $(call objects,tests/fuzz/%.c) $(CORE)
+	$(call say,link,$@) $(call LINK,.) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+fuzz:
+	@.ci/packages build fuzz
+	@$(MAKE) -j$(JOBS) $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='-O1 -g -DARENA_UNPOOLED $(SANITIZERS) -fsanitize=fuzzer-no-link'
+	@cd $(BUILD)/fuzz && for name in $(FUZZERS); do echo "  fuzz   $$name $(FUZZ)"; \
+	    mkdir -p corpus/$$name; tests/fuzz/$$name -max_len=4096 -timeout=20 $(FUZZ) corpus/$$name \
+	    $(CURDIR)/tests/fixtures 2> $$name.log || { tail -n 60 $$name.log; exit 1; }; done
