@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { MOST_PLOTS = 4 };
+enum { MOST_PLOTS = 4, FEW_TABLES = 8 };
 
 typedef struct {
     Pen pen;
@@ -29,6 +29,7 @@ typedef struct {
     size_t labels; /* the first columns of the grid */
     bool stacked;
 } Table;
+typedef LIST(Table) Tables;
 
 static const char *with_marks(Page *page, const char *verdict, const Row *row)
 {
@@ -128,6 +129,16 @@ static void put_sweep(const Page *page, const Section *section, const Sweep *swe
     pen_put_folded(&page->pen, PLAIN, text.bytes, 4, 4);
 }
 
+/* The heading has said what the rows share. */
+static const char *stacked_label(Arena *arena, const Section *section, const Row *row)
+{
+    Axes own = {0};
+    LIST_EACH (axis, &row->subject->axes)
+        if (words_contain(&section->varying, axis->name))
+            LIST_PUSH(arena, &own, *axis);
+    return own.count ? phrase_axes(arena, &own) : row->subject->name;
+}
+
 static void put_table(const Page *page, const Table *table)
 {
     const Section *section = table->section;
@@ -144,7 +155,8 @@ static void put_table(const Page *page, const Table *table)
     put_line(page, table, NULL, 0);
     for (size_t i = 0; i < section->rows.count; i++) {
         if (table->stacked && table->labels)
-            pen_put_folded(&page->pen, PLAIN, section->rows.items[i]->subject->name, 0, 0);
+            pen_put_folded(&page->pen, PLAIN,
+                           stacked_label(page->pen.arena, section, section->rows.items[i]), 0, 0);
         put_line(page, table, section->rows.items[i], i);
     }
     LIST_EACH (row, &section->rows) {
@@ -155,20 +167,34 @@ static void put_table(const Page *page, const Table *table)
     }
 }
 
-/* A table that is too wide first moves its leading axes into the headings of several. */
-static void put_section(Page *page, const Section *section)
+/* A table that is too wide moves its leading axes into the headings of several. */
+static void divide_to_fit(Page *page, const Section *section, Tables *tables)
 {
     Table table = lay_out(page, section);
-    if (table_width(&table) > PAGE_WIDTH && section->varying.count > 1) {
-        Sections parts = section_split(page->pen.arena, section);
-        if (parts.count > 1 && 2 * parts.count <= section->rows.count) {
-            LIST_EACH (part, &parts)
-                put_section(page, part);
-            return;
-        }
+    Sections parts = {0};
+    if (table_width(&table) > PAGE_WIDTH && section->varying.count > 1)
+        parts = section_split(page->pen.arena, section);
+    if (parts.count < 2) {
+        LIST_PUSH(page->pen.arena, tables, table);
+        return;
     }
-    squeeze(&table);
-    put_table(page, &table);
+    LIST_EACH (part, &parts)
+        divide_to_fit(page, part, tables);
+}
+
+static void put_section(Page *page, const Section *section)
+{
+    Tables tables = {0};
+    divide_to_fit(page, section, &tables);
+    size_t fewest_rows = tables.count > FEW_TABLES ? 3 : 2; /* or they are mostly headings */
+    if (tables.count > 1 && section->rows.count < fewest_rows * tables.count) {
+        tables.items[0] = lay_out(page, section);
+        tables.count = 1;
+    }
+    LIST_EACH (table, &tables) {
+        squeeze(table);
+        put_table(page, table);
+    }
 }
 
 static void put_plots(const Page *page)

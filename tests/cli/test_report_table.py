@@ -99,3 +99,12 @@ def test_json_keeps_names_exactly(product):
     rows = product.rows(*store(product, awkward()))
     assert set(rows) == set(map(name_of, awkward()))
     assert {row["benchmark"] for row in rows.values()} == set(AWKWARD)
+
+
+def test_a_list_of_shapes_is_one_table_rather_than_dozens(product):
+    axes = ("width", "height", "channels", "filter_width", "filter_height", "padding")
+    cases = [case("conv", (1e-3, 2e-3), {**{axis: shape + 1 for axis in axes}, "batch": batch})
+             for shape in range(20) for batch in ("a", "b")]
+    text = printed(product, cases)
+    assert text.count("95% interval") == 1
+    assert "\nwidth=7 height=7 channels=7 filter_width=7 filter_height=7 padding=7 batch=b" in text
