@@ -20,14 +20,23 @@ void pen_put_spaces(const Pen *pen, size_t count)
         putc_unlocked(' ', pen->out);
 }
 
+/* Where a line ends that has room for `length` bytes: at a space, or else between a name's parts.
+ */
+static size_t find_break(const char *text, size_t length)
+{
+    if (!text[length])
+        return length;
+    const char *space = memrchr(text, ' ', length + 1), *slash = memrchr(text, '/', length);
+    if (space && space > text)
+        return (size_t)(space - text);
+    return slash && slash > text ? (size_t)(slash + 1 - text) : length;
+}
+
 void pen_put_folded(const Pen *pen, const char *style, const char *text, size_t column,
                     size_t indent)
 {
     for (text = text_visible(pen->arena, text);; column = indent) {
-        size_t length = text_fit(text, PAGE_WIDTH - column);
-        const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
-        if (space && space > text)
-            length = (size_t)(space - text);
+        size_t length = find_break(text, text_fit(text, PAGE_WIDTH - column));
         pen_put(pen, style, text, length);
         putc('\n', pen->out);
         text += length + strspn(text + length, " ");

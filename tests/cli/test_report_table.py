@@ -108,3 +108,8 @@ def test_a_list_of_shapes_is_one_table_rather_than_dozens(product):
     text = printed(product, cases)
     assert text.count("95% interval") == 1
     assert "\nwidth=7 height=7 channels=7 filter_width=7 filter_height=7 padding=7 batch=b" in text
+
+
+def test_a_long_name_is_folded_between_its_parts(product):
+    text = printed(product, [case("conv", (1, 2), {f"dimension{n}": 1000 for n in range(9)})])
+    assert "/dimension4=1000/\ndimension5=1000/" in text
