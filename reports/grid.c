@@ -20,6 +20,19 @@ size_t footnotes_number(Arena *arena, Footnotes *footnotes, const char *note)
     return *number;
 }
 
+Marks footnotes_mark(Arena *arena, Footnotes *footnotes, const Row *row)
+{
+    Marks marks = {0};
+    LIST_EACH (note, &row->notes) {
+        size_t number = footnotes_number(arena, footnotes, *note), place = marks.count;
+        LIST_PUSH(arena, &marks, number);
+        for (; place && marks.items[place - 1] > number; place--)
+            marks.items[place] = marks.items[place - 1];
+        marks.items[place] = number;
+    }
+    return marks;
+}
+
 /* What a cell may need to know. */
 typedef struct {
     Arena *arena;

@@ -12,6 +12,11 @@ typedef struct {
 
 size_t footnotes_number(Arena *arena, Footnotes *footnotes, const char *note);
 
+typedef LIST(size_t) Marks;
+
+/* The numbers of a row's notes, from the lowest. */
+Marks footnotes_mark(Arena *arena, Footnotes *footnotes, const Row *row);
+
 typedef enum {
     COLUMN_LABEL, /* an axis or the name: users' text */
     COLUMN_VALUE,

@@ -102,11 +102,10 @@ static const char *column_class(const Column *column)
 
 static void put_note_marks(Page *page, const Row *row)
 {
-    LIST_EACH (note, &row->notes) {
-        size_t number = footnotes_number(page->arena, &page->footnotes, *note);
-        fprintf(page->out, " <a class='mark' href='#note-%zu-%zu'>%zu</a>", page->number, number,
-                number);
-    }
+    Marks marks = footnotes_mark(page->arena, &page->footnotes, row);
+    LIST_EACH (mark, &marks)
+        fprintf(page->out, " <a class='mark' href='#note-%zu-%zu'>%zu</a>", page->number, *mark,
+                *mark);
 }
 
 static void put_cell(Page *page, const Column *column, Cell cell, const Row *row)

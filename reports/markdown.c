@@ -59,9 +59,10 @@ static void add_cell(Page *page, const Column *column, size_t index, const Row *
     else
         markup_prose(&page->text, text);
     text_add(&page->text, stress);
-    for (size_t i = 0; is_verdict && footnotes && i < row->notes.count; i++)
-        text_printf(&page->text, " <sup>%zu</sup>",
-                    footnotes_number(page->arena, footnotes, row->notes.items[i]));
+    Marks marks =
+        is_verdict && footnotes ? footnotes_mark(page->arena, footnotes, row) : (Marks){0};
+    LIST_EACH (mark, &marks)
+        text_printf(&page->text, " <sup>%zu</sup>", *mark);
     text_add(&page->text, " |");
 }
 

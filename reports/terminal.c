@@ -37,9 +37,10 @@ static const char *with_marks(Page *page, const char *verdict, const Row *row)
         return verdict;
     Text text = text_new(page->pen.arena);
     text_add(&text, verdict);
-    LIST_EACH (note, &row->notes) {
+    Marks marks = footnotes_mark(page->pen.arena, &page->footnotes, row);
+    LIST_EACH (mark, &marks) {
         text_add(&text, " ");
-        pen_add_superscript(&text, footnotes_number(page->pen.arena, &page->footnotes, *note));
+        pen_add_superscript(&text, *mark);
     }
     return text.bytes;
 }

@@ -113,3 +113,9 @@ def test_a_list_of_shapes_is_one_table_rather_than_dozens(product):
 def test_a_long_name_is_folded_between_its_parts(product):
     text = printed(product, [case("conv", (1, 2), {f"dimension{n}": 1000 for n in range(9)})])
     assert "/dimension4=1000/\ndimension5=1000/" in text
+
+
+def test_a_rows_footnote_marks_rise(product):
+    cases = [case("a", (1, 2), notes=["warm"]), case("b", (1, 2), notes=["shared", "warm"])]
+    assert "slower ¹ ²" in printed(product, cases)
+    assert "<sup>1</sup> <sup>2</sup>" in printed(product, cases, "--format", "markdown")
