@@ -140,7 +140,17 @@ static const char *stacked_label(Arena *arena, const Section *section, const Row
     return own.count ? phrase_axes(arena, &own) : row->subject->name;
 }
 
-static void put_table(const Page *page, const Table *table)
+static bool is_skipped_alike(Arena *arena, const Rows *rows)
+{
+    const char *reason = words_join(arena, &rows->items[0]->notes, "\n");
+    LIST_EACH (row, rows)
+        if ((*row)->verdict != VERDICT_SKIPPED ||
+            !text_equal(words_join(arena, &(*row)->notes, "\n"), reason))
+            return false;
+    return true;
+}
+
+static void put_table(Page *page, const Table *table)
 {
     const Section *section = table->section;
     const char *title = section_title(page->pen.arena, section);
@@ -153,6 +163,12 @@ static void put_table(const Page *page, const Table *table)
     else if (*method)
         pen_put_folded(&page->pen, BOLD, method, 0, 0);
 
+    if (*title && section->rows.count > 2 && is_skipped_alike(page->pen.arena, &section->rows)) {
+        const char *count =
+            arena_format(page->pen.arena, "  all %zu rows skipped", section->rows.count);
+        pen_put_folded(&page->pen, DIM, with_marks(page, count, section->rows.items[0]), 0, 2);
+        return;
+    }
     put_line(page, table, NULL, 0);
     for (size_t i = 0; i < section->rows.count; i++) {
         if (table->stacked && table->labels)

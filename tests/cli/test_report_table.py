@@ -119,3 +119,13 @@ def test_a_rows_footnote_marks_rise(product):
     cases = [case("a", (1, 2), notes=["warm"]), case("b", (1, 2), notes=["shared", "warm"])]
     assert "slower ¹ ²" in printed(product, cases)
     assert "<sup>1</sup> <sup>2</sup>" in printed(product, cases, "--format", "markdown")
+
+
+def test_a_table_that_was_skipped_for_one_reason_is_one_line(product):
+    def skipped(*reasons):
+        return printed(product, [case("sort", (1, 2))] + [
+            case("scan", (1, None), {"size": 2 ** size}, status="skipped", reason=reason)
+            for size, reason in enumerate(reasons)])
+
+    assert "\n  all 3 rows skipped ¹\n\n¹ after was skipped: no fp8" in skipped(*["no fp8"] * 3)
+    assert "rows skipped" not in skipped("no fp8", "no fp8", "no memory")
