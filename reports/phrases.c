@@ -191,7 +191,7 @@ const char *phrase_verdict(Arena *arena, const Row *row)
     return word;
 }
 
-static const char *with_metric(Arena *arena, const char *name, const Row *row)
+const char *phrase_with_metric(Arena *arena, const char *name, const Row *row)
 {
     return text_equal(row->metric, METRIC_TIME) ? name
                                                 : arena_format(arena, "%s (%s)", name, row->metric);
@@ -202,12 +202,40 @@ const char *phrase_sweep(Arena *arena, const Sweep *sweep)
     const char *name =
         arena_format(arena, "%s%s%s", sweep->benchmark, sweep->fixed.count ? " " : "",
                      phrase_axes(arena, &sweep->fixed));
-    return with_metric(arena, name, sweep->rows.items[0]);
+    return phrase_with_metric(arena, name, sweep->rows.items[0]);
 }
 
 const char *phrase_row(Arena *arena, const Row *row)
 {
-    return with_metric(arena, row->subject->name, row);
+    return phrase_with_metric(arena, row->subject->name, row);
+}
+
+static bool is_shared(const Rows *rows, const Case *subject, const Axis *axis)
+{
+    LIST_EACH (row, rows) {
+        const Case *other = (*row)->subject;
+        const Axis *theirs = axes_find(&other->axes, axis->name);
+        if (text_equal(other->benchmark, subject->benchmark) &&
+            !(theirs && text_equal(theirs->text, axis->text)))
+            return false;
+    }
+    return true;
+}
+
+/* A word explains itself, and so needs no axis name. */
+const char *phrase_apart(Arena *arena, const Rows *rows, const Case *subject)
+{
+    Text name = text_new(arena);
+    text_add(&name, subject->benchmark);
+    LIST_EACH (axis, &subject->axes) {
+        if (is_shared(rows, subject, axis))
+            continue;
+        if (isnan(axis->number))
+            text_printf(&name, " %s", axis->text);
+        else
+            text_printf(&name, " %s=%s", axis->name, axis_display(arena, axis));
+    }
+    return name.bytes;
 }
 
 static const char *character_start(const char *byte, int direction)

@@ -22,10 +22,14 @@ const char *phrase_machine(Arena *arena, const Run *run);
 const char *phrase_axes(Arena *arena, const Axes *axes);
 /* "10.0× faster", "slower", "same" */
 const char *phrase_verdict(Arena *arena, const Row *row);
+/* `name`, and the row's metric unless it is time. */
+const char *phrase_with_metric(Arena *arena, const char *name, const Row *row);
 /* "fill type=int value=0", and the metric unless it is time. */
 const char *phrase_sweep(Arena *arena, const Sweep *sweep);
 /* "fill/type=int/elements=1024", and the metric unless it is time. */
 const char *phrase_row(Arena *arena, const Row *row);
+/* "fill char elements=128 Mi": only what tells a case from those of the other rows. */
+const char *phrase_apart(Arena *arena, const Rows *rows, const Case *subject);
 
 /* `text` made visible, and if it is wider than `columns`, without its middle: names tend to differ
  * at their ends. The result has at most four bytes for each column. */

@@ -1,6 +1,7 @@
 #include "reports/plots/plots.h"
 
 #include "common/text.h"
+#include "reports/phrases.h"
 #include "reports/plots/changes.h"
 
 enum { MOST_LANES = 20, WIDEST_NAME = 220, MOST_MARKS_IN_LANE = 400 };
@@ -17,34 +18,6 @@ static bool can_be_drawn(const Row *row, const Row *model)
     return (!isnan(row->ratio) && row->better == model->better) || row->verdict == VERDICT_FAILED;
 }
 
-static bool is_shared(const Rows *rows, const Case *subject, const Axis *axis)
-{
-    LIST_EACH (row, rows) {
-        const Case *other = (*row)->subject;
-        const Axis *theirs = axes_find(&other->axes, axis->name);
-        if (text_equal(other->benchmark, subject->benchmark) &&
-            !(theirs && text_equal(theirs->text, axis->text)))
-            return false;
-    }
-    return true;
-}
-
-/* "fill char elements=128 Mi": what tells a case from the others. A word explains itself. */
-static const char *brief_name(Arena *arena, const Rows *rows, const Case *subject)
-{
-    Text name = text_new(arena);
-    text_add(&name, subject->benchmark);
-    LIST_EACH (axis, &subject->axes) {
-        if (is_shared(rows, subject, axis))
-            continue;
-        if (isnan(axis->number))
-            text_printf(&name, " %s", axis->text);
-        else
-            text_printf(&name, " %s=%s", axis->name, axis_display(arena, axis));
-    }
-    return name.bytes;
-}
-
 static Lanes lanes_by_row(Arena *arena, const Rows *rows)
 {
     bool brief = false;
@@ -54,7 +27,7 @@ static Lanes lanes_by_row(Arena *arena, const Rows *rows)
     LIST_EACH (row, rows) {
         const Case *subject = (*row)->subject;
         groups_add(arena, &lanes.groups, subject->name, *row);
-        LIST_PUSH(arena, &lanes.names, brief ? brief_name(arena, rows, subject) : subject->name);
+        LIST_PUSH(arena, &lanes.names, brief ? phrase_apart(arena, rows, subject) : subject->name);
     }
     return lanes;
 }

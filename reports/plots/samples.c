@@ -66,7 +66,17 @@ static void draw_side(Panel *panel, const Measure *measure, const Numbers *sorte
                       (Point){measure->value, lane - 0.45}, (Point){measure->value, lane + 0.45});
 }
 
-static void add_row(Drawing *drawing, const Row *row, const Words *labels, Box box)
+/* Long names that lose their middles can come out alike, so they first lose what they share. */
+static const char *name_row(Arena *arena, const Rows *rows, const Row *row, double width)
+{
+    const char *name = phrase_row(arena, row);
+    if (drawing_text_width(name) <= width || rows->count == 1)
+        return name;
+    return phrase_with_metric(arena, phrase_apart(arena, rows, row->subject), row);
+}
+
+static void add_row(Drawing *drawing, const Rows *rows, const Row *row, const Words *labels,
+                    Box box)
 {
     Arena *arena = drawing->arena;
     const Numbers sides[] = {usable_samples(arena, &row->before),
@@ -83,8 +93,8 @@ static void add_row(Drawing *drawing, const Row *row, const Words *labels, Box b
     if (beyond)
         text_printf(&verdict, "; %zu off the scale", beyond);
     double width = WIDTH - PAGE_MARGIN - box.left, y = box.top - 11;
-    drawing_add_label(drawing, (Label){box.left, y - LINE_HEIGHT, .text = phrase_row(arena, row)},
-                      width);
+    const char *name = name_row(arena, rows, row, width);
+    drawing_add_label(drawing, (Label){box.left, y - LINE_HEIGHT, .text = name}, width);
     drawing_add_label(drawing, (Label){box.left, y, .typeface = TYPE_QUIET, .text = verdict.bytes},
                       width);
 }
@@ -107,7 +117,7 @@ Drawing *plot_samples(Arena *arena, const Comparison *comparison, const Rows *ra
                     ranked->count > 1 ? "Samples of the rows that matter most" : "Samples",
                     "A dot is a sample, a line the median, and a box the middle half");
     for (size_t i = 0; i < rows.count; i++)
-        add_row(drawing, rows.items[i], &labels,
+        add_row(drawing, &rows, rows.items[i], &labels,
                 (Box){left, HEADER_HEIGHT + 46 + (double)i * PITCH, RIGHT - left, PANEL_HEIGHT});
     return drawing;
 }
