@@ -1,6 +1,7 @@
 #include "compare/compare.h"
 
 #include "common/text.h"
+#include "common/traces.h"
 #include "compare/causes.h"
 #include "compare/differences.h"
 #include "compare/match.h"
@@ -43,16 +44,23 @@ static void note_calls(Arena *arena, Row *row)
         LIST_PUSH(arena, &row->notes, note);
 }
 
+/* A trace's total would count every kernel a second time. */
+static bool counts_in_mean(const Row *row)
+{
+    return !isnan(row->ratio) &&
+           !(case_is_traced(row->subject) && text_equal(row->subject->name, "total"));
+}
+
 /* Ratios of different metrics do not average, so the mean is of time, or else of the first. */
 static void take_geomean(Comparison *comparison)
 {
     const char *metric = NULL;
     LIST_EACH (row, &comparison->rows)
-        if (!isnan((*row)->ratio) && (!metric || text_equal((*row)->metric, METRIC_TIME)))
+        if (counts_in_mean(*row) && (!metric || text_equal((*row)->metric, METRIC_TIME)))
             metric = (*row)->metric;
     double sum = 0;
     LIST_EACH (row, &comparison->rows) {
-        if (!isnan((*row)->ratio) && text_equal((*row)->metric, metric)) {
+        if (counts_in_mean(*row) && text_equal((*row)->metric, metric)) {
             sum += log((*row)->ratio);
             comparison->geomean_rows++;
         }

@@ -129,3 +129,9 @@ def test_a_table_that_was_skipped_for_one_reason_is_one_line(product):
 
     assert "\n  all 3 rows skipped ¹\n\n¹ after was skipped: no fp8" in skipped(*["no fp8"] * 3)
     assert "rows skipped" not in skipped("no fp8", "no fp8", "no memory")
+
+
+@pytest.mark.parametrize("timer, mean", [("trace", 2), ("event", 4)])
+def test_the_total_of_a_trace_stays_out_of_the_geometric_mean(product, timer, mean):
+    cases = [case("total", (1, 8), timer=timer), case("scale", (1, 2), timer=timer)]
+    assert product.compare(*store(product, cases))["geomean"] == pytest.approx(mean, rel=0.01)
