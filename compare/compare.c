@@ -5,6 +5,7 @@
 #include "compare/causes.h"
 #include "compare/differences.h"
 #include "compare/match.h"
+#include "compare/split.h"
 #include "compare/sweeps.h"
 #include "compare/verdict.h"
 #include "compare/warnings.h"
@@ -102,6 +103,8 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
     if (!match_rows(arena, comparison, rules, error))
         return NULL;
 
+    if (split_from_one(before.run, after.run))
+        split_drop_lone_rows(arena, comparison);
     verdict_judge(arena, rows, before.run, after.run, rules);
     causes_note(arena, comparison, rules);
     LIST_EACH (each, rows) {

@@ -90,3 +90,31 @@ bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts
     error_choice(error, "axis", axis, &names);
     return error_locate(error, "--by");
 }
+
+static bool is_lone(const Row *row)
+{
+    Status status = row->subject->status;
+    return !(row->before.source && row->after.source) &&
+           (status == STATUS_OK || status == STATUS_SKIPPED);
+}
+
+void split_drop_lone_rows(Arena *arena, Comparison *comparison)
+{
+    Rows kept = {0};
+    Groups lone = {0};
+    LIST_EACH (row, &comparison->rows) {
+        if (is_lone(*row))
+            groups_add(arena, &lone, (*row)->subject->name, *row);
+        else
+            LIST_PUSH(arena, &kept, *row);
+    }
+    size_t count = lone.lists.count;
+    if (!count || !kept.count)
+        return;
+    comparison->rows = kept;
+    LIST_PUSH(arena, &comparison->warnings,
+              arena_format(arena,
+                           "--by leaves out %zu case%s with only one of %s and %s, such as %s",
+                           count, plural(count), comparison->before.label, comparison->after.label,
+                           lone.lists.items[0]->items[0]->subject->name));
+}

@@ -285,6 +285,14 @@ def test_by_makes_sides_of_an_axis_and_pairs_only_variants(product, axis, eviden
     assert axis in product.refuses("bench-compare", file, "--by", "colour")
 
 
+def test_by_does_not_call_a_case_with_one_value_removed(product):
+    file = by_table(product, "layout", [("k", "rows", 100), ("k", "tiles", 50), ("j", "rows", 9)])
+    found = product.compare(file, "--by", "layout")
+    assert [row["name"] for row in found["rows"]] == ["k/n=8"]
+    assert found["warnings"] == [
+        "--by leaves out 1 case with only one of rows and tiles, such as j/n=8"]
+
+
 def test_by_holds_each_benchmark_against_its_own_first_value(product):
     file = by_table(product, "variant", [("copy", "each", 100), ("copy", "once", 50),
                                          ("fill", "loop", 80), ("fill", "memset", 20)])
