@@ -34,9 +34,15 @@ bool command_list(Invocation *call, Error *error)
 {
     const char *label = call->operands.count ? call->operands.items[0] : NULL;
     RunEntries entries = {0};
-    if (!open_store(call, STORE_EXISTING, error) ||
-        !store_list_runs(call->store, call->arena, label, &entries, error))
+    Error failure = {0};
+    bool ok = open_store(call, STORE_EXISTING, &failure) &&
+              store_list_runs(call->store, call->arena, label, &entries, &failure);
+    if (label && !entries.count && text_ends_with(label, ".db"))
+        return error_input(error, "list takes a label: for that database, give --db %s", label);
+    if (!ok) {
+        *error = failure;
         return false;
+    }
     if (label && !entries.count) /* the first says what labels there are */
         return store_find_run(call->store, label, &(int64_t){0}, error) &&
                error_input(error, "list takes a label, and %s is one run: use show", label);

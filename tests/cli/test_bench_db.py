@@ -195,3 +195,7 @@ def test_check_finds_what_a_disk_broke(product, damage):
     restore(product)
     product.write("bench.db", damage((product.folder / "bench.db").read_bytes()))
     assert "from a copy" in product.refuses("bench-db", "check")
+
+
+def test_list_says_how_to_name_a_database(product):
+    assert "give --db other.db" in product.refuses("bench-db", "list", "other.db")
