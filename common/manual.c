@@ -48,6 +48,7 @@ void manual_print_help(Arena *arena, const Program *program)
     fputs(program->usage, stdout);
     print_options(arena, program, "\n", ":", print_help_entry);
     printf("\nExamples:\n%s", program->examples);
+    puts("\n--version prints the release, and --manual this text as a man page.");
 }
 
 /* So that a flag or a command can be copied from the page as it stands. */

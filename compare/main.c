@@ -52,6 +52,7 @@ static const char examples[] =
     "  bench-compare timings.csv --columns cublas,triton --unit ms\n"
     "  bench-compare before after --gate --threshold 2% --threshold '^copy=5%'\n"
     "  bench-compare nightly~1 nightly --sort change\n"
+    "  bench-compare before after --format markdown > comment.md\n"
     "  bench-compare --history nightly --threshold 5%\n"
     "  bench-compare v1.2 --by variant\n"
     "  bench-compare filters ./bm BM_loop BM_simd --benchmark_repetitions=10\n";

@@ -214,6 +214,7 @@ static const char examples[] =
     "  bench-run --filter '^fill' --axis elements=1K:128M:x8 --axis type=char,int\n"
     "  bench-run --filter '^fill' --variants loop,memset,vector\n"
     "  bench-run --template cuda > saxpy.cu && bench-run saxpy.cu\n"
+    "  bench-run --template host > saxpy.c && bench-run saxpy.c\n"
     "  bench-run before=old.cu after=new.cu --out report\n"
     "  bench-run --git main...HEAD bench/saxpy.cu --cflags -Iinclude --gate\n"
     "  bench-run saxpy.cu --cflags after:--use_fast_math\n"

@@ -13,14 +13,13 @@ static const Option options[] = {
     {"--label", "NAME", option_text, FIELD(label), .help = "store the run under this name (trace)"},
     {"--launches", "N", option_count, FIELD(launches),
      .help = "run the program this many times, for firmer verdicts (1)"},
-    {"--commit", "ID", option_text, FIELD(commit),
-     .help = "record this commit, not the current folder's"},
+    {"--commit", "ID", option_text, FIELD(commit), .help = "the commit to record (git's HEAD)"},
     {"--chrome", "FILE", option_text, FIELD(chrome),
      .help = "also write a timeline, for Perfetto or chrome://tracing"},
     {"--rows", "N", option_count, FIELD(rows),
      .help = "list this many kernels; all are stored (30)"},
     {"--no-threads", NULL, option_flag, FIELD(no_threads),
-     "start no thread in the program, and handle records in place (also -nt)", "-nt"},
+     "start no thread in the program, and handle records in place", "-nt"},
     {"--cupti", "FILE", option_text, FIELD(cupti),
      .help = "load this libcupti, not the program's own or the toolkit's"},
     {0},
@@ -36,6 +35,7 @@ static const char usage[] =
 static const char examples[] = "  bench-trace --label before -- python train.py\n"
                                "  bench-trace --label after -- python train.py --fused\n"
                                "  bench-compare before after\n"
+                               "  bench-compare before after --metric total_time --sort change\n"
                                "  bench-trace --chrome timeline.json -- ./app\n";
 
 /* It makes no file, since the program may turn out not to use a GPU. */
