@@ -66,13 +66,22 @@ static void draw_side(Panel *panel, const Measure *measure, const Numbers *sorte
                       (Point){measure->value, lane - 0.45}, (Point){measure->value, lane + 0.45});
 }
 
-/* Long names that lose their middles can come out alike, so they first lose what they share. */
-static const char *name_row(Arena *arena, const Rows *rows, const Row *row, double width)
+/* Long names that lose their middles can come out alike. So the title of one is what tells it from
+ * the other rows, and its axes take the room that is left after the verdict. */
+static void add_captions(Drawing *drawing, const Rows *rows, const Row *row, Text *verdict, Box box)
 {
+    Arena *arena = drawing->arena;
+    double width = WIDTH - PAGE_MARGIN - box.left, y = box.top - 11;
     const char *name = phrase_row(arena, row);
-    if (drawing_text_width(name) <= width || rows->count == 1)
-        return name;
-    return phrase_with_metric(arena, phrase_apart(arena, rows, row->subject), row);
+    if (drawing_text_width(name) > width && row->subject->axes.count) {
+        name = phrase_with_metric(arena, phrase_apart(arena, rows, row->subject), row);
+        text_add(verdict, "; ");
+        double room = fmax(width - drawing_text_width(verdict->bytes), WIDEST_LABEL);
+        text_add(verdict, drawing_fit(arena, phrase_axes(arena, &row->subject->axes), room));
+    }
+    drawing_add_label(drawing, (Label){box.left, y - LINE_HEIGHT, .text = name}, width);
+    drawing_add_label(drawing, (Label){box.left, y, .typeface = TYPE_QUIET, .text = verdict->bytes},
+                      width);
 }
 
 static void add_row(Drawing *drawing, const Rows *rows, const Row *row, const Words *labels,
@@ -92,11 +101,7 @@ static void add_row(Drawing *drawing, const Rows *rows, const Row *row, const Wo
     text_printf(&verdict, "%s%%, %s", format_change(row->ratio).text, phrase_verdict(arena, row));
     if (beyond)
         text_printf(&verdict, "; %zu off the scale", beyond);
-    double width = WIDTH - PAGE_MARGIN - box.left, y = box.top - 11;
-    const char *name = name_row(arena, rows, row, width);
-    drawing_add_label(drawing, (Label){box.left, y - LINE_HEIGHT, .text = name}, width);
-    drawing_add_label(drawing, (Label){box.left, y, .typeface = TYPE_QUIET, .text = verdict.bytes},
-                      width);
+    add_captions(drawing, rows, row, &verdict, box);
 }
 
 Drawing *plot_samples(Arena *arena, const Comparison *comparison, const Rows *ranked)

@@ -164,4 +164,5 @@ def test_panels_read_no_inline_data_which_gnuplot_6_does_not_support(product):
 
 def test_panels_of_samples_are_named_by_what_tells_them_apart(product):
     cases = [case("conv", (1, 2), {"a" * 60: 1, "batch": batch, "z" * 60: 1}) for batch in (1, 2)]
-    assert {"conv batch=1", "conv batch=2"} <= set(labels(plots(product, cases) / "samples.svg"))
+    text = labels(plots(product, cases) / "samples.svg")
+    assert {"conv batch=1", "conv batch=2"} <= set(text) and "slower; aaaa" in str(text)
