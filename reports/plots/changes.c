@@ -3,6 +3,11 @@
 #include "common/text.h"
 #include "reports/sections.h"
 
+#include <string.h>
+
+/* A label longer than this would lose its middle, so it loses the words that the sides share. */
+enum { LONG_LABEL = 16 };
+
 /* From the back to the front, so that what matters is not hidden. */
 static const struct {
     Verdict verdict;
@@ -61,9 +66,10 @@ void changes_add(Changes *changes, const Row *row, double position, bool with_in
 const char *changes_side(const Comparison *comparison, bool after)
 {
     const char *first = comparison->before.label, *second = comparison->after.label;
+    bool is_long = strlen(basename(first)) > LONG_LABEL || strlen(basename(second)) > LONG_LABEL;
     size_t shared = 0;
     for (size_t i = 0; first[i] && first[i] == second[i]; i++)
-        if (first[i] == '/' && first[i + 1] && second[i + 1])
+        if (strchr(is_long ? "/-_" : "/", first[i]) && first[i + 1] && second[i + 1])
             shared = i + 1;
     return (after ? second : first) + shared;
 }

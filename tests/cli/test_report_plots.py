@@ -166,3 +166,9 @@ def test_panels_of_samples_are_named_by_what_tells_them_apart(product):
     cases = [case("conv", (1, 2), {"a" * 60: 1, "batch": batch, "z" * 60: 1}) for batch in (1, 2)]
     text = labels(plots(product, cases) / "samples.svg")
     assert {"conv batch=1", "conv batch=2"} <= set(text) and "slower; aaaa" in str(text)
+
+
+def test_long_labels_lose_the_words_that_both_begin_with(product):
+    folder = plots(product, [case("sort", (1, 2))],
+                   labels=("convolution-bias-minsky", "convolution-bias-tesla"))
+    assert {"minsky", "tesla"} <= set(labels(folder / "samples.svg"))
