@@ -86,6 +86,10 @@ static int by_weight_then_name(const void *a, const void *b, void *sort)
 {
     const Row *x = *(Row *const *)a, *y = *(Row *const *)b;
     double first = sort_weight(x, *(Sort *)sort), second = sort_weight(y, *(Sort *)sort);
+    if (first == second && *(Sort *)sort == SORT_CHANGE && isnan(x->ratio) && isnan(y->ratio)) {
+        first = sort_weight(x, SORT_TIME);
+        second = sort_weight(y, SORT_TIME);
+    }
     if (first != second)
         return first > second ? -1 : 1;
     int order = strverscmp(x->subject->name, y->subject->name);

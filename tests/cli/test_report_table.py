@@ -135,3 +135,10 @@ def test_a_table_that_was_skipped_for_one_reason_is_one_line(product):
 def test_the_total_of_a_trace_stays_out_of_the_geometric_mean(product, timer, mean):
     cases = [case("total", (1, 8), timer=timer), case("scale", (1, 2), timer=timer)]
     assert product.compare(*store(product, cases))["geomean"] == pytest.approx(mean, rel=0.01)
+
+
+def test_sorting_by_change_puts_the_longest_of_the_unmatched_first(product):
+    before = product.write("a.csv", "name,time_ms\nkept,1\ngone,5\n")
+    after = product.write("b.csv", "name,time_ms\nkept,1\nbrief,2\nlong,9\n")
+    assert list(product.rows(before, after, "--sort", "change")) == [
+        "kept", "long", "gone", "brief"]
