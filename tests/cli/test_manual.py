@@ -1,7 +1,23 @@
 """What a newcomer reads: --help, the README and the pages under docs/."""
+import re
+import subprocess
+
 import pytest
 
+from product import BUILD, ROOT
+from result_files import FIXTURES
+
 PROGRAMS = ("bench-run", "bench-compare", "bench-db", "bench-trace")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+# What the README takes for granted: a repository, two result files, a program and a nightly label.
+SURROUNDINGS = f"""
+git init -q -b main . && mkdir bench && bench-run --template host > bench/saxpy.c && git add bench
+git -c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm saxpy
+cp '{FIXTURES}/gbench.json' old.json && cp old.json new.json
+bench-db import --label nightly old.json new.json
+mkdir tools && ln -s /bin/true tools/python && ln -s '{BUILD}' build
+"""
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
@@ -9,3 +25,45 @@ def test_help_has_examples_and_fits_the_page(product, program):
     text = product.call(program, "--help").stdout
     assert f"Examples:\n  {program}" in text and "--version" in text and "--db FILE" in text
     assert max(map(len, text.splitlines())) <= 100
+
+
+def on_the_host(command):
+    """As the README says to go without a GPU; briefly, and with no verdict for noise to sway."""
+    command = command.split("  #")[0].replace("--template cuda", "--template host")
+    brief = "bench-run --device host --axis elements=4K --rounds 3 --threshold 1000000%"
+    return command.replace(".cu", ".c").replace("bench-run", brief)
+
+
+def test_the_readmes_commands_run(product):
+    text = PAGES[0].read_text()
+    lines = "".join(re.findall("```sh\n(.*?)```", text, re.DOTALL)).splitlines()
+    commands = [line for line in lines if not line.startswith("make ")]
+    commands += re.findall(r"^\$ (.*)", text, re.MULTILINE)
+    rules = "".join(path.read_text() for path in [ROOT / "Makefile", *ROOT.glob("*/*.mk")])
+    for target in re.findall(r"(?:^|`)make (\w+)", text, re.MULTILINE):
+        assert f"\n{target}:" in rules
+
+    def shell(script, folder):
+        path = f"{folder}:{product.environment['PATH']}"
+        done = subprocess.run(["sh", "-exc", script], cwd=product.folder, capture_output=True,
+                              env={**product.environment, "PATH": path}, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    shell(SURROUNDINGS, product.programs)
+    printed = shell("\n".join(map(on_the_host, commands)), product.folder / "tools")
+    assert "<details>" in printed and "loop → memset" in printed
+    assert (product.folder / "report/report.html").exists()
+
+
+def anchors(page):
+    headings = re.findall("^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES:
+        assert page == PAGES[0] or f"(docs/{page.name}" in PAGES[0].read_text()
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page, path)
