@@ -90,17 +90,22 @@ static void squeeze(Table *table)
         table->grid.count--;
 }
 
-/* `row` is NULL for the headings. */
-static void put_line(const Page *page, const Table *table, const Row *row, size_t index)
+/* The index of the line above the rows. */
+static const size_t HEADINGS = SIZE_MAX;
+
+static void put_line(const Page *page, const Table *table, size_t index)
 {
+    bool is_row = index != HEADINGS;
+    Row *const *rows = table->section->rows.items;
     size_t owed = 0; /* spaces, which are written only if some text follows them */
     for (size_t i = table->stacked ? table->labels : 0; i < table->grid.count; i++) {
         const Column *column = &table->grid.items[i];
-        const char *cell = row ? column->cells[index].text : column->heading;
+        const char *cell = is_row ? column->cells[index].text : column->heading;
         size_t slack = table->widths[i] - text_width(cell);
-        const char *style = !row || column->kind == COLUMN_INTERVAL ? DIM
-                            : column->kind == COLUMN_VERDICT ? pen_verdict_style(row->verdict)
-                                                             : PLAIN;
+        const char *style = !is_row || column->kind == COLUMN_INTERVAL ? DIM
+                            : column->kind == COLUMN_VERDICT
+                                ? pen_verdict_style(rows[index]->verdict)
+                                : PLAIN;
         owed += GAP + (column->right_aligned ? slack : 0);
         if (*cell) {
             pen_put_spaces(&page->pen, owed);
@@ -169,12 +174,12 @@ static void put_table(Page *page, const Table *table)
         pen_put_folded(&page->pen, DIM, with_marks(page, count, section->rows.items[0]), 0, 2);
         return;
     }
-    put_line(page, table, NULL, 0);
+    put_line(page, table, HEADINGS);
     for (size_t i = 0; i < section->rows.count; i++) {
         if (table->stacked && table->labels)
             pen_put_folded(&page->pen, PLAIN,
                            stacked_label(page->pen.arena, section, section->rows.items[i]), 0, 0);
-        put_line(page, table, section->rows.items[i], i);
+        put_line(page, table, i);
     }
     LIST_EACH (row, &section->rows) {
         const Sweeps *sweeps = map_get(&page->sweeps_by_last_case, (*row)->subject->name);
