@@ -212,6 +212,17 @@ def test_the_last_threshold_that_matches_wins(product):
         assert "--threshold" in product.refuses("bench-compare", f"--threshold={bad}", *files)
 
 
+def test_a_filter_that_backtracks_without_end_still_finds_its_rows(product):
+    name = "a_name_that_is_long_enough_to_be_cut_in_very_many_ways/big"
+    product.write("t.csv", f"name,before_ms,after_ms\n{name},1,2\nbig,1,1\n{name}ger,1,1\n")
+    assert set(product.rows("t.csv", "--filter", r"^(\w+)*$|big$")) == {name, "big"}
+
+
+def test_a_fault_in_a_filter_is_placed_by_characters_not_bytes(product):
+    product.write("t.csv", "name,before_ms,after_ms\nk,1,2\n")
+    assert "at character 4" in product.refuses("bench-compare", "t.csv", "--filter", "µµµ)")
+
+
 def test_a_filter_chooses_the_rows_that_are_judged(product):
     files = timings.paired(product, {"copy": rounds(2), "fill": rounds(0.5), "fill2": rounds(0.5)})
     comparison = product.compare("--filter", "^f", "--gate", *files)
