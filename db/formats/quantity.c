@@ -216,19 +216,28 @@ static bool stand_in_ratio(Span above, Span below)
     return memchr(above.end, '/', (size_t)(below.start - above.end));
 }
 
-/* Whether a word is not what is measured: the bytes of "ns/byte" and "bytes/cycle", and perhaps the
- * time of "cells/us". */
-static bool is_part_of_ratio(const Span *words, size_t count, size_t index)
+/* Such as the bytes of "ns/byte", and perhaps the time of "cells/us". */
+static bool divides_an_amount(Span above, Span word)
 {
     Unit ignored;
-    const Span *word = words + index;
-    if (index && stand_in_ratio(word[-1], *word) &&
-        (parse_span(word[-1], &ignored) ||
-         (word[-1].end[-1] == 's' && strncasecmp(word[-1].start, "time", strlen("time")) != 0)))
-        return true;
-    return index + 1 < count && stand_in_ratio(*word, word[1]) &&
-           (strncasecmp(word[1].start, "cycle", strlen("cycle")) == 0 ||
-            strncasecmp(word[1].start, "clock", strlen("clock")) == 0);
+    return stand_in_ratio(above, word) &&
+           (parse_span(above, &ignored) ||
+            (above.end[-1] == 's' && strncasecmp(above.start, "time", strlen("time")) != 0));
+}
+
+/* Such as the bytes of "bytes/cycle". */
+static bool is_per_cycle(Span word, Span below)
+{
+    return stand_in_ratio(word, below) &&
+           (strncasecmp(below.start, "cycle", strlen("cycle")) == 0 ||
+            strncasecmp(below.start, "clock", strlen("clock")) == 0);
+}
+
+/* Such a word is not what is measured. */
+static bool is_part_of_ratio(const Span *words, size_t count, size_t index)
+{
+    return (index && divides_an_amount(words[index - 1], words[index])) ||
+           (index + 1 < count && is_per_cycle(words[index], words[index + 1]));
 }
 
 /* The longest run of words that is a unit, and of those the last. A single letter is more often a
