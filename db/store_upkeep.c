@@ -56,11 +56,6 @@ void store_delete_runs(Store *store, const RunIds *runs)
                       " (SELECT * FROM result WHERE bench_case = bench_case.id)");
 }
 
-/* Enough to tell two measurings apart. */
-#define VALUES_OF(run)                                                                  \
-    "(SELECT sum(coalesce(median, mean)) FROM result JOIN series ON result = result.id" \
-    " WHERE result.run = " run ".id)"
-
 /* Each gives a sentence for what may surprise about the runs ?1, a JSON array of ids. */
 static const char *const reviews[] = {
     "SELECT printf('%s still means @%d, which was measured later than @%d', label, newest.run,"
@@ -68,16 +63,19 @@ static const char *const reviews[] = {
     " WHERE newest.age = 0 AND newest.run NOT IN (SELECT value FROM json_each(?1))"
     " AND added.run IN (SELECT value FROM json_each(?1)) AND added.run > newest.run GROUP BY label",
 
-    "SELECT printf('%s holds the same results twice, and its history counts both: @%d repeats "
-    "@%d%s',"
-    " label, min(id), twin, iif(count(*) > 1, printf(', and %d more likewise', count(*) - 1), ''))"
+    /* The sum of its values is enough to tell two measurings apart. */
+    "SELECT printf('%s holds the same results twice, and its history counts both: '"
+    " || '@%d repeats @%d%s', label, min(id), twin,"
+    " iif(count(*) > 1, printf(', and %d more likewise', count(*) - 1), ''))"
     " FROM (SELECT label, id, (SELECT id FROM run AS other WHERE other.id < own.id"
-    "   AND (other.label, other.created, other.git_commit) IS (own.label, own.created, "
-    "own.git_commit)"
-    "   AND " VALUES_OF("other") " = " VALUES_OF(
-        "own") ") AS twin"
-               "  FROM run AS own WHERE id IN (SELECT value FROM json_each(?1)))"
-               " WHERE twin NOT NULL GROUP BY label",
+    "   AND (other.label, other.created, other.git_commit)"
+    "    IS (own.label, own.created, own.git_commit)"
+    "   AND (SELECT sum(coalesce(median, mean)) FROM result JOIN series ON result = result.id"
+    "        WHERE result.run = other.id)"
+    "     = (SELECT sum(coalesce(median, mean)) FROM result JOIN series ON result = result.id"
+    "        WHERE result.run = own.id)) AS twin"
+    "  FROM run AS own WHERE id IN (SELECT value FROM json_each(?1)))"
+    " WHERE twin NOT NULL GROUP BY label",
 };
 
 void store_review_runs(Store *store, Arena *arena, const RunIds *runs, Words *warnings)
