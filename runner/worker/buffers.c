@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-bool buffer_is_read(const Buffer *buffer)
+static bool buffer_is_read(const Buffer *buffer)
 {
     return buffer->role == BENCH_INPUT || buffer->role == BENCH_INOUT;
 }

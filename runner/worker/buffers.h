@@ -30,7 +30,6 @@ struct Buffer {
     void *borrowed; /* a copy that the present step asked for */
 };
 
-bool buffer_is_read(const Buffer *buffer);
 bool buffer_is_written(const Buffer *buffer);
 /* Of its name, type, role and count. */
 Digest buffer_shape(const Buffer *buffer);
