@@ -89,8 +89,7 @@ static int worst_first(const void *a, const void *b)
 Trends trends_ranked(Arena *arena, const Trends *trends)
 {
     Trends ranked = {0};
-    LIST_EACH (trend, trends)
-        LIST_PUSH(arena, &ranked, *trend);
+    LIST_APPEND(arena, &ranked, trends);
     if (ranked.count)
         qsort(ranked.items, ranked.count, sizeof(Trend *), worst_first);
     return ranked;

@@ -26,6 +26,13 @@
     for (__typeof__(*(list)->items) *item = (list)->items; \
          (list)->count && item < (list)->items + (list)->count; item++)
 
+/* Pushes each item of `more`, which must be another list. */
+#define LIST_APPEND(arena, list, more)         \
+    do {                                       \
+        LIST_EACH (appended, more)             \
+            LIST_PUSH(arena, list, *appended); \
+    } while (0)
+
 /* Returns `items`, or a copy of them with room for one more. */
 void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));

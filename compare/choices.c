@@ -51,8 +51,7 @@ bool check_metric_names(Arena *arena, const Rules *rules, const Words *measured,
         return true;
     Words known = {0};
     LIST_PUSH(arena, &known, METRIC_ALL);
-    LIST_EACH (metric, measured)
-        LIST_PUSH(arena, &known, *metric);
+    LIST_APPEND(arena, &known, measured);
     const Words *named[] = {&rules->metrics, &rules->higher, &rules->lower};
     for (size_t i = 0; i < COUNT_OF(named); i++)
         LIST_EACH (metric, named[i])

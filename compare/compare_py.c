@@ -144,8 +144,7 @@ static bool load_side(Arena *arena, const ComparePy *command, const Sources *sou
     if (!program_is_at(operand))
         return operands_load(arena, sources, &(Words){&operand, 1, 1}, loaded, error);
     Words options = {0};
-    LIST_EACH (option, &command->benchmark_options)
-        LIST_PUSH(arena, &options, *option);
+    LIST_APPEND(arena, &options, &command->benchmark_options);
     if (command->aggregates_only)
         LIST_PUSH(arena, &options, "--benchmark_display_aggregates_only=true");
     if (command->filters[side])

@@ -186,8 +186,7 @@ static void add_kernels(Arena *arena, Words *parts, const Case *before, const Ca
     }
     if (!old.items[0].is_matched && !new.items[0].is_matched)
         add_pair(arena, parts, claim(&old, NULL, false), claim(&new, NULL, false), is_only_pair);
-    LIST_EACH (part, &namesakes)
-        LIST_PUSH(arena, parts, *part);
+    LIST_APPEND(arena, parts, &namesakes);
     add_unmatched(arena, parts, "adds", &new);
     add_unmatched(arena, parts, "drops", &old);
 }

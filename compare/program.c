@@ -31,8 +31,7 @@ static bool run_to_end(Arena *arena, const char *path, const Words *options, con
 {
     Words argv = {0};
     LIST_PUSH(arena, &argv, strchr(path, '/') ? path : arena_format(arena, "./%s", path));
-    LIST_EACH (option, options)
-        LIST_PUSH(arena, &argv, *option);
+    LIST_APPEND(arena, &argv, options);
     LIST_PUSH(arena, &argv, out_option);
     LIST_PUSH(arena, &argv, NULL);
     pid_t pid;

@@ -155,8 +155,7 @@ static void add_benchmark(Arena *arena, Comparison *comparison, const Rows *rows
     LIST_EACH (group, &groups.lists) {
         if ((*group)->count > 1)
             LIST_PUSH(arena, &comparison->sweeps, new_sweep(arena, *group, size_axis, &moving));
-        LIST_EACH (row, *group)
-            LIST_PUSH(arena, &comparison->rows, *row);
+        LIST_APPEND(arena, &comparison->rows, *group);
     }
 }
 

@@ -132,8 +132,7 @@ bool operands_load(Arena *arena, const Sources *sources, const Words *operands, 
     for (size_t i = 0; i < count; i += MOST_THREADS)
         load_together(loads + i, count - i < MOST_THREADS ? count - i : MOST_THREADS);
     for (Load *load = loads; load < loads + count; load++) {
-        LIST_EACH (run, &load->runs)
-            LIST_PUSH(arena, runs, *run);
+        LIST_APPEND(arena, runs, &load->runs);
         if (load->error.code)
             error_set(error, load->error.code, "%s", load->error.message);
         arena_free(load->arena);

@@ -156,8 +156,7 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
         sqlite3_column_double(row, RESULT_ITEMS), sql_column_copy(arena, row, RESULT_ITEM_NAME)};
     const Properties *attributes =
         recall_json(store, arena, seen, sql_column_text(row, RESULT_ATTRIBUTES));
-    LIST_EACH (attribute, attributes)
-        LIST_PUSH(arena, &c->attributes, *attribute);
+    LIST_APPEND(arena, &c->attributes, attributes);
     return c;
 }
 

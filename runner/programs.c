@@ -27,8 +27,7 @@ static bool run_program(Arena *arena, const Job *job, const Team *team, const Wo
 {
     Words argv = {0};
     LIST_PUSH(arena, &argv, team->program);
-    LIST_EACH (word, arguments)
-        LIST_PUSH(arena, &argv, *word);
+    LIST_APPEND(arena, &argv, arguments);
     LIST_PUSH(arena, &argv, NULL);
     int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
@@ -114,8 +113,7 @@ static Words list_arguments(Arena *arena, const Job *job, const Framework *frame
               arena_format(arena, "%s%s", is_joined ? framework->output : "", results));
     if (framework->more)
         LIST_PUSH(arena, &arguments, framework->more);
-    LIST_EACH (word, &job->program_arguments)
-        LIST_PUSH(arena, &arguments, *word);
+    LIST_APPEND(arena, &arguments, &job->program_arguments);
     return arguments;
 }
 

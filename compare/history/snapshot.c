@@ -38,8 +38,7 @@ static void observe(Arena *arena, Snapshot *snapshot, const Case *c, uint32_t la
 Snapshot snapshot_of_run(Arena *arena, const Run *run, Pattern *filter)
 {
     Snapshot snapshot = {0};
-    LIST_EACH (launch, &run->launches)
-        LIST_PUSH(arena, &snapshot.launches, *launch);
+    LIST_APPEND(arena, &snapshot.launches, &run->launches);
     LIST_EACH (c, &run->cases)
         if (pattern_matches(filter, (*c)->name))
             for (uint32_t launch = 0; launch < run->launches.count; launch++)

@@ -127,8 +127,7 @@ bool formats_read_open(Arena *arena, int file, const char *name, const char *pat
     const InputFormat *format = recognise(&reader, &head);
     if (format && format->read(&reader) && !has_cases(&reader.sides))
         error_input(error, "it looks like %s, but holds no results", format->name);
-    LIST_EACH (side, &reader.sides)
-        LIST_PUSH(arena, runs, *side);
+    LIST_APPEND(arena, runs, &reader.sides);
     input_free(reader.input);
     arena_free(reader.arena);
     return !error->code || error_locate(error, "%s", name);

@@ -36,8 +36,7 @@ Case *nvbench_add_case(Reader *reader, const char *benchmark, const char *device
     Axes all = {0};
     if (device)
         axes_add(arena, &all, "Device", device);
-    LIST_EACH (axis, axes)
-        LIST_PUSH(arena, &all, *axis);
+    LIST_APPEND(arena, &all, axes);
     Case *c = reader_new_case(reader, name_from_axes(reader->arena, benchmark, &all), benchmark);
     if (c) {
         c->axes = all;

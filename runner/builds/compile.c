@@ -22,12 +22,9 @@ static const char *run_compiler(const Compilation *work, const Words *rest, cons
                                 const char *source, Error *error)
 {
     Words argv = {0};
-    LIST_EACH (word, &work->toolchain.compiler)
-        LIST_PUSH(work->arena, &argv, *word);
-    LIST_EACH (flag, &work->toolchain.flags)
-        LIST_PUSH(work->arena, &argv, *flag);
-    LIST_EACH (word, rest)
-        LIST_PUSH(work->arena, &argv, *word);
+    LIST_APPEND(work->arena, &argv, &work->toolchain.compiler);
+    LIST_APPEND(work->arena, &argv, &work->toolchain.flags);
+    LIST_APPEND(work->arena, &argv, rest);
     LIST_PUSH(work->arena, &argv, NULL);
     Captured compiler;
     if (!process_capture(work->arena, (Command){.argv = argv.items, .folder = work->build->root},
@@ -158,11 +155,9 @@ static const char *link_module(const Compilation *work, Words objects, const cha
                                Error *error)
 {
     const char *module = new_file(work, source, ".so");
-    LIST_EACH (flag, &work->toolchain.link_flags)
-        LIST_PUSH(work->arena, &objects, *flag);
+    LIST_APPEND(work->arena, &objects, &work->toolchain.link_flags);
     const Words *rest = WORDS("-shared", "-o", module, "-Xlinker", "--trace");
-    LIST_EACH (word, rest)
-        LIST_PUSH(work->arena, &objects, *word);
+    LIST_APPEND(work->arena, &objects, rest);
     const char *trace = run_compiler(work, &objects, "did not link", source, error);
     if (!trace)
         return NULL;

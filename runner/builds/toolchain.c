@@ -60,8 +60,7 @@ static Words find_compiler(const Build *build, Language language)
 static void add_all(Arena *arena, Words *words, const char *more)
 {
     Words split = words_split(arena, more, ' ');
-    LIST_EACH (word, &split)
-        LIST_PUSH(arena, words, *word);
+    LIST_APPEND(arena, words, &split);
 }
 
 /* `prefixes` are separated by spaces. */

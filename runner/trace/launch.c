@@ -77,8 +77,7 @@ bool launch_trace(Arena *arena, Tracer *tracer, Account *account, Error *error)
     if (!folder)
         return false;
     Words argv = {0};
-    LIST_EACH (word, &tracer->settings->arguments.passed_on)
-        LIST_PUSH(arena, &argv, *word);
+    LIST_APPEND(arena, &argv, &tracer->settings->arguments.passed_on);
     LIST_PUSH(arena, &argv, NULL);
     Command command = {.argv = argv.items};
     if (!obstacle)
