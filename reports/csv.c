@@ -3,6 +3,7 @@
 
 #include "reports/csv_line.h"
 #include "reports/findings.h"
+#include "reports/history/formats.h"
 
 #include <math.h>
 
@@ -76,4 +77,4 @@ static bool save_csv(Draft draft, const Findings *findings, UNUSED const Gallery
     return true;
 }
 
-const Format csv_format = {"csv", print_csv, "report.csv", save_csv};
+const Format csv_format = {"csv", print_csv, "report.csv", save_csv, history_write_csv};

@@ -2,6 +2,7 @@
 #include "reports/reports.h"
 
 #include "common/text.h"
+#include "reports/history/formats.h"
 #include "reports/json_writer.h"
 #include "reports/phrases.h"
 
@@ -139,4 +140,5 @@ static void print_json(FILE *out, const Findings *findings, UNUSED const Output 
     arena_free(arena);
 }
 
-const Format json_format = {.name = "json", .print = print_json};
+const Format json_format = {
+    .name = "json", .print = print_json, .write_history = history_write_json};

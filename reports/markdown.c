@@ -3,6 +3,7 @@
 
 #include "reports/findings.h"
 #include "reports/grid.h"
+#include "reports/history/formats.h"
 #include "reports/markup.h"
 #include "reports/phrases.h"
 #include "reports/ranking.h"
@@ -303,4 +304,5 @@ static bool save_markdown(Draft draft, const Findings *findings, const Gallery *
     return true;
 }
 
-const Format markdown_format = {"markdown", print_markdown, "report.md", save_markdown};
+const Format markdown_format = {"markdown", print_markdown, "report.md", save_markdown,
+                                history_write_markdown};

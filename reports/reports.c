@@ -1,27 +1,21 @@
 #include "reports/reports.h"
 
 #include "common/text.h"
-#include "reports/history/formats.h"
 
 #include <fcntl.h>
 
-extern const Format terminal_format, markdown_format, csv_format, json_format, html_format,
-    xlsx_format;
+#define EACH_FORMAT(DO) \
+    DO(terminal_format) \
+    DO(markdown_format) \
+    DO(csv_format)      \
+    DO(json_format)     \
+    DO(html_format)     \
+    DO(xlsx_format)
 
-static const Format *const formats[] = {
-    &terminal_format, &markdown_format, &csv_format, &json_format, &html_format, &xlsx_format,
-};
-
-/* Every format that has a name can print a history. These write the file too, if it has one. */
-static const struct {
-    const Format *format;
-    HistoryWriter *write;
-} history_formats[] = {
-    {&terminal_format, history_write_table},
-    {&markdown_format, history_write_markdown},
-    {&csv_format, history_write_csv},
-    {&json_format, history_write_json},
-};
+#define DECLARE(format) extern const Format format;
+#define POINT_TO(format) &format,
+EACH_FORMAT(DECLARE)
+static const Format *const formats[] = {EACH_FORMAT(POINT_TO)};
 
 static bool read_format(Arena *arena, const char *text, void *field, Error *error)
 {
@@ -132,14 +126,6 @@ bool reports_write(const Output *output, const Findings *findings, Error *error)
     return !error->code;
 }
 
-static HistoryWriter *history_writer(const Format *format)
-{
-    for (size_t i = 0; i < COUNT_OF(history_formats); i++)
-        if (history_formats[i].format == format)
-            return history_formats[i].write;
-    return NULL;
-}
-
 /* A comparison's other files would pass for parts of this report, and are removed. */
 static bool save_history(Arena *arena, const Output *output, const History *history, Words *names,
                          Gallery *gallery, Error *error)
@@ -150,7 +136,7 @@ static bool save_history(Arena *arena, const Output *output, const History *hist
     bool ok = gallery_draw_history(arena, history, folder, gallery, error);
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         const char *file = formats[i]->file;
-        HistoryWriter *write = history_writer(formats[i]);
+        HistoryWriter *write = formats[i]->write_history;
         Draft draft;
         if (file && !write) {
             folder_retire(folder, file);
@@ -164,11 +150,13 @@ static bool save_history(Arena *arena, const Output *output, const History *hist
 
 bool reports_write_history(const Output *output, const History *history, Error *error)
 {
+    if (!printed_format(output)->write_history)
+        return error_input(error, "--format %s cannot show a history", output->format->name);
     Arena *arena = arena_new();
     Gallery gallery = {0};
     Words names = {0};
     bool saved = output->folder && save_history(arena, output, history, &names, &gallery, error);
-    history_writer(printed_format(output))(stdout, history, output, &(Gallery){0});
+    printed_format(output)->write_history(stdout, history, output, &(Gallery){0});
     flush_output(error);
     if (saved)
         say_where(arena, output->folder, &names, &gallery);

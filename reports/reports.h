@@ -4,6 +4,7 @@
 #define REPORTS_REPORTS_H
 
 #include "common/comparison.h"
+#include "common/history.h"
 #include "common/options.h"
 #include "reports/plots/gallery.h"
 
@@ -18,12 +19,17 @@ typedef struct {
     bool plot, no_color;
 } Output;
 
+/* The gallery has the plots that lie beside the file. For standard output it is empty. */
+typedef void HistoryWriter(FILE *out, const History *history, const Output *output,
+                           const Gallery *gallery);
+
 /* A format has a name and can be printed, or has a file and can be saved, or both. */
 struct Format {
     const char *name;
     void (*print)(FILE *out, const Findings *findings, const Output *output);
     const char *file;
     bool (*save)(Draft draft, const Findings *findings, const Gallery *gallery, Error *error);
+    HistoryWriter *write_history; /* for both; may be NULL */
 };
 
 /* The options that fill in an Output. */

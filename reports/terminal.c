@@ -3,6 +3,7 @@
 
 #include "common/text.h"
 #include "reports/grid.h"
+#include "reports/history/formats.h"
 #include "reports/pen.h"
 #include "reports/phrases.h"
 #include "reports/plots/plots.h"
@@ -308,4 +309,5 @@ static void print_table(FILE *out, const Findings *findings, const Output *outpu
     }
 }
 
-const Format terminal_format = {.name = "table", .print = print_table};
+const Format terminal_format = {
+    .name = "table", .print = print_table, .write_history = history_write_table};
