@@ -7,6 +7,7 @@
 
 #define TIMER_TRACE "trace"
 #define METRIC_CALLS "calls"
+#define CASE_TOTAL "total" /* the sum of all others: no kernel is given this name */
 
 /* KERNEL_GRID, KERNEL_BLOCK, KERNEL_REGISTERS and KERNEL_SHARED_BYTES are attributes too, each if
  * all calls agree on it. The mix is a tag that stands for the rest, and for each shape's share. */

@@ -49,7 +49,7 @@ static void note_calls(Arena *arena, Row *row)
 static bool counts_in_mean(const Row *row)
 {
     return !isnan(row->ratio) &&
-           !(case_is_traced(row->subject) && text_equal(row->subject->name, "total"));
+           !(case_is_traced(row->subject) && text_equal(row->subject->name, CASE_TOTAL));
 }
 
 /* Ratios of different metrics do not average, so the mean is of time, or else of the first. */

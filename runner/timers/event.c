@@ -9,7 +9,7 @@
 /* Long enough that a busy host is not mistaken for a call that waits for the device. */
 static const double GATE_PATIENCE_SECONDS = 0.25;
 
-static Reading time_batch(const Batch *batch)
+static BatchTime time_batch(const Batch *batch)
 {
     Device *device = batch->device;
     const DeviceOperations *operations = device->operations;
@@ -21,10 +21,10 @@ static Reading time_batch(const Batch *batch)
     double enqueue_seconds = clock_seconds() - start;
     operations->mark(device, MARK_STOP);
     if (!operations->open_gate(device))
-        return (Reading){.stalled = true};
+        return (BatchTime){.stalled = true};
     /* The host device queues the call itself, at a cost that is the same for every variant. */
-    return (Reading){operations->seconds_between_marks(device),
-                     .enqueue_seconds = device->kind == BENCH_HOST ? NAN : enqueue_seconds};
+    return (BatchTime){operations->seconds_between_marks(device),
+                       .enqueue_seconds = device->kind == BENCH_HOST ? NAN : enqueue_seconds};
 }
 
 const Timer event_timer = {"event", UNIT_SECONDS, .fallback = &host_duration_timer,

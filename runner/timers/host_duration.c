@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static Reading time_batch(const Batch *batch)
+static BatchTime time_batch(const Batch *batch)
 {
     Device *device = batch->device;
     batch_prime(batch);
@@ -14,7 +14,7 @@ static Reading time_batch(const Batch *batch)
     batch_call(batch, batch->calls);
     if (batch->sync == BENCH_SYNC_NONE || batch->sync == BENCH_SYNC_SELF)
         device->operations->wait(device, BENCH_SYNC_STREAM);
-    return (Reading){clock_seconds() - start, .enqueue_seconds = NAN};
+    return (BatchTime){clock_seconds() - start, .enqueue_seconds = NAN};
 }
 
 const Timer host_duration_timer = {"host-duration", UNIT_SECONDS, .time = time_batch};

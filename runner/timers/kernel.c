@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static Reading time_batch(const Batch *batch)
+static BatchTime time_batch(const Batch *batch)
 {
     Device *device = batch->device;
     batch_prime(batch);
@@ -19,7 +19,7 @@ static Reading time_batch(const Batch *batch)
     double sum = 0;
     for (size_t i = 0; i < seen.count; i++)
         sum += seen.items[i].amount;
-    return (Reading){sum, NAN, .failure = seen.failure, .is_unseen = !seen.count};
+    return (BatchTime){sum, NAN, .failure = seen.failure, .is_unseen = !seen.count};
 }
 
 const Timer kernel_duration_timer = {"kernel-duration", UNIT_SECONDS, .probe = PROBE_OF_RECORDS,

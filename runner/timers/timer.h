@@ -30,7 +30,7 @@ typedef struct {
     bool stalled;           /* the calls waited for the device behind its gate: there is no value */
     const char *failure;    /* another reason for having none, or NULL */
     bool is_unseen;         /* and another: the calls did nothing of the kind that is counted */
-} Reading;
+} BatchTime;
 
 typedef struct Timer {
     const char *name, *unit;
@@ -40,7 +40,7 @@ typedef struct Timer {
     bool times_singly;  /* a batch would cost much, and add no precision */
     const char *caveat; /* a note for all its results, or NULL */
     /* Leaves the stream idle. */
-    Reading (*time)(const Batch *batch);
+    BatchTime (*time)(const Batch *batch);
 } Timer;
 
 extern const Timer event_timer, host_duration_timer, kernel_duration_timer, kernel_cycles_timer;

@@ -79,7 +79,7 @@ static void add_kernel(Run *run, const Kernel *kernel, uint32_t launch)
 
 void cases_add(Run *run, const Census *census, uint32_t launch)
 {
-    Case *total = find_or_add_case(run, CENSUS_TOTAL);
+    Case *total = find_or_add_case(run, CASE_TOTAL);
     Durations all = {0};
     LIST_EACH (kernel, &census->kernels) {
         all.calls += (*kernel)->launch.calls;

@@ -101,7 +101,7 @@ static void settle_names(Census *census)
 {
     Arena *arena = census->arena, *scratch = arena_new();
     Map contested = {0};
-    map_put(scratch, &contested, CENSUS_TOTAL, census);
+    map_put(scratch, &contested, CASE_TOTAL, census);
     LIST_EACH (each, &census->kernels) {
         Kernel *kernel = *each, *holder = map_get(&census->by_name, kernel->name);
         if (!holder)

@@ -6,10 +6,8 @@
 #include "common/map.h"
 #include "common/numbers.h"
 #include "common/random.h"
+#include "common/traces.h"
 #include "runner/trace/activity.h"
-
-/* The name that stands for all of a launch's work, and that no kernel is given. */
-#define CENSUS_TOTAL "total"
 
 /* Kernels and shapes beyond these many are added up as one. */
 enum { CENSUS_MOST_SYMBOLS = 10000, CENSUS_MOST_SHAPES = 32, CENSUS_SAMPLE_SIZE = 500 };

@@ -71,7 +71,7 @@ void table_print(FILE *out, const Census *census, size_t most_rows)
     if (rest.calls)
         add_row(&text, &rest, &all,
                 arena_format(arena, "%zu more (see --rows)", kernels->count - most_rows));
-    add_row(&text, &all, &all, CENSUS_TOTAL);
+    add_row(&text, &all, &all, CASE_TOTAL);
     fputs(text.bytes, out);
     arena_free(arena);
 }

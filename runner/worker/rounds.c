@@ -128,7 +128,7 @@ static bool take_turn(Contest *contest, size_t index, int32_t round)
     LIST_EACH (metric, &c->metrics)
         metric->is_fresh = false;
     Batch batch = ready_batch(contest, index, contest->calls);
-    Reading reading = contest->timer->time(&batch);
+    BatchTime reading = contest->timer->time(&batch);
     contender_settle(c);
     if (reading.stalled) {
         contest->timer = contest->timer->fallback;
