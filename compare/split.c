@@ -18,7 +18,7 @@ static Run *find_part(Arena *arena, const Run *whole, const Axis *axis, Runs *pa
     part->warnings.capacity = part->warnings.count; /* so that pushing makes a copy */
     part->cases.items = NULL;
     part->cases.count = part->cases.capacity = 0;
-    part->cases_by_name = (Map){0};
+    part->cases_by_name = part->repeats_by_name = (Map){0};
     LIST_PUSH(arena, parts, part);
     return part;
 }

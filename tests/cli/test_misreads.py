@@ -1,4 +1,6 @@
 """Files that would give a confident and wrong answer if they were read at face value."""
+import json
+
 import pytest
 from pytest import approx
 
@@ -83,6 +85,17 @@ def test_a_row_with_no_value_on_either_side_is_still_a_row(product):
 def test_by_says_what_it_leaves_out(product):
     table = "name,layout,time_ms\nconv,NCHW,1\nconv,NHWC,2\npool,,3\n"
     assert "such as pool" in compare(product, table, args=("--by", "layout"))["warnings"][0]
+
+
+def test_by_pairs_the_repeats_of_a_case_in_order(product):
+    results = [("twice", {}, 1), ("twice", {}, 1),
+               ("k[a0]", {"mode": "a"}, 1), ("k[b0]", {"mode": "b"}, 2),
+               ("k[a1]", {"mode": "a"}, 3), ("k[b1]", {"mode": "b"}, 12)]
+    document = json.dumps({"benchmarks": [
+        {"name": name, "params": params, "stats": {"median": time, "rounds": 1}}
+        for name, params, time in results]})
+    rows = compare(product, document, args=("--by", "mode"))["rows"]
+    assert {row["name"]: row["ratio"] for row in rows} == approx({"k": 2, "k#2": 4})
 
 
 def test_a_result_that_was_taken_for_an_axis_is_pointed_out(product):
