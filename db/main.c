@@ -1,4 +1,5 @@
 /* bench-db: looks after the results database. */
+#include "common/notice.h"
 #include "common/text.h"
 #include "db/commands.h"
 
@@ -117,7 +118,7 @@ int main(int argc, char **argv)
     Error error = {0};
     if (run(&call, argc, argv, &error)) {
         LIST_EACH (warning, &call.warnings)
-            fprintf(stderr, "warning: %s\n", text_visible(call.arena, *warning));
+            notice("warning: %s", *warning);
     }
     store_close(call.store);
     runs_free(&call.runs);

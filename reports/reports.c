@@ -1,5 +1,6 @@
 #include "reports/reports.h"
 
+#include "common/notice.h"
 #include "common/text.h"
 
 #include <fcntl.h>
@@ -91,8 +92,8 @@ static void say_where(Arena *arena, const char *path, const Words *names, const 
 {
     size_t plots = gallery->plots.count;
     if (gallery->trouble.code)
-        fprintf(stderr, "warning: the report has no %splots: %s\n", plots ? "further " : "",
-                text_visible(arena, gallery->trouble.message));
+        notice("warning: the report has no %splots: %s", plots ? "further " : "",
+               gallery->trouble.message);
     fprintf(stderr, "Wrote %s", words_join(arena, names, ", "));
     if (plots)
         fprintf(stderr, " and %zu plot%s", plots, plural(plots));

@@ -1,9 +1,9 @@
 #include "runner/benchmark_out.h"
 
+#include "common/notice.h"
 #include "common/text.h"
 #include "db/formats/export.h"
 #include "runner/builds/files.h"
-#include "runner/progress.h"
 
 #include <unistd.h>
 
@@ -39,6 +39,6 @@ bool benchmark_out_write(Arena *arena, const char *path, Run *run, Error *error)
     Words warnings = {0};
     bool ok = export_gbench(file, arena, run, &warnings, error), is_whole = !ferror(file);
     LIST_EACH (warning, &warnings)
-        progress_say("warning: %s", *warning);
+        notice("warning: %s", *warning);
     return ((fclose(file) == 0 && is_whole) || error_system(error, CANNOT_WRITE, path)) && ok;
 }

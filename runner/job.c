@@ -1,10 +1,10 @@
 #include "runner/job.h"
 
+#include "common/notice.h"
 #include "common/random.h"
 #include "db/store.h"
 #include "runner/builds/files.h"
 #include "runner/builds/isolation.h"
-#include "runner/progress.h"
 
 /* Where the process is the unit of evidence, there must be several. */
 enum { UNPAIRED_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
@@ -197,7 +197,7 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     if (hazard && measures) {
         const char *warning =
             arena_format(arena, "the sides ran in alternating launches, not paired: %s", hazard);
-        progress_say("the sides cannot share a process, and will take turns: %s", hazard);
+        notice("the sides cannot share a process, and will take turns: %s", hazard);
         LIST_EACH (run, &job->runs)
             words_add_once((*run)->arena, &(*run)->warnings, warning);
     }

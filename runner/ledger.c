@@ -1,10 +1,10 @@
 #include "runner/ledger.h"
 
+#include "common/notice.h"
 #include "common/random.h"
 #include "common/units.h"
 #include "runner/builds/files.h"
 #include "runner/interrupt.h"
-#include "runner/progress.h"
 #include "runner/receipts.h"
 
 static bool connect(Ledger *ledger, Error *error)
@@ -59,7 +59,7 @@ bool ledger_open(Ledger *ledger, Digest cases, Error *error)
     if (path_exists(job->database) && !find_earlier(ledger, &state, error))
         return false;
     if (state == SHARD_ABSENT && !job->name)
-        progress_say("there is no interrupted run to resume: starting a new one");
+        notice("there is no interrupted run to resume: starting a new one");
     return state == SHARD_ABSENT || job->resumes ||
            error_input(error, "%s already holds shard %zu/%zu of the job %s: %s", job->database,
                        job->shard.number, job->shard.count, job->name,

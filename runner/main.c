@@ -1,4 +1,5 @@
 /* bench-run: measures the sides, stores every sample, and prints the comparison. */
+#include "common/notice.h"
 #include "common/pattern.h"
 #include "reports/listing.h"
 #include "runner/benchmark_out.h"
@@ -7,7 +8,6 @@
 #include "runner/builds/make.h"
 #include "runner/interrupt.h"
 #include "runner/programs.h"
-#include "runner/progress.h"
 #include "runner/trials.h"
 
 /* All that one bench-run owns. */
@@ -120,9 +120,8 @@ static bool show(State *state, Error *error)
 {
     const Settings *settings = &state->settings;
     if (state->has_stored && settings->shard.count > 1)
-        progress_say("shard %zu/%zu of the job %s is in %s: bench-db merge joins the shards",
-                     settings->shard.number, settings->shard.count, settings->job,
-                     state->job.database);
+        notice("shard %zu/%zu of the job %s is in %s: bench-db merge joins the shards",
+               settings->shard.number, settings->shard.count, settings->job, state->job.database);
     if (settings->benchmark_out && state->results.count &&
         !benchmark_out_write(state->arena, settings->benchmark_out,
                              state->results.items[state->results.count - 1], error))

@@ -61,16 +61,6 @@ void progress_clear(const Progress *progress)
         fputs("\r\x1b[K", stderr);
 }
 
-void progress_say(const char *format, ...)
-{
-    Arena *arena = arena_new();
-    va_list arguments;
-    va_start(arguments, format);
-    fprintf(stderr, "%s\n", text_visible(arena, arena_vformat(arena, format, arguments)));
-    va_end(arguments);
-    arena_free(arena);
-}
-
 void progress_quote(const char *text)
 {
     fprintf(stderr, "%s%s", text, !*text || text_ends_with(text, "\n") ? "" : "\n");

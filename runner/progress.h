@@ -3,9 +3,8 @@
 #ifndef RUNNER_PROGRESS_H
 #define RUNNER_PROGRESS_H
 
-#include "common/memory.h"
-
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     size_t total, done;
@@ -18,8 +17,6 @@ Progress progress_start(size_t total);
 void progress_show(Progress *progress, const char *name);
 void progress_clear(const Progress *progress);
 
-/* A line of its own, about what is being done. */
-void progress_say(const char *format, ...) PRINTF_LIKE(1, 2);
 /* What a compiler or a program said, in its own layout. */
 void progress_quote(const char *text);
 

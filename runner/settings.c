@@ -1,6 +1,6 @@
 #include "runner/settings.h"
 
-#include "runner/progress.h"
+#include "common/notice.h"
 #include "runner/receipts.h"
 #include "runner/shell_words.h"
 #include "runner/templates.h"
@@ -279,7 +279,7 @@ static bool parse_interrupted(Arena *arena, Settings *settings, Error *error)
     Words words = {0};
     if (!command || !shell_words_add(arena, command, &words, error))
         return false;
-    progress_say("resuming: %s", command);
+    notice("resuming: %s", command);
     int count = (int)words.count;
     LIST_PUSH(arena, &words, NULL);
     bool ok = parse(arena, count, (char **)words.items, settings, error);

@@ -1,5 +1,6 @@
 #include "runner/builds/make.h"
 
+#include "common/notice.h"
 #include "compare/program.h"
 #include "runner/builds/compile.h"
 #include "runner/builds/files.h"
@@ -118,11 +119,11 @@ bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
     }
     if (!recipe->git_range)
         return true;
-    progress_say("checking out %s", recipe->git_range);
+    notice("checking out %s", recipe->git_range);
     bool ok = revisions_check_out(recipe->git_range, &builds->items[0], &builds->items[1], error);
     LIST_EACH (build, builds) /* now, since they may explain a compiler's complaint */
         LIST_EACH (warning, &build->warnings)
-            progress_say("warning: %s", *warning);
+            notice("warning: %s", *warning);
     return ok;
 }
 
@@ -132,9 +133,8 @@ static bool compile_all(const Builds *builds, Error *error)
     for (size_t i = 0; i < builds->count; i++) {
         Build *build = &builds->items[i];
         if (has_source(build))
-            progress_say("compiling %s", build->root
-                                             ? build->source
-                                             : words_join(build->arena, &build->files, ", "));
+            notice("compiling %s",
+                   build->root ? build->source : words_join(build->arena, &build->files, ", "));
         tasks[i] = (Task){.build = build, .messages = text_new(build->arena)};
         tasks[i].has_thread = pthread_create(&tasks[i].thread, NULL, run_task, &tasks[i]) == 0;
     }
@@ -158,7 +158,7 @@ static bool compile_all(const Builds *builds, Error *error)
 bool builds_make(const Builds *builds, const Recipe *recipe, Error *error)
 {
     for (size_t i = 0; recipe->command && i < builds->count; i++) {
-        progress_say("building %s", builds->items[i].source);
+        notice("building %s", builds->items[i].source);
         builds->items[i].has_failed = !revisions_build(&builds->items[i], recipe->command, error);
         if (builds->items[i].has_failed)
             return false;

@@ -1,4 +1,5 @@
 /* bench-trace: times every kernel of an unmodified program, and stores them as a run. */
+#include "common/notice.h"
 #include "common/units.h"
 #include "db/store.h"
 #include "runner/builds/git.h"
@@ -90,34 +91,26 @@ static bool save(State *state, Error *error)
     return ok;
 }
 
-static void say(Arena *arena, const char *line)
-{
-    fprintf(stderr, "bench-trace: %s\n", text_visible(arena, line));
-}
-
 static void say_why_not(const State *state)
 {
-    Arena *arena = state->arena;
-    say(arena, state->gaps.count ? arena_format(arena, "nothing is stored: %s",
-                                                words_join(arena, &state->gaps, "; "))
-                                 : "nothing is stored: the program ran no kernel on a GPU");
+    notice("bench-trace: nothing is stored: %s", state->gaps.count
+                                                     ? words_join(state->arena, &state->gaps, "; ")
+                                                     : "the program ran no kernel on a GPU");
 }
 
 /* Saves first, since the terminal may be gone. */
 static void conclude(State *state, Error *error)
 {
-    Arena *arena = state->arena;
     const Run *run = state->run;
     bool is_stored = save(state, error);
     size_t launches = run->launches.count;
     table_print(stderr, &state->tracer.census, state->settings.rows);
     LIST_EACH (gap, &state->gaps)
-        say(arena, *gap);
+        notice("bench-trace: %s", *gap);
     if (is_stored)
-        say(arena,
-            arena_format(arena, "stored %zu launch%s as %s (@%" PRId64 ") in %s%s", launches,
-                         launches == 1 ? "" : "es", run->label, run->id, state->settings.database,
-                         run->incomplete ? ", marked incomplete" : ""));
+        notice("bench-trace: stored %zu launch%s as %s (@%" PRId64 ") in %s%s", launches,
+               launches == 1 ? "" : "es", run->label, run->id, state->settings.database,
+               run->incomplete ? ", marked incomplete" : "");
 }
 
 static void trace(State *state, Error *error)
