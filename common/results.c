@@ -63,6 +63,14 @@ const char *axis_display(Arena *arena, const Axis *axis)
     return axis->text;
 }
 
+const char *status_phrase(Status status)
+{
+    static const char *const phrases[] = {[STATUS_SKIPPED] = "was skipped",
+                                          [STATUS_FAILED] = "failed",
+                                          [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
+    return phrases[status];
+}
+
 Run *run_new(void)
 {
     Arena *arena = arena_new();
@@ -102,6 +110,26 @@ const char *run_environment(const Run *run, const char *key)
             return value;
     }
     return NULL;
+}
+
+Words run_environment_keys(Arena *arena, const Run *run)
+{
+    Words keys = {0};
+    LIST_EACH (launch, &run->launches)
+        LIST_EACH (property, &launch->environment)
+            words_add_once(arena, &keys, property->key);
+    return keys;
+}
+
+Words run_environment_values(Arena *arena, const Run *run, const char *key)
+{
+    Words values = {0};
+    LIST_EACH (launch, &run->launches) {
+        const char *value = properties_get(&launch->environment, key);
+        if (value)
+            words_add_once(arena, &values, value);
+    }
+    return values;
 }
 
 Case *run_find_case(const Run *run, const char *name)
@@ -166,6 +194,11 @@ void case_set_status(Run *run, Case *c, Status status, const char *reason)
     c->reason = arena_text(run->arena, reason ? reason : "no reason was given");
 }
 
+double summary_value(const Summary *summary)
+{
+    return isnan(summary->median) ? summary->mean : summary->median;
+}
+
 bool series_can_use(const Series *series, double value)
 {
     return isfinite(value) && (value > 0 || !unit_is_duration(series->unit));
@@ -178,8 +211,7 @@ double series_median(Arena *scratch, const Series *series)
         if (series_can_use(series, sample->value))
             LIST_PUSH(scratch, &values, sample->value);
     for (size_t i = 0, sampled = values.count; !sampled && i < series->summaries.count; i++) {
-        const Summary *summary = &series->summaries.items[i];
-        double value = isnan(summary->median) ? summary->mean : summary->median;
+        double value = summary_value(&series->summaries.items[i]);
         if (series_can_use(series, value))
             LIST_PUSH(scratch, &values, value);
     }

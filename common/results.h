@@ -103,6 +103,9 @@ typedef struct {
 /* In order of gravity: when launches disagree, the gravest stands. */
 typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_WRONG_OUTPUT } Status;
 
+/* Completes "the case ...", for any status but STATUS_OK: "was skipped". */
+const char *status_phrase(Status status);
+
 /* What one call does. Zero where it is not known. */
 typedef struct {
     double bytes, flops, items;
@@ -163,6 +166,9 @@ void runs_free(Runs *runs);
 uint32_t run_launch(Run *run, const char *uid);
 /* The value in the first launch that has the key, or NULL. */
 const char *run_environment(const Run *run, const char *key);
+/* The keys of all launches, and the values that one key has in them: each once, in order. */
+Words run_environment_keys(Arena *arena, const Run *run);
+Words run_environment_values(Arena *arena, const Run *run, const char *key);
 
 /* The case of this name, or NULL. */
 Case *run_find_case(const Run *run, const char *name);
@@ -178,6 +184,8 @@ Series *case_series(Run *run, Case *c, const char *metric, const char *unit);
 /* Sets the status and its reason, unless the case has a graver one. */
 void case_set_status(Run *run, Case *c, Status status, const char *reason);
 
+/* Its median, or else its mean. */
+double summary_value(const Summary *summary);
 /* Whether a value is a measurement: finite, and above zero if it is a duration. */
 bool series_can_use(const Series *series, double value);
 /* Of its measurements, or else of its summaries; NAN if it has neither. */

@@ -26,11 +26,6 @@ static int by_launch(const void *a, const void *b)
     return (x->launch > y->launch) - (x->launch < y->launch);
 }
 
-static double summary_value(const Summary *summary)
-{
-    return isnan(summary->median) ? summary->mean : summary->median;
-}
-
 /* Lists the usable samples by launch, and the median of each launch that has any. */
 static void gather_samples(Arena *scratch, const Series *series, Numbers *values, Numbers *medians,
                            size_t launches, bool *launch_has_value)

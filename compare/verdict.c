@@ -23,12 +23,9 @@ static PRINTF_LIKE(3, 4) void add_note(Arena *arena, Row *row, const char *forma
 
 static void explain_absence(Arena *arena, Row *row, const Measure *measure, const char *side)
 {
-    static const char *const happened[] = {[STATUS_SKIPPED] = "was skipped",
-                                           [STATUS_FAILED] = "failed",
-                                           [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
     const Case *c = measure->source;
     if (c && c->status != STATUS_OK)
-        add_note(arena, row, "%s %s: %s", side, happened[c->status], c->reason);
+        add_note(arena, row, "%s %s: %s", side, status_phrase(c->status), c->reason);
     else if (measure->series && isnan(measure->value))
         add_note(arena, row, "%s has no measurement: its values are zero, NaN or infinite", side);
     else if (c && !c->series.count)

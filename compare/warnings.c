@@ -31,17 +31,6 @@ static const char *influence_name(Arena *arena, const Run *run, const char *key)
     return NULL;
 }
 
-static Words values_of(Arena *arena, const Run *run, const char *key)
-{
-    Words values = {0};
-    LIST_EACH (launch, &run->launches) {
-        const char *value = properties_get(&launch->environment, key);
-        if (value)
-            words_add_once(arena, &values, value);
-    }
-    return values;
-}
-
 static bool same_words(const Words *x, const Words *y)
 {
     LIST_EACH (word, x)
@@ -53,13 +42,11 @@ static bool same_words(const Words *x, const Words *y)
 static void check_environment(Arena *arena, Comparison *comparison)
 {
     const Side *before = &comparison->before, *after = &comparison->after;
-    Words keys = {0};
-    LIST_EACH (launch, &before->run->launches)
-        LIST_EACH (property, &launch->environment)
-            words_add_once(arena, &keys, property->key);
+    Words keys = run_environment_keys(arena, before->run);
     LIST_EACH (key, &keys) {
         const char *name = influence_name(arena, before->run, *key);
-        Words x = values_of(arena, before->run, *key), y = values_of(arena, after->run, *key);
+        Words x = run_environment_values(arena, before->run, *key);
+        Words y = run_environment_values(arena, after->run, *key);
         if (!name || !y.count)
             continue;
         if (same_words(&x, &y) && x.count > 1)

@@ -104,17 +104,9 @@ static void add_fact(Layout *layout, const char *name, const char *value)
 /* Each key once, with every value that it has in some launch. */
 static void add_environment(Layout *layout, const Run *run)
 {
-    Words keys = {0};
-    LIST_EACH (launch, &run->launches)
-        LIST_EACH (property, &launch->environment)
-            words_add_once(layout->arena, &keys, property->key);
+    Words keys = run_environment_keys(layout->arena, run);
     LIST_EACH (key, &keys) {
-        Words values = {0};
-        LIST_EACH (launch, &run->launches) {
-            const char *value = properties_get(&launch->environment, *key);
-            if (value)
-                words_add_once(layout->arena, &values, value);
-        }
+        Words values = run_environment_values(layout->arena, run, *key);
         add_fact(layout, arena_format(layout->arena, "  %s", *key),
                  words_join(layout->arena, &values, "; "));
     }

@@ -92,6 +92,5 @@ void surveys_attach(const Surveys *surveys, Arena *arena, const Team *team, Entr
             arena, &timed->notes,
             arena_format(arena, "not explained: its %s was another in the untimed pass", key));
     else
-        LIST_EACH (attribute, &surveyed->attributes)
-            properties_set(arena, &timed->attributes, attribute->key, attribute->value);
+        properties_set_all(arena, &timed->attributes, &surveyed->attributes);
 }

@@ -16,7 +16,7 @@ static double value_in_launch(Arena *arena, const Series *series, uint32_t launc
         return quantile(usable.items, usable.count, 0.5);
     LIST_EACH (summary, &series->summaries)
         if (summary->launch == launch)
-            return isnan(summary->median) ? summary->mean : summary->median;
+            return summary_value(summary);
     return NAN;
 }
 

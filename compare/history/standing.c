@@ -37,11 +37,8 @@ static const Shift *find_news(const Trend *trend)
 
 static Verdict judge_mishap(Arena *arena, Trend *trend, const Mishap *mishap)
 {
-    static const char *const happened[] = {[STATUS_SKIPPED] = "was skipped",
-                                           [STATUS_FAILED] = "failed",
-                                           [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
     LIST_PUSH(arena, &trend->notes,
-              arena_format(arena, "the newest run %s: %s", happened[mishap->status],
+              arena_format(arena, "the newest run %s: %s", status_phrase(mishap->status),
                            mishap->reason ? mishap->reason : "no reason was given"));
     return mishap->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
 }

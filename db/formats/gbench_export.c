@@ -187,7 +187,7 @@ static void write_repetition(Writer *writer, size_t index, size_t count)
     start_row(writer, NULL, (double)count);
     add_number(&writer->row, "repetition_index", (double)index);
     LIST_EACH (field, &writer->fields) {
-        double typical = isnan(field->summary.median) ? field->summary.mean : field->summary.median;
+        double typical = summary_value(&field->summary);
         add_number(&writer->row, field->key,
                    field->samples.count == count ? field->samples.items[index] : typical);
     }

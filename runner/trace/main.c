@@ -39,8 +39,7 @@ static void add_launch(Run *run, const Census *census, const Account *account, F
     uint32_t index = run_launch(run, NULL);
     Launch *launch = &run->launches.items[index];
     launch->started = arena_text(run->arena, started.text);
-    LIST_EACH (property, &account->environment)
-        properties_set(run->arena, &launch->environment, property->key, property->value);
+    properties_set_all(run->arena, &launch->environment, &account->environment);
     cases_add(run, census, index);
 }
 
