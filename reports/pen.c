@@ -87,3 +87,20 @@ bool pen_wants_color(FILE *out, const Output *output)
     return !output->no_color && !(no_color && *no_color) && isatty(fileno(out)) &&
            !text_equal(getenv("TERM"), "dumb");
 }
+
+void pen_put_foot(const Pen *pen, const Words *notes, const Words *warnings, const char *tally,
+                  const char *basis)
+{
+    if (notes->count)
+        putc('\n', pen->out);
+    for (size_t i = 0; i < notes->count; i++) {
+        Text mark = text_new(pen->arena);
+        pen_add_superscript(&mark, i + 1);
+        pen_put_entry(pen, PLAIN, mark.bytes, text_width(mark.bytes) + 1, notes->items[i]);
+    }
+    putc('\n', pen->out);
+    LIST_EACH (warning, warnings)
+        pen_put_entry(pen, YELLOW, "warning:", 9, *warning);
+    pen_put_folded(pen, BOLD, tally, 0, 0);
+    pen_put_folded(pen, DIM, basis, 0, 0);
+}

@@ -36,5 +36,9 @@ void pen_put_entry(const Pen *pen, const char *key_style, const char *key, size_
 
 /* The mark of a footnote. */
 void pen_add_superscript(Text *text, size_t number);
+/* What ends a page: its footnotes, its warnings, the count of its verdicts and what they rest on.
+ */
+void pen_put_foot(const Pen *pen, const Words *notes, const Words *warnings, const char *tally,
+                  const char *basis);
 
 #endif

@@ -263,19 +263,9 @@ static void put_head(const Page *page)
 static void put_foot(const Page *page)
 {
     const Comparison *comparison = page->comparison;
-    const Words *notes = &page->footnotes.notes;
-    if (notes->count)
-        putc('\n', page->pen.out);
-    for (size_t i = 0; i < notes->count; i++) {
-        Text mark = text_new(page->pen.arena);
-        pen_add_superscript(&mark, i + 1);
-        pen_put_entry(&page->pen, PLAIN, mark.bytes, text_width(mark.bytes) + 1, notes->items[i]);
-    }
-    putc('\n', page->pen.out);
-    LIST_EACH (warning, &comparison->warnings)
-        pen_put_entry(&page->pen, YELLOW, "warning:", 9, *warning);
-    pen_put_folded(&page->pen, BOLD, phrase_tally(page->pen.arena, comparison), 0, 0);
-    pen_put_folded(&page->pen, DIM, phrase_basis(page->pen.arena, comparison), 0, 0);
+    pen_put_foot(&page->pen, &page->footnotes.notes, &comparison->warnings,
+                 phrase_tally(page->pen.arena, comparison),
+                 phrase_basis(page->pen.arena, comparison));
 }
 
 static void index_sweeps(Page *page)

@@ -181,24 +181,6 @@ static void put_plots(const Page *page)
                 MOST_PLOTS, ranked.count);
 }
 
-static void put_foot(const Page *page)
-{
-    const Pen *pen = &page->pen;
-    const Words *notes = &page->footnotes.notes;
-    if (notes->count)
-        putc('\n', pen->out);
-    for (size_t i = 0; i < notes->count; i++) {
-        Text mark = text_new(pen->arena);
-        pen_add_superscript(&mark, i + 1);
-        pen_put_entry(pen, PLAIN, mark.bytes, text_width(mark.bytes) + 1, notes->items[i]);
-    }
-    putc('\n', pen->out);
-    LIST_EACH (warning, &page->history->warnings)
-        pen_put_entry(pen, YELLOW, "warning:", 9, *warning);
-    pen_put_folded(pen, BOLD, wording_tally(pen->arena, page->history), 0, 0);
-    pen_put_folded(pen, DIM, wording_basis(pen->arena, page->history), 0, 0);
-}
-
 void history_write_table(FILE *out, const History *history, const Output *output,
                          UNUSED const Gallery *gallery)
 {
@@ -210,6 +192,7 @@ void history_write_table(FILE *out, const History *history, const Output *output
         put_machine(&page, *machine);
     if (output->plot)
         put_plots(&page);
-    put_foot(&page);
+    pen_put_foot(&page.pen, &page.footnotes.notes, &history->warnings,
+                 wording_tally(arena, history), wording_basis(arena, history));
     arena_free(arena);
 }
