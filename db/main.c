@@ -24,7 +24,7 @@ static bool read_format(UNUSED Arena *arena, const char *text, void *field, Erro
 {
     static Exporter *const exporters[] = {export_csv, export_gbench};
     int index = 0;
-    bool ok = option_choose(text, (const char *[]){"csv", "gbench", NULL}, &index, error);
+    bool ok = option_choose(text, TEXTS("csv", "gbench"), &index, error);
     *(Exporter **)field = exporters[index];
     return ok;
 }

@@ -5,14 +5,11 @@
 #include "db/formats/export.h"
 #include "runner/builds/files.h"
 
-#include <unistd.h>
-
 #define CANNOT_WRITE "--benchmark_out: cannot write %s"
 
 bool benchmark_out_check(Arena *arena, const char *path, Error *error)
 {
-    return access(path_exists(path) ? path : path_folder(arena, path), W_OK) == 0 ||
-           error_system(error, CANNOT_WRITE, path);
+    return path_is_writable(arena, path) || error_system(error, CANNOT_WRITE, path);
 }
 
 /* The format has one text for each case, where nvidia_libs_test puts its algorithm. */

@@ -34,8 +34,7 @@ static bool read_device(Arena *arena, const char *text, void *field, Error *erro
     int kind = DEVICE_CUDA;
     bool ok = text_starts_with(text, "cuda:")
                   ? option_whole(arena, text + strlen("cuda:"), &index, error)
-                  : option_choose(text, (const char *[]){"auto", "host", "cuda", "cuda:N", NULL},
-                                  &kind, error);
+                  : option_choose(text, TEXTS("auto", "host", "cuda", "cuda:N"), &kind, error);
     *choice = (DeviceChoice){(DeviceKind)kind, index};
     return ok;
 }
@@ -50,7 +49,7 @@ static bool read_timer(Arena *arena, const char *text, void *field, Error *error
 static bool read_cache(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
     int is_cold = 0;
-    bool ok = option_choose(text, (const char *[]){"hot", "cold", NULL}, &is_cold, error);
+    bool ok = option_choose(text, TEXTS("hot", "cold"), &is_cold, error);
     *(bool *)field = is_cold;
     return ok;
 }
@@ -64,7 +63,7 @@ static bool read_policies(Arena *arena, const char *text, void *field, Error *er
     policies->count = 0;
     LIST_EACH (word, &words) {
         int is_each;
-        if (!option_choose(*word, (const char *[]){"once", "each", NULL}, &is_each, error))
+        if (!option_choose(*word, TEXTS("once", "each"), &is_each, error))
             return false;
         LIST_PUSH(arena, policies, is_each ? POLICY_EACH : POLICY_ONCE);
     }
@@ -91,15 +90,14 @@ static bool read_proto_path(Arena *arena, const char *text, void *field, UNUSED 
 static bool read_truth(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
     int index = 1;
-    bool ok = !text ||
-              option_choose(text, (const char *[]){"false", "true", "0", "1", NULL}, &index, error);
+    bool ok = !text || option_choose(text, TEXTS("false", "true", "0", "1"), &index, error);
     *(bool *)field = index % 2;
     return ok;
 }
 
 static bool read_json_only(UNUSED Arena *arena, const char *text, UNUSED void *field, Error *error)
 {
-    return option_choose(text, (const char *[]){"json", NULL}, &(int){0}, error);
+    return option_choose(text, TEXTS("json"), &(int){0}, error);
 }
 
 #define FIELD(member) .offset = offsetof(Settings, member)

@@ -1,5 +1,7 @@
 #include "runner/templates.h"
 
+#include "common/text.h"
+
 static const unsigned char cuda_template[] = {
 #include "runner/templates/cuda.cu.inc"
 };
@@ -10,7 +12,7 @@ static const unsigned char host_template[] = {
 bool option_template(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
     int is_host = 0;
-    if (!option_choose(text, (const char *[]){"cuda", "host", NULL}, &is_host, error))
+    if (!option_choose(text, TEXTS("cuda", "host"), &is_host, error))
         return false;
     *(const char **)field = (const char *)(is_host ? host_template : cuda_template);
     return true;

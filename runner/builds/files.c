@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { OPEN_FOLDERS = 32 };
 
@@ -93,4 +94,9 @@ bool path_exists(const char *path)
 {
     struct stat status;
     return lstat(path, &status) == 0;
+}
+
+bool path_is_writable(Arena *arena, const char *path)
+{
+    return access(path_exists(path) ? path : path_folder(arena, path), W_OK) == 0;
 }

@@ -21,5 +21,7 @@ const char *path_folder(Arena *arena, const char *path);
 /* For two resolved paths. */
 bool path_is_within(const char *path, const char *folder);
 bool path_exists(const char *path);
+/* Whether the file could be written, or made if there is none. If not, errno says why. */
+bool path_is_writable(Arena *arena, const char *path);
 
 #endif

@@ -5,7 +5,6 @@
 #include "runner/builds/files.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define FIELD(name) offsetof(TraceSettings, name)
 
@@ -41,11 +40,10 @@ static const char examples[] = "  bench-trace --label before -- python train.py\
 /* It makes no file, since the program may turn out not to use a GPU. */
 static bool check_database(Arena *arena, const char *path, Error *error)
 {
-    bool exists = path_exists(path);
-    if (exists)
+    if (path_exists(path))
         store_close(store_open(path, STORE_CREATE, error));
-    return !error->code && (access(exists ? path : path_folder(arena, path), W_OK) == 0 ||
-                            error_system(error, "cannot write %s", path));
+    return !error->code &&
+           (path_is_writable(arena, path) || error_system(error, "cannot write %s", path));
 }
 
 /* Where the file is, or would be. */
