@@ -229,7 +229,7 @@ def test_short_rows_are_summed_in_the_table_and_all_stored(fake):
 
 @both_ways
 def test_children_are_folded_in_and_a_fork_counts_nothing_twice(fake, flags):
-    shell(fake, '"$0" start kernel k 10 1 fork kernel k 1 1 & '
+    shell(fake, '"$0" start kernel k 4 1 deliver kernel k 6 1 fork kernel k 1 1 & '
           'cd /; "$0" start kernel k 100 1; wait', "--launches", 2, *flags)
     assert query(fake, "SELECT value FROM results WHERE name = 'k' AND metric = 'calls'"
                  ) == [(111,), (111,)]

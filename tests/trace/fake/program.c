@@ -148,6 +148,8 @@ static void count_entries(char **words)
     printf("%d\n", count);
 }
 
+/* Let `deliver` come first. Until then the worker may still be starting, and hold a lock of
+ * AddressSanitizer's, for which the child would wait for ever as it exits. */
 static void fork_and_exit(UNUSED char **words)
 {
     int status = 0;
