@@ -9,6 +9,7 @@
 #include "db/terms.h"
 
 #include <sqlite3.h>
+#include <stdio.h>
 
 /* migrations[N] is a script that takes a database from format N to the next. */
 typedef struct {
@@ -24,6 +25,7 @@ struct Store {
     const char *path;
     const Schema *schema;
     sqlite3 *database;
+    FILE *claims;                         /* the same file, for locks of our own; may be NULL */
     Map statements;                       /* prepared once, by their text */
     bool (*is_interrupted)(Error *error); /* may be NULL */
     Error error;

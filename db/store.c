@@ -204,6 +204,8 @@ void store_close(Store *store)
     if (!store)
         return;
     disconnect(store);
+    if (store->claims) /* only now, since closing a file drops SQLite's locks on it too */
+        fclose(store->claims);
     arena_free(store->arena);
 }
 

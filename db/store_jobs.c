@@ -4,6 +4,9 @@
 #include "common/text.h"
 #include "db/sql.h"
 
+#include <errno.h>
+#include <fcntl.h>
+
 static Value sql_size(size_t size)
 {
     return sql_integer((int64_t)size);
@@ -61,6 +64,22 @@ void sql_settle_run(Store *store, int64_t run)
             sql_integer(run));
 }
 
+/* Locks one byte of the file, far beyond its end and SQLite's own locks. That writes nothing, and
+ * ends with the process however it dies. Where files cannot be locked, nobody is refused. */
+static void claim_piece(Store *store, const Run *run, Shard shard)
+{
+    const uint64_t span = UINT64_C(1) << 60;
+    struct flock byte = {.l_type = F_WRLCK,
+                         .l_start = (off_t)(span + (hash_text(run->uid) + shard.number) % span),
+                         .l_len = 1};
+    if (!store->claims)
+        store->claims = fopen(store->path, "r+e");
+    if (store->claims && fcntl(fileno(store->claims), F_OFD_SETLK, &byte) != 0 && errno == EAGAIN)
+        error_input(&store->error,
+                    "another bench-run is still measuring this into %s: let it finish, or stop it",
+                    store->path);
+}
+
 ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
 {
     Digest identity = {0};
@@ -69,6 +88,7 @@ ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
     run->uid = arena_text(run->arena, digest_text(identity).text);
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
     sql_check_kinship(store, run, piece->sweep, piece->shard.count);
+    claim_piece(store, run, piece->shard);
     return (ShardState)SQL_RUN(store,
                                "SELECT CASE WHEN complete THEN ? ELSE ? END FROM shard"
                                " WHERE run = ? AND number = ?",

@@ -33,8 +33,9 @@ typedef struct {
 
 /* These go between store_begin and store_commit. */
 
-/* Sets the uid of a run that has a job, and its id if it is stored. Fails if the job is stored
- * with another sweep or commit. */
+/* Sets the uid of a run that has a job, and its id if it is stored. The piece is then this store's
+ * until it closes. Fails if another has it, or if the job is stored with another sweep or commit.
+ */
 ShardState store_find_piece(Store *store, Run *run, const Piece *piece);
 /* Likewise, and adds the run and the shard where they are new. */
 void store_begin_piece(Store *store, Run *run, const Piece *piece);

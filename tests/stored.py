@@ -55,8 +55,9 @@ def count_results(product, database):
         return query(product, "SELECT count(*) FROM result", database)[0][0]
 
 
-def kill_at(product, args, hold, results, database="bench.db"):
-    """Runs bench-run up to a case that is held, and kills it once that many results are stored."""
+@contextlib.contextmanager
+def held_at(product, args, hold, results, database="bench.db"):
+    """A bench-run that has stored that many results and waits at a case. It is killed afterwards."""
     held = product.write(f"hold-{hold}", "")
     with product.start("bench-run", "--db", database, *args, start_new_session=True) as child:
         try:
@@ -65,10 +66,16 @@ def kill_at(product, args, hold, results, database="bench.db"):
                 assert child.poll() is None, child.stderr.read()
                 assert time.monotonic() < deadline
                 time.sleep(0.02)
+            yield child
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-    held.unlink()
+    held.unlink(missing_ok=True)
+
+
+def kill_at(*where, **options):
+    with held_at(*where, **options):
+        pass
 
 
 def move_to_gpu(product, database):

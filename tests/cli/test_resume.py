@@ -6,7 +6,7 @@ import pytest
 from device_cases import FAULTS
 from kernels import QUICK
 from product import ROOT
-from stored import contents, holding_kernel, kill_at, move_to_gpu, query, two_sides
+from stored import contents, held_at, holding_kernel, kill_at, move_to_gpu, query, two_sides
 
 APART = "--env", "after:SIDE=1", "--launches", 2
 SAMPLES = "SELECT * FROM samples WHERE launch = 1 ORDER BY run, name, metric, round"
@@ -38,6 +38,18 @@ def test_a_resumed_run_can_be_interrupted_and_resumed_again(product):
     product.call("bench-run", "--resume", "--db=other.db")
     (product.folder / "other.db").rename(product.folder / "bench.db")
     assert launches_by_case(product, "before") == launches_by_case(product, "after") == [3] * 5
+
+
+@pytest.mark.parametrize("job", [(), ("--job", "j")])
+def test_a_run_that_is_still_going_is_not_resumed(product, job):
+    args = *two_sides(product), *job
+    with held_at(product, args, "before-3", results=4) as first:
+        for again in (), args:
+            assert "still measuring" in product.refuses("bench-run", *again, "--resume")
+        (product.folder / "hold-before-3").unlink()
+        first.communicate(timeout=60)
+        assert first.returncode == 0
+    assert launches_by_case(product, "after") == [1] * 5
 
 
 def test_sides_that_take_turns_are_still_checked_against_each_other(product):

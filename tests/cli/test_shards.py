@@ -4,7 +4,7 @@ import pytest
 from device_cases import FAULTS
 from kernels import QUICK
 from result_files import FIXTURES
-from stored import contents, kill_at, move_to_gpu, query, two_sides
+from stored import contents, held_at, kill_at, move_to_gpu, query, two_sides
 
 SWEEP = *QUICK, FAULTS, "--control", "--axis", "n=1:7:+1"
 NAMES = [f"faults/n={n}" for n in range(1, 8)]
@@ -32,6 +32,14 @@ def test_shards_in_one_file_are_one_run(product):
     measure(product, "2/3", "--db", "bench.db")
     assert list(product.rows("before", "after")) == NAMES
     assert query(product, "SELECT job, complete FROM runs") == [("j", 1)] * 2
+
+
+def test_a_running_shard_keeps_out_only_its_double(product):
+    job = *two_sides(product), "--job", "j", "--shard"
+    second = product.call("bench-run", *job, "1/2", "--list").stdout.splitlines()[1]
+    with held_at(product, (*job, "1/2"), f"before-{second.split('/')[1][2:]}", results=2):
+        assert "still measuring" in product.refuses("bench-run", *job, "1/2")
+        product.call("bench-run", *job, "2/2")
 
 
 @pytest.mark.parametrize("args, words", [
