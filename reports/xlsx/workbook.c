@@ -12,6 +12,7 @@
 /* A cell holds 32,767 characters. Shortening also mends bytes that are not UTF-8, with which the
  * library would write a workbook that does not open. */
 enum { WIDEST_CELL = 8000, WIDEST_TITLE = 56, WIDEST_COLUMN = 70 };
+enum { LAST_LINE = LXW_ROW_MAX - 1 };
 enum { COLUMN_PIXELS = 64, LINE_PIXELS = 20 };
 enum { HEADING_COLOR = 0xe9edf1, RULE_COLOR = 0xe3e7eb, QUIET_COLOR = 0x59636e };
 
@@ -131,11 +132,24 @@ static const char *cell_text(Arena *arena, const char *text)
     return escaped.bytes;
 }
 
+/* The last line that a sheet can have is kept for saying that there was more. */
+static bool make_room(Sheet *sheet)
+{
+    if (sheet->cells && sheet->next.line >= LAST_LINE && !sheet->is_cut) {
+        sheet->is_cut = true;
+        check(sheet->book,
+              worksheet_write_string(sheet->cells, LAST_LINE, 0,
+                                     "A sheet holds no more lines: report.csv has every row",
+                                     sheet->book->formats[STYLE_BOLD]));
+    }
+    return sheet->cells && !sheet->is_cut;
+}
+
 void sheet_text(Sheet *sheet, Style style, const char *text)
 {
     Workbook *book = sheet->book;
     Spot at = sheet->next;
-    if (sheet->cells && text)
+    if (text && make_room(sheet))
         check(book, worksheet_write_string(sheet->cells, at.line, at.column,
                                            cell_text(book->arena, text), book->formats[style]));
     sheet->next.column++;
@@ -145,7 +159,7 @@ void sheet_number(Sheet *sheet, Style style, double number)
 {
     Workbook *book = sheet->book;
     Spot at = sheet->next;
-    if (sheet->cells && isfinite(number))
+    if (isfinite(number) && make_room(sheet))
         check(book, worksheet_write_number(sheet->cells, at.line, at.column, number,
                                            book->formats[style]));
     sheet->next.column++;
@@ -155,7 +169,7 @@ void sheet_formula(Sheet *sheet, Style style, const char *formula, double value)
 {
     Workbook *book = sheet->book;
     Spot at = sheet->next;
-    if (sheet->cells && isfinite(value))
+    if (isfinite(value) && make_room(sheet))
         check(book, worksheet_write_formula_num(sheet->cells, at.line, at.column, formula,
                                                 book->formats[style], value));
     sheet->next.column++;
@@ -194,8 +208,9 @@ void sheet_make_table(Sheet *sheet, uint16_t frozen_columns)
         return;
     worksheet_freeze_panes(sheet->cells, 1, frozen_columns);
     check(sheet->book, worksheet_repeat_rows(sheet->cells, 0, 0));
-    check(sheet->book,
-          worksheet_autofilter(sheet->cells, 0, 0, sheet->next.line - 1, sheet->width - 1));
+    /* The library refuses a filter that ends above the last line written. */
+    uint32_t last = sheet->is_cut ? LAST_LINE : sheet->next.line - 1;
+    check(sheet->book, worksheet_autofilter(sheet->cells, 0, 0, last, sheet->width - 1));
 }
 
 /* In a chart, a name that starts with "=" is a reference. After a space it is text. */
@@ -258,7 +273,7 @@ static void set_axis(const Sheet *sheet, lxw_chart_axis *axis, const ChartAxis *
 
 void sheet_add_chart(Sheet *sheet, Spot corner, const Chart *chart)
 {
-    if (!sheet->cells)
+    if (!sheet->cells || sheet->is_cut)
         return;
     lxw_chart *drawn =
         workbook_add_chart(sheet->book->file, LXW_CHART_SCATTER_STRAIGHT_WITH_MARKERS);

@@ -43,6 +43,7 @@ typedef struct {
     const char *name;
     Spot next;      /* the cell that is written next */
     uint16_t width; /* of the longest line so far */
+    bool is_cut;    /* it is full, says so, and takes no more */
 } Sheet;
 
 Workbook *workbook_begin(Arena *arena, const char *path, Error *error);
