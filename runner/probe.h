@@ -20,19 +20,19 @@ typedef struct {
     const char *name; /* mangled; lasts as long as the process */
     double amount;    /* seconds or cycles */
     KernelShape shape;
-} Activity;
+} Sighting;
 
 /* Lasts until the probe starts again. */
 typedef struct {
-    const Activity *items;
+    const Sighting *items;
     size_t count;
     const char *failure; /* why the list is not to be trusted, or NULL */
-} Activities;
+} Sightings;
 
 /* The device must be idle at both calls. A probe lasts as long as its process. */
 typedef struct {
     void (*start)(void);
-    Activities (*stop)(void);
+    Sightings (*stop)(void);
 } Probe;
 
 /* Attaches to this thread's CUDA context, or gives NULL and the reason. */

@@ -14,7 +14,7 @@ static BatchTime time_batch(const Batch *batch)
     batch->probe->start();
     batch_call(batch, batch->calls);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
-    Activities seen = batch->probe->stop();
+    Sightings seen = batch->probe->stop();
 
     double sum = 0;
     for (size_t i = 0; i < seen.count; i++)

@@ -11,7 +11,7 @@ enum { MOST_KERNELS = 16 };
 
 /* All launches of one kernel. It has the shape of the longest of them. */
 typedef struct {
-    Activity longest;
+    Sighting longest;
     double seconds;
     size_t launches;
 } Kernel;
@@ -24,20 +24,20 @@ static int by_falling_time(const void *a, const void *b)
                                     : (x->seconds < y->seconds) - (x->seconds > y->seconds);
 }
 
-static Kernels gather(Arena *arena, Activities seen)
+static Kernels gather(Arena *arena, Sightings seen)
 {
     Kernels kernels = {0};
     Map by_name = {0};
-    LIST_EACH (activity, &seen) {
-        Kernel *kernel = map_get(&by_name, activity->name);
+    LIST_EACH (sighting, &seen) {
+        Kernel *kernel = map_get(&by_name, sighting->name);
         if (!kernel) {
             kernel = ARENA_NEW(arena, Kernel);
-            map_put(arena, &by_name, activity->name, kernel);
+            map_put(arena, &by_name, sighting->name, kernel);
             LIST_PUSH(arena, &kernels, kernel);
         }
-        if (!kernel->launches++ || activity->amount > kernel->longest.amount)
-            kernel->longest = *activity;
-        kernel->seconds += activity->amount;
+        if (!kernel->launches++ || sighting->amount > kernel->longest.amount)
+            kernel->longest = *sighting;
+        kernel->seconds += sighting->amount;
     }
     if (kernels.count)
         qsort(kernels.items, kernels.count, sizeof(Kernel *), by_falling_time);
@@ -83,7 +83,7 @@ void survey_run(BenchCase *c)
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     probe->start();
     contender_call(c, STEP_RUN, c->variant->run);
-    Activities seen = probe->stop();
+    Sightings seen = probe->stop();
     if (seen.failure) {
         bench_fail(c, "%s", seen.failure);
         return;

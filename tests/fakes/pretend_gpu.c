@@ -8,7 +8,7 @@
 
 static struct {
     double now, marks[2];
-    Activity seen[256];
+    Sighting seen[256];
     size_t count;
     bool has_probe, is_watched, has_lost;
 } gpu;
@@ -17,7 +17,7 @@ static void launch(const char *name, double seconds, KernelShape shape)
 {
     gpu.now += seconds + 1e-6; /* the gap, which only events see */
     if (gpu.is_watched && gpu.count < COUNT_OF(gpu.seen))
-        gpu.seen[gpu.count++] = (Activity){name, seconds, shape};
+        gpu.seen[gpu.count++] = (Sighting){name, seconds, shape};
 }
 
 /* ---- The device, for benchmarks that have no buffers ---- */
@@ -84,10 +84,10 @@ static void start(void)
     gpu.has_lost = false;
 }
 
-static Activities stop(void)
+static Sightings stop(void)
 {
     gpu.is_watched = false;
-    return (Activities){gpu.seen, gpu.count, gpu.has_lost ? "records were lost" : NULL};
+    return (Sightings){gpu.seen, gpu.count, gpu.has_lost ? "records were lost" : NULL};
 }
 
 BENCH_EXPORT ProbeEntry probe_open_records, probe_open_cycles;
