@@ -45,6 +45,10 @@ test-slurm:
 $(BUILD)/tests/bench/%: $(call objects,tests/bench/%.c) $(CORE)
 	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(LIBRARIES)
 
+# peers_bench.py builds these itself, where the GPU and NVBench's headers are.
+OMITTED += tests/bench/peers/nvbench
+$(BUILD)/lint/tests/bench/peers/%: INCLUDES = -Ikernels
+
 # Each tests/bench/*_bench.py prints its figures beside its targets. All run, even if one misses.
 bench:
 	@.ci/packages build bench

@@ -1,0 +1,171 @@
+"""False alarms, the smallest change found, and time to a verdict, beside NVBench and do_bench.
+
+All time the same six kernels, and take turns. It needs a GPU, nvcc, and NVIDIA's and Triton's
+packages: pip install 'cuda-bench[cu13,compare]' torch triton. An argument sets the repeats."""
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from statistics import median
+from typing import Callable, Iterator, NamedTuple
+
+from measure import BUILD, report
+
+SOURCES = Path(__file__).resolve().parent / "peers"
+RUN = [BUILD / "bin/bench-run", "--device", "cuda"]
+CASES = ("1K steps", "10K steps", "100K steps", "1 Mi", "8 Mi", "64 Mi")  # as in work.cu
+EXTRAS = (0, 2, 3, 5, 10, 20)  # percent more work on the after side
+THRESHOLD = 0.01  # ours, lent to do_bench, which has none
+
+
+class Outcome(NamedTuple):
+    tool: str
+    extra: int
+    verdicts: list[str]  # for each case: FAST, SLOW, SAME, or another word for undecided
+    seconds: float  # to measure both sides and compare them, building apart
+
+
+def run(*command, **options) -> tuple[str, float]:
+    """What it prints, and the seconds that it takes."""
+    start = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    # One of NVBench's scripts exits with the number of changed rows.
+    if done.returncode and "Total Matches" not in done.stdout:
+        sys.exit(f"{' '.join(done.args)} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout, time.perf_counter() - start
+
+
+def build() -> None:
+    prefix = run(sys.executable, "-m", "cuda.bench.nvbench", "--prefix")[0].strip()
+    nvcc = "nvcc", "-O3", "-arch=native"
+    work = "-L.", "-lwork", "-Xlinker", f"-rpath={Path.cwd()}"
+    run(*nvcc, "-shared", "-Xcompiler", "-fPIC", SOURCES / "work.cu", "-o", "libwork.so")
+    run("cc", "-O2", "-shared", "-fPIC", "-I", BUILD / "include/bench-compare",
+        SOURCES / "module.c", "-o", "module.so", *work)
+    run(*nvcc, "-std=c++17", f"-I{prefix}/include", SOURCES / "nvbench/main.cu", "-o", "nvbench",
+        *work, f"-L{prefix}/lib", "-lnvbench", "-Xlinker", f"-rpath={prefix}/lib",
+        "-Xlinker", "--allow-shlib-undefined")
+
+
+def try_bench_run() -> Iterator[Outcome]:
+    words = {"improved": "FAST", "regressed": "SLOW", "same": "SAME", "inconclusive": "?"}
+    for extra in EXTRAS:
+        text, seconds = run(*RUN, "module.so", "--axis", f"extra={extra}", "--format", "json")
+        rows = json.loads(text)["comparisons"][0]["rows"]
+        yield Outcome("bench-run", extra, [words[row["verdict"]] for row in rows], seconds)
+
+
+def measure_with_nvbench(extra: int, path: str, *flags: str) -> float:
+    return run("./nvbench", "--devices", 0, "--jsonbin", path, *flags,
+               env={**os.environ, "EXTRA_PERCENT": str(extra)})[1]
+
+
+def judge_with_nvbench(script: str, before: str, after: str) -> tuple[list[str], float]:
+    text, seconds = run(sys.executable, "-m", f"cuda.bench.scripts.{script}", "--no-color",
+                        before, after)
+    return re.findall(r"(FAST|SLOW|SAME|AMBG|\?{4}) *\|$", text, re.MULTILINE), seconds
+
+
+def try_nvbench() -> Iterator[Outcome]:
+    quickly = "--stopping-criterion", "entropy", "--no-batch"
+    before = measure_with_nvbench(0, "before.json", *quickly)
+    for extra in EXTRAS:
+        after = measure_with_nvbench(extra, "after.json", *quickly)
+        for script in "nvbench_compare", "nvbench_compare_robust":
+            verdicts, judging = judge_with_nvbench(script, "before.json", "after.json")
+            yield Outcome(script, extra, verdicts, before + after + judging)
+
+
+def by_medians(before: list[float], after: list[float]) -> str:
+    change = after[1] / before[1] - 1
+    return "SLOW" if change > THRESHOLD else "FAST" if change < -THRESHOLD else "SAME"
+
+
+def by_bands(before: list[float], after: list[float]) -> str:
+    """The bands from the 20th to the 80th percentile, which Triton's tutorials draw."""
+    return "SLOW" if after[0] > before[2] else "FAST" if after[2] < before[0] else "?"
+
+
+def try_do_bench() -> Iterator[Outcome]:
+    """It gives no verdict, so it gets two rules of thumb, each within a process and across two."""
+    def measure(*extras: int) -> tuple[list[dict], float]:
+        text, seconds = run(sys.executable, SOURCES / "with_do_bench.py", "./libwork.so",
+                            len(CASES), *extras)
+        sides = json.loads(text)
+        return sides, seconds - sum(side["seconds"] for side in sides)
+
+    (apart,), first_start = measure(0)
+    (together, *afters), start = measure(0, *EXTRAS)
+    for processes, before, starting in (1, together, start), (2, apart, first_start + start):
+        for rule in by_medians, by_bands:
+            for extra, after in zip(EXTRAS, afters):
+                yield Outcome(f"do_bench {rule.__name__}, {processes} proc.", extra,
+                              list(map(rule, before["quantiles"], after["quantiles"])),
+                              starting + before["seconds"] + after["seconds"])
+
+
+def share(outcomes: list[Outcome], extra: int, *wanted: str) -> float:
+    verdicts = [verdict for each in outcomes if each.extra == extra for verdict in each.verdicts]
+    return sum(verdict in wanted for verdict in verdicts) / len(verdicts)
+
+
+def least_found(outcomes: list[Outcome], case: int) -> str:
+    """The least extra work from which on the case was called slower every time."""
+    missed = max((each.extra for each in outcomes if each.verdicts[case] != "SLOW"), default=0)
+    return next((f"{extra}%" for extra in EXTRAS if extra > missed), "none")
+
+
+def print_table(title: str, headings: list[str], tools: dict[str, list[Outcome]],
+                cells: Callable[[list[Outcome]], list[str]]) -> None:
+    for name, line in (title, headings), *((f"  {tool}", cells(tools[tool])) for tool in tools):
+        print(f"{name:34}", *(f"{cell:>11}" for cell in line))
+
+
+def summarise(tools: dict[str, list[Outcome]]) -> bool:
+    def alarms(outcomes: list[Outcome]) -> float:
+        return share(outcomes, 0, "FAST", "SLOW")
+
+    print_table("Identical code", ["changed", "same", "seconds"], tools, lambda outcomes: [
+        f"{alarms(outcomes):.0%}", f"{share(outcomes, 0, 'SAME'):.0%}",
+        f"{median(each.seconds for each in outcomes if not each.extra):.2f}"])
+    print_table("Rows called slower", [f"+{extra}% work" for extra in EXTRAS[1:]], tools,
+                lambda outcomes: [f"{share(outcomes, extra, 'SLOW'):.0%}" for extra in EXTRAS[1:]])
+    print_table("Least extra work always found", list(CASES), tools,
+                lambda outcomes: [least_found(outcomes, case) for case in range(len(CASES))])
+    return report("our share of false alarms", alarms(tools["bench-run"]), at_most=0.002)
+
+
+def main(repeats: int) -> bool:
+    try:
+        peers = ", ".join(f"{name} {version(name)}" for name in ("cuda-bench", "triton", "torch"))
+    except PackageNotFoundError as error:
+        print(f"beside NVBench and do_bench: skipped, because it needs the package {error.name}")
+        return True
+    probe = subprocess.run([*RUN, "--profile", "--axis", "elements=1"], capture_output=True)
+    if probe.returncode:
+        print(f"beside NVBench and do_bench: skipped. {probe.stderr.decode().strip()}")
+        return True
+    build()
+    tools = defaultdict(list)
+    for _ in range(repeats):
+        for outcome in *try_bench_run(), *try_nvbench(), *try_do_bench():
+            assert len(outcome.verdicts) == len(CASES), outcome
+            tools[outcome.tool].append(outcome)
+    gpu = json.loads(Path("before.json").read_text())["devices"][0]["name"]
+    print(f"Beside {peers}, on {gpu}: {len(CASES)} kernels, {repeats} times")
+    met = summarise(tools)
+    print(f"  NVBench at its defaults takes {measure_with_nvbench(0, 'slow.json'):.1f} s a side")
+    return met
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["BENCH_DB"] = "bench.db"
+        sys.exit(not main(int(sys.argv[1]) if sys.argv[1:] else 5))
