@@ -66,6 +66,14 @@ Figure row_magnitude(const Row *row)
     return figure;
 }
 
+bool row_is_newly_broken(const Row *row)
+{
+    const Case *before = row->before.source;
+    if (row->verdict == VERDICT_FAILED)
+        return !before || before->status < STATUS_FAILED;
+    return row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_OK;
+}
+
 double row_harm(const Row *row)
 {
     if (isnan(row->ratio))

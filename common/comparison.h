@@ -115,6 +115,8 @@ Figure row_magnitude(const Row *row);
 /* Positive for a turn for the worse and negative for the better, on a log scale; 0 without a ratio.
  * Where the better direction is unknown, a rise counts as worse. */
 double row_harm(const Row *row);
+/* Whether the row failed or was skipped, and that is the after side's doing. */
+bool row_is_newly_broken(const Row *row);
 
 /* The size of the sweep's row at `index`. */
 const Axis *sweep_size(const Sweep *sweep, size_t index);

@@ -47,14 +47,13 @@ static const char *blind_spot(Arena *arena, size_t count, const char *noun, cons
 /* What to call the row if it stops the gate, else NULL. */
 static const char *row_offence(Gate gate, const Row *row)
 {
-    const Case *before = row->before.source;
     switch (row->verdict) {
     case VERDICT_REGRESSED:
         return "regressed";
     case VERDICT_FAILED:
-        return before && before->status >= STATUS_FAILED ? NULL : "newly failed";
+        return row_is_newly_broken(row) ? "newly failed" : NULL;
     case VERDICT_SKIPPED:
-        return before && before->status == STATUS_OK ? "newly skipped" : NULL;
+        return row_is_newly_broken(row) ? "newly skipped" : NULL;
     case VERDICT_REMOVED:
     case VERDICT_INCONCLUSIVE:
         return gate == GATE_STRICT ? verdict_name(row->verdict) : NULL;

@@ -4,15 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whether the row failed or was skipped, and that is the after side's doing. */
-static bool is_newly_broken(const Row *row)
-{
-    const Case *before = row->before.source;
-    if (row->verdict == VERDICT_FAILED)
-        return !before || before->status < STATUS_FAILED;
-    return row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_OK;
-}
-
 /* What trips --gate comes before the good news. A case that never ran is no news at all. */
 static int urgency(const Row *row)
 {
@@ -21,7 +12,8 @@ static int urgency(const Row *row)
         [VERDICT_CHANGED] = 5,      [VERDICT_IMPROVED] = 4,  [VERDICT_REMOVED] = 3,
         [VERDICT_INCONCLUSIVE] = 2, [VERDICT_ADDED] = 1,     [VERDICT_SAME] = 0,
     };
-    return row->verdict == VERDICT_SKIPPED && !is_newly_broken(row) ? -1 : urgencies[row->verdict];
+    return row->verdict == VERDICT_SKIPPED && !row_is_newly_broken(row) ? -1
+                                                                        : urgencies[row->verdict];
 }
 
 /* A change that has no ratio is from or to zero, which is as far as a value can move. */
@@ -34,8 +26,8 @@ int ranking_order(const Row *a, const Row *b)
 {
     if (urgency(a) != urgency(b))
         return urgency(b) - urgency(a);
-    if (is_newly_broken(a) != is_newly_broken(b))
-        return is_newly_broken(a) ? -1 : 1;
+    if (row_is_newly_broken(a) != row_is_newly_broken(b))
+        return row_is_newly_broken(a) ? -1 : 1;
     if (distance(a) != distance(b))
         return distance(a) > distance(b) ? -1 : 1;
     int order = strverscmp(a->subject->name, b->subject->name);
