@@ -41,6 +41,15 @@ static void note_gaps(Arena *arena, Row *row, const Measure *measure, const char
         add_note(arena, row, "some values of %s are no measurement, and were left out", side);
 }
 
+/* Beside its two medians, such a change would look like a slip of arithmetic. */
+static void note_contrary_medians(Arena *arena, Row *row)
+{
+    double change = log(row->ratio), apparent = log(row->after.value / row->before.value);
+    if (change * apparent < 0 && fabs(change - apparent) > log1p(row->threshold))
+        add_note(arena, row, "the medians point the other way, since the change is estimated %s",
+                 row->evidence == EVIDENCE_PAIRED ? "round by round" : "launch by launch");
+}
+
 /* At least one side has no usable value. */
 static Verdict judge_lone(Arena *arena, Row *row)
 {
@@ -208,10 +217,13 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
             row->verdict = judge_ratio(arena, row, &effects[i], p[i] <= bar.cutoff);
         note_gaps(arena, row, &row->before, "before");
         note_gaps(arena, row, &row->after, "after");
-        if (row->verdict != VERDICT_INCONCLUSIVE || !has_ratio(&effects[i]))
-            continue;
-        if (p[i] < 1)
-            add_note(arena, row, "beyond the threshold, but among so many rows that can be chance");
-        LIST_PUSH(arena, &row->notes, advice_for(arena, row, &effects[i], needed_z));
+        if (row->verdict == VERDICT_INCONCLUSIVE && has_ratio(&effects[i])) {
+            if (p[i] < 1)
+                add_note(arena, row,
+                         "beyond the threshold, but among so many rows that can be chance");
+            LIST_PUSH(arena, &row->notes, advice_for(arena, row, &effects[i], needed_z));
+        }
+        if (row->evidence == EVIDENCE_PAIRED || row->evidence == EVIDENCE_LAUNCHES)
+            note_contrary_medians(arena, row);
     }
 }

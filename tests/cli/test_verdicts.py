@@ -36,6 +36,16 @@ def test_pairing_cancels_what_the_sides_share_and_ignores_outliers(product):
     assert row["verdict"] == "regressed" and row["ratio"] == approx(1.03, rel=1e-3)
 
 
+def test_medians_that_contradict_the_change_are_explained(product):
+    before = [100] * 5 + [200] * 4
+    rows = product.rows(*timings.paired(product, {
+        "contrary": (before, [90] * 4 + [150] + [180] * 4),
+        "alike": (before, [90] * 5 + [180] * 4)}))
+    assert rows["contrary"]["after"]["value"] > rows["contrary"]["before"]["value"]
+    assert [row["ratio"] for row in rows.values()] == approx([0.9, 0.9])
+    assert "point the other way" in notes(rows["contrary"]) and not notes(rows["alike"])
+
+
 def test_rounds_of_two_files_are_not_pairs(product):
     files = [timings.table(product, name, "benchmark,launch,round,time_us",
                            [("k", 1, *each) for each in enumerate(around(center))])
