@@ -135,7 +135,8 @@ static void add_opening(Page *page, const Comparison *comparison)
     text_add(&page->text, "\n");
 }
 
-static void add_sweep(Page *page, const Sweep *sweep, bool folded)
+/* Gives whether it had a plot. */
+static bool add_sweep(Page *page, const Sweep *sweep, bool folded)
 {
     const Plot *plot = gallery_find(page->gallery, sweep);
     text_add(&page->text, "- ");
@@ -144,10 +145,11 @@ static void add_sweep(Page *page, const Sweep *sweep, bool folded)
     markup_prose(&page->text, sweep->summary);
     text_add(&page->text, "\n");
     if (!plot)
-        return;
+        return false;
     text_add(&page->text, folded ? "  <details><summary>Plot</summary>\n\n  " : "\n  ");
     markup_image(&page->text, plot);
     text_add(&page->text, folded ? "  </details>\n" : "");
+    return true;
 }
 
 static void add_sweeps(Page *page, const Ranked *ranked)
@@ -156,8 +158,8 @@ static void add_sweeps(Page *page, const Ranked *ranked)
     if (!total)
         return;
     text_add(&page->text, "#### Sweeps, worst first\n\n");
-    for (size_t i = 0; i < shown; i++)
-        add_sweep(page, ranked->sweeps.items[i], i >= UNFOLDED_PLOTS);
+    for (size_t i = 0, plots = 0; i < shown; i++)
+        plots += add_sweep(page, ranked->sweeps.items[i], plots >= UNFOLDED_PLOTS);
     if (shown < total)
         text_printf(&page->text, "- %zu more are left out, to fit in a comment.\n", total - shown);
     text_add(&page->text, "\n");

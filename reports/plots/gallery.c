@@ -37,6 +37,20 @@ static bool add_plot(Plan *plan, Plot plot, const char *name, const Drawing *dra
     return true;
 }
 
+/* A sweep that the after side passed over has nothing to show. One that failed has its crosses. */
+static Sweeps drop_skipped(Arena *arena, Sweeps sweeps)
+{
+    Sweeps kept = {0};
+    LIST_EACH (sweep, &sweeps) {
+        bool has_run = false;
+        LIST_EACH (row, &(*sweep)->rows)
+            has_run |= (*row)->verdict != VERDICT_SKIPPED;
+        if (has_run)
+            LIST_PUSH(arena, &kept, *sweep);
+    }
+    return kept;
+}
+
 static bool has_value(const Rows *rows)
 {
     LIST_EACH (row, rows)
@@ -108,7 +122,7 @@ static void add_comparison(Plan *plan)
     Arena *arena = plan->arena;
     const Comparison *comparison = plan->comparison;
     Rows rows = ranking_rows(arena, &comparison->rows);
-    Sweeps sweeps = ranking_sweeps(arena, comparison);
+    Sweeps sweeps = drop_skipped(arena, ranking_sweeps(arena, comparison));
     add_overviews(plan, &rows);
     add_plot(plan, (Plot){.kind = PLOT_SAMPLES}, "samples", plot_samples(arena, comparison, &rows));
     add_multiples(plan, &sweeps);

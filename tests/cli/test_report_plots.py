@@ -72,6 +72,14 @@ def test_sweep_that_only_fails_has_no_scale_of_changes(product):
     assert "slower" not in product.call("bench-compare", "before", "after", "--plot").stdout
 
 
+def test_sweeps_that_were_skipped_are_not_drawn(product):
+    cases = [case("scan", (1e-6, None), {"type": kind, "size": size}, status="skipped")
+             for kind in ("int", "char", "long") for size in (1, 2)]
+    folder = plots(product, cases + sweep("fill", (1, 1, 1, 2)))
+    assert {path.stem for path in folder.glob("*.svg")} == {"fill", "overview", "samples"}
+    assert "<summary>Plot" not in (product.folder / "out/report.md").read_text()
+
+
 def test_overview_of_one_case_names_it(product):
     cases = [case("fill", (1, 2), {"type": "complex", "call": "async", "elements": 4096})]
     assert f"Change in time: {name_of(cases[0])}" in labels(plots(product, cases) / "overview.svg")
