@@ -137,6 +137,7 @@ demo:
 	@.ci/packages build
 	@$(MAKE) -j$(JOBS) all
 	@$(BIN)/bench-run --db $(BUILD)/demo.db --out $(BUILD)/report
+	@echo 'To see it again: $(BIN)/bench-compare --db $(BUILD)/demo.db before after'
 
 # ---- Installing and shipping ---------------------------------------------------------------------
 

@@ -183,15 +183,21 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
     Arena *arena = build->arena;
     *toolchain = (Toolchain){.compiler = find_compiler(build, language), .is_cacheable = true};
     if (!toolchain->compiler.count)
-        return error_environment(error, "nvcc is not on PATH, or in $CUDA_HOME or /usr/local/cuda: "
-                                        "name it with --nvcc");
+        return error_environment(error,
+                                 "nvcc is not on PATH, or in $CUDA_HOME or /usr/local/cuda: "
+                                 "name it with --nvcc. With no GPU, start from --template host");
     Words argv = toolchain->compiler;
     argv.capacity = argv.count; /* so that pushing makes a copy */
     LIST_PUSH(arena, &argv, "--version");
     LIST_PUSH(arena, &argv, NULL);
     Captured version;
-    if (!process_capture(arena, (Command){.argv = argv.items}, "", &version, error))
-        return false;
+    Error why = {0};
+    if (!process_capture(arena, (Command){.argv = argv.items}, "", &version, &why))
+        return error_set(error, build->nvcc ? why.code : EXIT_ENVIRONMENT,
+                         "%s. Install it, or name another compiler with %s", why.message,
+                         language == LANGUAGE_CUDA ? "--nvcc"
+                         : language == LANGUAGE_C  ? "$CC"
+                                                   : "$CXX");
     toolchain->version = version.output.bytes;
 
     /* Two builds share a process, and so each must keep its symbols to itself. Hidden ones cannot

@@ -23,6 +23,10 @@ run-tests: $(TRACE_TESTS)/stress
 
 ifeq ($(CUPTI_ROOT),)
 OMITTED += runner/trace/inject tests/trace/fake
+all: $(BUILD)/objects/tracing-omitted
+$(BUILD)/objects/tracing-omitted:
+	@echo "  bench-trace will record nothing: it needs nvcc and CUPTI's headers"
+	@mkdir -p $(@D) && touch $@
 else
 PLUGINS += $(PRIVATE)/trace-inject.so
 

@@ -173,6 +173,13 @@ def test_sides_with_other_environments_take_turns(product):
     assert "--env differs" in comparison["warnings"][0]
 
 
+@pytest.mark.parametrize("file, variable", [("k.c", "CC"), ("k.cpp", "CXX")])
+def test_a_missing_compiler_is_the_machines_fault(product, file, variable):
+    product.environment[variable] = "absent-compiler"
+    message = product.call("bench-run", product.write(file, ""), code=3).stderr
+    assert "cannot run absent-compiler" in message and f"with ${variable}" in message
+
+
 def test_an_object_is_reused_until_anything_that_made_it_changes(product):
     product.write("version", "1")
     product.environment["CC"] = str(product.write("cc", """#!/bin/sh

@@ -224,7 +224,8 @@ def test_a_go_run_that_panicked_does_not_pass_the_gate(product, ending):
 
 
 def test_a_hyperfine_command_that_failed_has_no_time(product):
-    broken = re.sub(r'"exit_codes": \[\s*0', '"exit_codes": [2', fixture("hyperfine.json"), 1)
+    broken = re.sub(r'"exit_codes": \[\s*0', '"exit_codes": [2', fixture("hyperfine.json"),
+                    count=1)
     row = product.rows(FIXTURES / "hyperfine.json", product.write("x", broken))["./copy 1024"]
     assert (row["verdict"], row["benchmark"]) == ("failed", "./copy {size}")
 

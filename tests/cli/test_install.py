@@ -3,7 +3,6 @@ import os
 import re
 import shutil
 import subprocess
-import tarfile
 
 import pytest
 
@@ -35,8 +34,7 @@ def shipped(tmp_path_factory):
              if not key.startswith(("MAKE", "MFLAGS", "BUILD"))}
     output("make", "-C", clone, f"-j{os.cpu_count()}", "NVCC=", "CFLAGS=-O0", "install", "dist",
            "PREFIX=/opt/bench", f"DESTDIR={folder}/staged", env=plain)
-    with tarfile.open(clone / "build/dist/bench-compare.tar.gz") as tarball:
-        tarball.extractall(folder)
+    output("tar", "-xf", clone / "build/dist/bench-compare.tar.gz", "-C", folder)
     shutil.rmtree(source)
     shutil.rmtree(clone)
     return folder
