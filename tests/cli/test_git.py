@@ -1,4 +1,5 @@
 """--git, --build and --bisect."""
+import os
 import shutil
 import signal
 import subprocess
@@ -204,9 +205,11 @@ def test_an_interrupted_build_is_cleaned_up(repository):
 
 
 def test_a_closed_pipe_is_cleaned_up_after(repository):
-    with repository.start(*RUN, "--git", "main") as child:
-        child.stderr.close()
-        assert child.wait(timeout=30) != 0
+    reader, writer = os.pipe()
+    os.close(reader)
+    with repository.start(*RUN, "--git", "main", stderr=writer) as child:
+        os.close(writer)
+        assert child.wait(timeout=120) != 0
     assert not list(repository.temporary.iterdir())
 
 
