@@ -1,7 +1,8 @@
 """False alarms, the smallest change found, and time to a verdict, beside NVBench and do_bench.
 
 All time the same six kernels, and take turns. It needs a GPU, nvcc, and NVIDIA's and Triton's
-packages: pip install 'cuda-bench[cu13,compare]' torch triton. An argument sets the repeats."""
+packages: pip install 'cuda-bench[cu13,compare]' torch triton. An argument sets the repeats.
+Run it with the Python that has them, or give `make bench` that one as PYTHON."""
 import json
 import os
 import re
@@ -11,6 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from importlib.metadata import PackageNotFoundError, version
+from itertools import chain, product
 from pathlib import Path
 from statistics import median
 from typing import Callable, Iterator, NamedTuple
@@ -21,7 +23,8 @@ SOURCES = Path(__file__).resolve().parent / "peers"
 RUN = [BUILD / "bin/bench-run", "--device", "cuda"]
 CASES = ("1K steps", "10K steps", "100K steps", "1 Mi", "8 Mi", "64 Mi")  # as in work.cu
 EXTRAS = (0, 2, 3, 5, 10, 20)  # percent more work on the after side
-THRESHOLD = 0.01  # ours, lent to do_bench, which has none
+THRESHOLD = 0.01  # ours, and lent to the peers
+NVBENCH_FLAGS = "--stopping-criterion", "entropy", "--no-batch"  # its defaults take far longer
 
 
 class Outcome(NamedTuple):
@@ -54,11 +57,15 @@ def build() -> None:
 
 
 def try_bench_run() -> Iterator[Outcome]:
+    """With a cold cache it times as the peers do: one launch at a time, each after a flush."""
     words = {"improved": "FAST", "regressed": "SLOW", "same": "SAME", "inconclusive": "?"}
-    for extra in EXTRAS:
-        text, seconds = run(*RUN, "module.so", "--axis", f"extra={extra}", "--format", "json")
-        rows = json.loads(text)["comparisons"][0]["rows"]
-        yield Outcome("bench-run", extra, [words[row["verdict"]] for row in rows], seconds)
+    for flags in (), ("--cache", "cold"):
+        for extra in EXTRAS:
+            text, seconds = run(*RUN, "module.so", "--axis", f"extra={extra}", "--format", "json",
+                                *flags)
+            rows = json.loads(text)["comparisons"][0]["rows"]
+            yield Outcome(" ".join(["bench-run", *flags]), extra,
+                          [words[row["verdict"]] for row in rows], seconds)
 
 
 def measure_with_nvbench(extra: int, path: str, *flags: str) -> float:
@@ -66,20 +73,27 @@ def measure_with_nvbench(extra: int, path: str, *flags: str) -> float:
                env={**os.environ, "EXTRA_PERCENT": str(extra)})[1]
 
 
-def judge_with_nvbench(script: str, before: str, after: str) -> tuple[list[str], float]:
-    text, seconds = run(sys.executable, "-m", f"cuda.bench.scripts.{script}", "--no-color",
-                        before, after)
-    return re.findall(r"(FAST|SLOW|SAME|AMBG|\?{4}) *\|$", text, re.MULTILINE), seconds
+def judge_with_nvbench(script: str, floor: float, *files: str) -> tuple[list[str], float]:
+    """With a `floor`, smaller changes count as none. Only the robust script has a setting for it."""
+    is_robust, flags = script.endswith("robust"), ["--no-color"]
+    if floor and is_robust:
+        Path("floor.toml").write_text(f"version = 1\n[clear_gap]\nrelative = {floor}\n"
+                                      f"[same]\ncenter_relative = {floor}\n")
+        flags += "--config", "floor.toml"
+    text, seconds = run(sys.executable, "-m", f"cuda.bench.scripts.{script}", *flags, *files)
+    rows = re.findall(r"\|([^|]*)\|[^|]*(FAST|SLOW|SAME|AMBG|\?{4}) *\|$", text, re.MULTILINE)
+    return [word if is_robust or abs(float(change.strip(" %"))) >= 100 * floor else "SAME"
+            for change, word in rows], seconds
 
 
 def try_nvbench() -> Iterator[Outcome]:
-    quickly = "--stopping-criterion", "entropy", "--no-batch"
-    before = measure_with_nvbench(0, "before.json", *quickly)
+    before = measure_with_nvbench(0, "before.json", *NVBENCH_FLAGS)
     for extra in EXTRAS:
-        after = measure_with_nvbench(extra, "after.json", *quickly)
-        for script in "nvbench_compare", "nvbench_compare_robust":
-            verdicts, judging = judge_with_nvbench(script, "before.json", "after.json")
-            yield Outcome(script, extra, verdicts, before + after + judging)
+        after = measure_with_nvbench(extra, "after.json", *NVBENCH_FLAGS)
+        for script, floor in product(("nvbench_compare", "nvbench_compare_robust"), (0, THRESHOLD)):
+            verdicts, judging = judge_with_nvbench(script, floor, "before.json", "after.json")
+            yield Outcome(f"{script} at {floor:.0%}" if floor else script, extra, verdicts,
+                          before + after + judging)
 
 
 def by_medians(before: list[float], after: list[float]) -> str:
@@ -154,11 +168,13 @@ def main(repeats: int) -> bool:
     build()
     tools = defaultdict(list)
     for _ in range(repeats):
-        for outcome in *try_bench_run(), *try_nvbench(), *try_do_bench():
+        for outcome in chain(try_bench_run(), try_nvbench(), try_do_bench()):
+            print(*outcome, file=sys.stderr)  # so that a late failure loses nothing
             assert len(outcome.verdicts) == len(CASES), outcome
             tools[outcome.tool].append(outcome)
     gpu = json.loads(Path("before.json").read_text())["devices"][0]["name"]
     print(f"Beside {peers}, on {gpu}: {len(CASES)} kernels, {repeats} times")
+    print("NVBench ran with", *NVBENCH_FLAGS)
     met = summarise(tools)
     print(f"  NVBench at its defaults takes {measure_with_nvbench(0, 'slow.json'):.1f} s a side")
     return met
