@@ -66,18 +66,16 @@ void sql_settle_run(Store *store, int64_t run)
 
 /* Locks one byte of the file, far beyond its end and SQLite's own locks. That writes nothing, and
  * ends with the process however it dies. Where files cannot be locked, nobody is refused. */
-static void claim_piece(Store *store, const Run *run, Shard shard)
+static bool claim_piece(Store *store, const char *run_uid, size_t shard)
 {
     const uint64_t span = UINT64_C(1) << 60;
     struct flock byte = {.l_type = F_WRLCK,
-                         .l_start = (off_t)(span + (hash_text(run->uid) + shard.number) % span),
+                         .l_start = (off_t)(span + (hash_text(run_uid) + shard) % span),
                          .l_len = 1};
     if (!store->claims)
         store->claims = fopen(store->path, "r+e");
-    if (store->claims && fcntl(fileno(store->claims), F_OFD_SETLK, &byte) != 0 && errno == EAGAIN)
-        error_input(&store->error,
-                    "another bench-run is still measuring this into %s: let it finish, or stop it",
-                    store->path);
+    return !store->claims || fcntl(fileno(store->claims), F_OFD_SETLK, &byte) == 0 ||
+           errno != EAGAIN;
 }
 
 ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
@@ -88,7 +86,10 @@ ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
     run->uid = arena_text(run->arena, digest_text(identity).text);
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
     sql_check_kinship(store, run, piece->sweep, piece->shard.count);
-    claim_piece(store, run, piece->shard);
+    if (!claim_piece(store, run->uid, piece->shard.number))
+        error_input(&store->error,
+                    "another bench-run is still measuring this into %s: let it finish, or stop it",
+                    store->path);
     return (ShardState)SQL_RUN(store,
                                "SELECT CASE WHEN complete THEN ? ELSE ? END FROM shard"
                                " WHERE run = ? AND number = ?",
@@ -135,15 +136,26 @@ const char *store_interrupted_job(Store *store, Arena *arena, const char *label)
 bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Error *error)
 {
     *found = (Interruption){0};
+    bool is_any_running = false;
     Query *row = sql_query(store,
-                           "SELECT job, number, shard.command" INTERRUPTED_SHARDS
-                           " ORDER BY run DESC, number LIMIT 1",
+                           "SELECT job, number, shard.command,"
+                           " (SELECT uid FROM run WHERE id = shard.run)" INTERRUPTED_SHARDS
+                           " ORDER BY run DESC, number",
                            NULL);
-    while (sql_next(store, row))
-        *found = (Interruption){sql_column_copy(arena, row, 0), sql_column_size(row, 1),
-                                sql_column_copy(arena, row, 2)};
+    while (sql_next(store, row)) {
+        size_t shard = sql_column_size(row, 1);
+        if (found->job)
+            continue;
+        if (claim_piece(store, sql_column_text(row, 3), shard))
+            *found = (Interruption){sql_column_copy(arena, row, 0), shard,
+                                    sql_column_copy(arena, row, 2)};
+        else
+            is_any_running = true;
+    }
     return sql_check(store, error) &&
-           (found->job || error_input(error, "%s holds no interrupted run to resume", store->path));
+           (found->job ||
+            error_input(error, "%s holds no interrupted run to resume%s", store->path,
+                        is_any_running ? ", only one that a bench-run is still measuring" : ""));
 }
 
 Holdings store_tally_cases(Store *store, Arena *arena, const Run *run)

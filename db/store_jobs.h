@@ -52,7 +52,8 @@ typedef struct {
     const char *command; /* to show, and never to run: the database may be anyone's */
 } Interruption;
 
-/* The shard that was last left unfinished here, unless a later run has taken its label. */
+/* The shard that was last left unfinished here, unless a later run has taken its label. One that is
+ * still being measured does not count. */
 bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Error *error);
 
 #endif

@@ -56,7 +56,8 @@ bool ledger_open(Ledger *ledger, Digest cases, Error *error)
     if (!job->database || (!job->name && !job->resumes))
         return true;
     ShardState state = SHARD_ABSENT;
-    if (path_exists(job->database) && !find_earlier(ledger, &state, error))
+    /* A named job claims its shard before it measures, even if that makes the file. */
+    if ((job->name || path_exists(job->database)) && !find_earlier(ledger, &state, error))
         return false;
     if (state == SHARD_ABSENT && !job->name)
         notice("there is no interrupted run to resume: starting a new one");

@@ -5,7 +5,7 @@
 
 #include "runner/job.h"
 
-/* Start from {.job = job, .arena = arena}. A new database is made at the first launch, so that a
+/* Start from {.job = job, .arena = arena}. A new database is made as late as can be, so that a
  * mistake in the command leaves no file behind. The job's runs gain ids and launches, but no cases.
  */
 typedef struct {

@@ -10,11 +10,12 @@ from product import ROOT
 
 DATABASES = ROOT / "tests/databases"
 
-# A case waits in its `prepare` for as long as there is a file named like hold-after-3.
+# A case waits in its `prepare` for as long as there is a file named like hold-after-3. It
+# marks its arrival by making that file longer.
 HOLD = """
 char hold[64];
 snprintf(hold, sizeof hold, "hold-%s-%d", SIDE, (int)bench_int(c, "n"));
-while (access(hold, F_OK) == 0)
+while (truncate(hold, 1) == 0)
     usleep(1000);
 """
 
@@ -62,7 +63,7 @@ def held_at(product, args, hold, results, database="bench.db"):
     with product.start("bench-run", "--db", database, *args, start_new_session=True) as child:
         try:
             deadline = time.monotonic() + 60
-            while count_results(product, database) != results:
+            while not held.stat().st_size or count_results(product, database) != results:
                 assert child.poll() is None, child.stderr.read()
                 assert time.monotonic() < deadline
                 time.sleep(0.02)

@@ -128,7 +128,9 @@ def test_programs_get_the_launches_that_they_lack(product):
     product.write("program", f"""#!/bin/sh
 [ "$1" = --help ] && exec echo --benchmark_out=
 echo >> launched
-while [ "$(wc -l < launched)" = 5 ] && [ -e hold-fifth ]; do sleep 0.01; done
+while [ "$(wc -l < launched)" = 5 ] && truncate -cs 1 hold-fifth && [ -e hold-fifth ]; do
+    sleep 0.01
+done
 cp '{ROOT}/tests/fixtures/gbench.json' "${{1#*=}}"
 """).chmod(0o755)
     fixture = ROOT / "tests/fixtures/gbench.json"

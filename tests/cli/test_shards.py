@@ -34,12 +34,26 @@ def test_shards_in_one_file_are_one_run(product):
     assert query(product, "SELECT job, complete FROM runs") == [("j", 1)] * 2
 
 
-def test_a_running_shard_keeps_out_only_its_double(product):
-    job = *two_sides(product), "--job", "j", "--shard"
-    second = product.call("bench-run", *job, "1/2", "--list").stdout.splitlines()[1]
-    with held_at(product, (*job, "1/2"), f"before-{second.split('/')[1][2:]}", results=2):
-        assert "still measuring" in product.refuses("bench-run", *job, "1/2")
-        product.call("bench-run", *job, "2/2")
+def hold_in(product, args, index):
+    """The hold of one of the cases that `args` measure."""
+    name = product.call("bench-run", *args, "--list").stdout.splitlines()[index]
+    return "before-" + name.split("/")[1].removeprefix("n=")
+
+
+@pytest.mark.parametrize("finished", [0, 1])
+def test_a_running_shard_keeps_out_only_its_double(product, finished):
+    first, second = ((*two_sides(product), "--job", "j", "--shard", f"{i}/2") for i in (1, 2))
+    with held_at(product, first, hold_in(product, first, finished), results=2 * finished):
+        assert "still measuring" in product.refuses("bench-run", *first)
+        product.call("bench-run", *second)
+
+
+def test_resuming_passes_over_a_shard_that_is_running(product):
+    first, second = ((*two_sides(product), "--job", "j", "--shard", f"{i}/2") for i in (1, 2))
+    kill_at(product, second, hold_in(product, second, 1), results=2)
+    with held_at(product, first, hold_in(product, first, 1), results=4):
+        assert "--shard 2/2" in product.call("bench-run", "--resume").stderr
+        assert query(product, "SELECT DISTINCT number FROM shard WHERE complete") == [(2,)]
 
 
 @pytest.mark.parametrize("args, words", [
