@@ -58,7 +58,7 @@ def count_results(product, database):
 
 @contextlib.contextmanager
 def held_at(product, args, hold, results, database="bench.db"):
-    """A bench-run that has stored that many results and waits at a case. It is killed afterwards."""
+    """A bench-run that has stored that many results and waits at a case. It is then killed."""
     held = product.write(f"hold-{hold}", "")
     with product.start("bench-run", "--db", database, *args, start_new_session=True) as child:
         try:

@@ -74,7 +74,7 @@ def measure_with_nvbench(extra: int, path: str, *flags: str) -> float:
 
 
 def judge_with_nvbench(script: str, floor: float, *files: str) -> tuple[list[str], float]:
-    """With a `floor`, smaller changes count as none. Only the robust script has a setting for it."""
+    """With a `floor`, smaller changes count as none. Only the robust script can be told so."""
     is_robust, flags = script.endswith("robust"), ["--no-color"]
     if floor and is_robust:
         Path("floor.toml").write_text(f"version = 1\n[clear_gap]\nrelative = {floor}\n"
