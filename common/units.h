@@ -21,7 +21,8 @@ bool unit_is_rate(const char *unit);
 /* Bytes and counts: units that do not drift from one process to the next, as times do. */
 bool unit_is_tally(const char *unit);
 
-/* A short text, returned by value so that it needs no owner. */
+/* A short text, returned by value so that it needs no owner. `format_x(...).text` lasts only to the
+ * end of its expression: to keep it, keep the Figure or copy the text. */
 typedef struct {
     char text[64];
 } Figure;

@@ -56,8 +56,8 @@ static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
     const char *key = arena_format(arena, ATTRIBUTE_KERNEL ".%zu", rank);
     const Property facts[] = {
         {KERNEL_LAUNCHES, arena_format(arena, "%zu", kernel->launches)},
-        {KERNEL_GRID, format_extent(shape->grid).text},
-        {KERNEL_BLOCK, format_extent(shape->block).text},
+        {KERNEL_GRID, arena_text(arena, format_extent(shape->grid).text)},
+        {KERNEL_BLOCK, arena_text(arena, format_extent(shape->block).text)},
         {KERNEL_REGISTERS, spell_fact(arena, shape->registers, "")},
         {KERNEL_SHARED_BYTES, spell_fact(arena, shape->shared_bytes, "")},
         {KERNEL_LOCAL_BYTES, spell_fact(arena, shape->local_bytes, "")},
