@@ -191,27 +191,27 @@ static void put_table(Page *page, const Table *table)
 }
 
 /* A table that is too wide moves its leading axes into the headings of several. */
-static void divide_to_fit(Page *page, const Section *section, Tables *tables)
+static void divide_to_fit(Page *page, Table table, Tables *tables)
 {
-    Table table = lay_out(page, section);
     Sections parts = {0};
-    if (table_width(&table) > PAGE_WIDTH && section->varying.count > 1)
-        parts = section_split(page->pen.arena, section);
+    if (table_width(&table) > PAGE_WIDTH && table.section->varying.count > 1)
+        parts = section_split(page->pen.arena, table.section);
     if (parts.count < 2) {
         LIST_PUSH(page->pen.arena, tables, table);
         return;
     }
     LIST_EACH (part, &parts)
-        divide_to_fit(page, part, tables);
+        divide_to_fit(page, lay_out(page, part), tables);
 }
 
 static void put_section(Page *page, const Section *section)
 {
+    Table whole = lay_out(page, section);
     Tables tables = {0};
-    divide_to_fit(page, section, &tables);
+    divide_to_fit(page, whole, &tables);
     size_t fewest_rows = tables.count > FEW_TABLES ? 3 : 2; /* or they are mostly headings */
     if (tables.count > 1 && section->rows.count < fewest_rows * tables.count) {
-        tables.items[0] = lay_out(page, section);
+        tables.items[0] = whole;
         tables.count = 1;
     }
     LIST_EACH (table, &tables) {

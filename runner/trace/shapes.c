@@ -54,17 +54,16 @@ static bool all_agree(const Spelling *spellings, size_t count, int fact)
 
 /* A sum, so that the order in which the shapes first came does not matter. Shares are in whole
  * percent, so that nor does the length of the run. */
-static const char *tag_mix(Arena *arena, const Kernel *kernel, const Spelling *spellings)
+static const char *tag_mix(Arena *arena, const Kernel *kernel, const Spelling *spellings,
+                           const bool is_agreed[FACTS])
 {
-    size_t count = kernel->strata.count;
     uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < kernel->strata.count; i++) {
         Text text = text_new(arena);
         text_printf(&text, "%.0f",
                     100 * (double)kernel->strata.items[i].calls / (double)kernel->launch.calls);
         for (int fact = 0; fact < FACTS; fact++)
-            text_printf(&text, " %s",
-                        all_agree(spellings, count, fact) ? "" : spellings[i].facts[fact].value);
+            text_printf(&text, " %s", is_agreed[fact] ? "" : spellings[i].facts[fact].value);
         sum += hash_text(text.bytes);
     }
     return arena_format(arena, "%016" PRIx64, sum);
@@ -78,11 +77,15 @@ void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel)
     for (size_t i = 0; i < count; i++)
         spellings[i] = spell(scratch, &kernel->strata.items[i].shape);
     if (kernel->kind == ACTIVITY_KERNEL && count <= CENSUS_MOST_SHAPES) { /* all are known */
-        for (int fact = 0; fact < FACTS; fact++)
-            if (all_agree(spellings, count, fact))
+        bool is_agreed[FACTS];
+        for (int fact = 0; fact < FACTS; fact++) {
+            is_agreed[fact] = all_agree(spellings, count, fact);
+            if (is_agreed[fact])
                 properties_set(arena, attributes, spellings->facts[fact].key,
                                spellings->facts[fact].value);
-        properties_set(arena, attributes, ATTRIBUTE_SHAPE_MIX, tag_mix(scratch, kernel, spellings));
+        }
+        properties_set(arena, attributes, ATTRIBUTE_SHAPE_MIX,
+                       tag_mix(scratch, kernel, spellings, is_agreed));
     }
     properties_set(arena, attributes, "shapes", list_shapes(scratch, kernel, spellings));
     arena_free(scratch);
