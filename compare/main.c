@@ -148,8 +148,8 @@ int main(int argc, char **argv)
     if (compare_py_extract(arena, &program, &argc, argv, &settings.compare_py, &error) &&
         options_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
         arguments.line = arena_format(arena, "%s %s", program.name, typed); /* mode and all */
-        LIST_EACH (word, &arguments.passed_on) /* "--" lets an operand start with a dash */
-            LIST_PUSH(arena, &arguments.operands, *word);
+        /* "--" lets an operand start with a dash */
+        LIST_APPEND(arena, &arguments.operands, &arguments.passed_on);
         (settings.history ? show_history : compare)(arena, &settings, &arguments, &error);
     }
     arena_free(arena);

@@ -103,8 +103,8 @@ static bool run(Invocation *call, int argc, char **argv, Error *error)
         return error_locate(error, "%s", command->name);
     for (size_t i = 1; i < arguments.operands.count; i++)
         LIST_PUSH(call->arena, &call->operands, arguments.operands.items[i]);
-    LIST_EACH (word, &arguments.passed_on) /* "--" lets an operand start with a dash */
-        LIST_PUSH(call->arena, &call->operands, *word);
+    /* "--" lets an operand start with a dash */
+    LIST_APPEND(call->arena, &call->operands, &arguments.passed_on);
     size_t count = call->operands.count;
     if (count < command->least || count > command->most)
         return error_input(error, "%s takes %s, but was given %zu", command->name,

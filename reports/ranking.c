@@ -65,8 +65,7 @@ static int by_worst_row(const void *a, const void *b)
 Sweeps ranking_sweeps(Arena *arena, const Comparison *comparison)
 {
     Sweeps ranked = {0};
-    LIST_EACH (sweep, &comparison->sweeps)
-        LIST_PUSH(arena, &ranked, *sweep);
+    LIST_APPEND(arena, &ranked, &comparison->sweeps);
     if (ranked.count > 1)
         qsort(ranked.items, ranked.count, sizeof(Sweep *), by_worst_row);
     return ranked;

@@ -23,12 +23,9 @@ BenchCase *contender_new(BenchCase *common, const Case *entry, EntrySet bit)
     c->result.work = common->result.work;
     c->result.status = common->result.status;
     c->result.reason = common->result.reason;
-    LIST_EACH (attribute, &common->result.attributes)
-        LIST_PUSH(arena, &c->result.attributes, *attribute);
-    LIST_EACH (note, &common->result.notes)
-        LIST_PUSH(arena, &c->result.notes, *note);
-    LIST_EACH (metric, &common->metrics)
-        LIST_PUSH(arena, &c->metrics, *metric);
+    LIST_APPEND(arena, &c->result.attributes, &common->result.attributes);
+    LIST_APPEND(arena, &c->result.notes, &common->result.notes);
+    LIST_APPEND(arena, &c->metrics, &common->metrics);
     return c;
 }
 

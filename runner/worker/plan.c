@@ -43,8 +43,7 @@ static void enter(Planner *planner, const Point *point, size_t side, const char 
 {
     Arena *arena = planner->arena;
     Case result = {.name = point->name, .benchmark = point->bench->name, .variant = variant};
-    LIST_EACH (axis, &point->axes)
-        LIST_PUSH(arena, &result.axes, *axis);
+    LIST_APPEND(arena, &result.axes, &point->axes);
     if (planner->request->sides == SIDES_BUILDS) {
         result.name = name_with_variant(arena, point, variant);
         axes_add(arena, &result.axes, AXIS_VARIANT, variant);
