@@ -174,7 +174,7 @@ def test_the_program_outlives_a_killed_tracer_and_the_timeline_opens(fake):
         with open(timeline_path, "rb", buffering=0) as pipe:
             written = b""
             while written.count(b'"X"') < 3:
-                written += pipe.read(4096)
+                written += pipe.read(4096) or pytest.fail(f"the timeline ended at {written}")
             tracer.kill()
         assert len(tracer.communicate("\n", timeout=60)[0].split()) == 2
     assert len(json.loads(written + b"]")) == 4
@@ -355,9 +355,10 @@ def test_a_crash_keeps_what_was_gathered(fake, ending, code):
     assert "by a signal, _exit or exec" in " ".join(fake.compare("trace", "trace")["warnings"])
 
 
-def test_a_crash_without_threads_keeps_the_full_buffers(fake):
-    trace(fake, "start kernel k 5000 10 _exit", "-nt")
-    assert 4000 < stored(fake)["k"] < 5000 and not is_complete(fake)
+@pytest.mark.parametrize("calls, most_lost", [(10, 4), (400, 50), (50000, 650)])
+def test_a_crash_loses_only_a_small_last_buffer(fake, calls, most_lost):
+    trace(fake, f"start kernel k {calls} 10 _exit", "-nt")
+    assert 0 < calls - stored(fake)["k"] <= most_lost and not is_complete(fake)
 
 
 def test_a_failing_program_is_not_launched_again(fake):

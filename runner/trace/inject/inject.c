@@ -4,11 +4,12 @@
 #include "runner/trace/inject/records.h"
 #include "runner/trace/pipeline.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FLUSH_PERIOD_MILLISECONDS = 50 };
+enum { FLUSH_PERIOD_MILLISECONDS = 50, LEAST_BUFFER_BYTES = 1 << 10 };
 
 /* CUPTI's buffer callbacks and atexit take no argument. It is never freed: the program's threads
  * may run until the very end. */
@@ -17,6 +18,7 @@ static struct {
     Cupti cupti;
     Ring *ring;
     Pipeline *pipeline;
+    atomic_size_t lent_bytes;
 } tracer;
 
 /* A forked child has neither the worker nor the ring, and its copies of the buffers hold work that
@@ -33,12 +35,23 @@ static void count_dropped(void)
         tracer.ring->dropped += dropped;
 }
 
+/* A crash loses each buffer that is not yet full. So the first hold only a few records, and later
+ * ones up to an eighth of all before them. */
+static size_t choose_buffer_bytes(void)
+{
+    size_t bytes = LEAST_BUFFER_BYTES;
+    while (bytes < PIPELINE_BUFFER_BYTES && 2 * bytes <= tracer.lent_bytes / 8)
+        bytes *= 2;
+    tracer.lent_bytes += bytes;
+    return bytes;
+}
+
 /* Before CUDA 12.9, CUPTI crashes when it is refused a buffer. So it is not refusals that bound our
  * memory, but discard_buffer. */
 static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
 {
     *buffer = pipeline_lend(tracer.pipeline);
-    *bytes = *buffer ? PIPELINE_BUFFER_BYTES : 0;
+    *bytes = *buffer ? choose_buffer_bytes() : 0;
     *most_records = 0;
 }
 
