@@ -51,7 +51,7 @@ static void start(UNUSED char **words)
         abort();
     library = dlopen("libcupti.so.13", RTLD_NOW | RTLD_NOLOAD);
     cupti = library ? dlsym(library, "fake_cupti") : NULL;
-    now = ((uint64_t)time(NULL) + 1) * 1000000000;
+    now = ((uint64_t)time(NULL) + 2) * 1000000000; /* in the future, though time() lags by a tick */
     report(
         (FakeRecord){.device = {CUPTI_ACTIVITY_KIND_DEVICE, .name = "Fake", .isCudaVisible = 1}});
     report((FakeRecord){.device = {CUPTI_ACTIVITY_KIND_DEVICE, .name = "Hidden"}});
