@@ -1,4 +1,6 @@
 """Users' own CUDA files, compiled and run. Needs a GPU and nvcc."""
+import contextlib
+import importlib.metadata
 import shutil
 import subprocess
 import sys
@@ -6,8 +8,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path[:0] = (str(Path(__file__).resolve().parent / folder) for folder in ("..", "../bench"))
 
+import peers_bench  # noqa: E402
 from product import BUILD, ROOT, Product, need_gpu  # noqa: E402
 
 # Both builds have the same kernel name, the same template and the same static in it.
@@ -72,6 +75,19 @@ class OwnKernelsTest(unittest.TestCase):
             done = self.product.call("bench-run", f"before={naive}", "after=copy.cu",
                                      "--axis", "side=64", *apart, code=1)
             self.assertIn("out[1] is", done.stdout)
+
+    @unittest.skipUnless(any(importlib.metadata.distributions(name="cuda-bench")),
+                         "there is no NVBench: pip install cuda-bench")
+    def test_nvbench_programs_take_turns(self):
+        with contextlib.chdir(self.product.folder):
+            peers_bench.build()
+            shutil.copy("nvbench", "heavier")
+        self.product.call("bench-run", "before=./nvbench", "after=./heavier", "--launches", 3,
+                          "--env", "before:EXTRA_PERCENT=0", "--env", "after:EXTRA_PERCENT=10",
+                          "--", "--axis", "case=2", *peers_bench.NVBENCH_FLAGS)
+        (row,) = self.product.compare("before", "after")["rows"]
+        self.assertEqual((row["verdict"], row["evidence"]), ("regressed", "launches"))
+        self.assertAlmostEqual(row["ratio"], 1.1, delta=0.02)
 
     def test_the_tutorials_kernels_agree(self):
         self.product.call("bench-run", "--profile", "--axis", "side=1,31,1000",

@@ -1,4 +1,5 @@
 """The four timers and --explain, on a GPU. Run by itself, it prints what each timer reads."""
+import subprocess
 import sys
 import tempfile
 import unittest
@@ -44,6 +45,18 @@ class ProbesTest(unittest.TestCase):
     def test_the_profiler_sees_180000_cycles_more(self):
         seen = self.difference("kernel-cycles", "--filter", "^cycles", "--rounds", 5)
         self.assertAlmostEqual(seen, 180000, delta=1800)
+
+    def test_a_missing_privilege_is_named(self):
+        """Many drivers let everyone profile, so each call that may refuse is made to."""
+        for call in ("cuptiProfilerInitialize", "cuptiProfilerGetCounterAvailability",
+                     "cuptiRangeProfilerEnable", "cuptiRangeProfilerStart"):
+            with self.subTest(call):
+                source = self.product.write("refuse.c", f"int {call}(void) {{ return 35; }}")
+                library = source.with_suffix(".so")
+                subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+                done = self.product.call("bench-run", FEATURES, "--filter", "^spin", "--timing",
+                                         "kernel-cycles", "--env", f"LD_PRELOAD={library}", code=3)
+                self.assertIn("CAP_SYS_ADMIN", done.stderr)
 
     def test_the_kernels_of_a_call_add_up(self):
         for timer in "kernel-duration", "kernel-cycles":
