@@ -4,6 +4,7 @@
 
 #include "common/results.h"
 #include "common/text.h"
+#include "common/units.h"
 
 #define TIMER_TRACE "trace"
 #define METRIC_CALLS "calls"
@@ -13,11 +14,20 @@
  * all calls agree on it. The mix is a tag that stands for the rest, and for each shape's share. */
 #define ATTRIBUTE_SHAPE_MIX "shape_mix"
 #define ATTRIBUTE_SIGNATURE "signature"
+/* Of its time, from 0 to 1: copies from or to pageable memory, which go at the host's pace. */
+#define ATTRIBUTE_PAGEABLE_SHARE "pageable_share"
 
 /* Takes NULL. */
 static inline bool case_is_traced(const Case *c)
 {
     return c && text_equal(c->timer, TIMER_TRACE);
+}
+
+static inline double case_pageable_share(const Case *c)
+{
+    const char *text = properties_get(&c->attributes, ATTRIBUTE_PAGEABLE_SHARE);
+    double share;
+    return text && parse_number(text, &share) && share > 0 && share <= 1 ? share : 0;
 }
 
 #endif

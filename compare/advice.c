@@ -7,6 +7,8 @@
 /* Advice that works only every other time is not worth following. */
 static const double WANTED_CHANCE = 0.8;
 static const double INTERVAL_Z = 1.96;
+/* From here on, a trace's pageable copies weigh about as much as the rest of its allowance. */
+static const double TELLING_SHARE = 0.1;
 /* Nobody would measure this many times as much again. */
 enum { MOST_GROWTH = 40 };
 
@@ -76,6 +78,9 @@ static const char *advise_tracer(Arena *arena, const Row *row, const Effect *eff
 {
     if (more && effect->more == MORE_LAUNCHES)
         return arena_format(arena, "about %zu more --launches a side should settle it", more);
+    if (row->evidence != EVIDENCE_LAUNCHES && case_pageable_share(row->subject) >= TELLING_SHARE)
+        return "copies of pageable memory can take twice as long in the next process: trace each "
+               "side with --launches 5";
     if (row->evidence != EVIDENCE_LAUNCHES && row->before.launches == row->after.launches)
         return "one process cannot show how far processes differ: trace each side with --launches "
                "5";

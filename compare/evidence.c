@@ -1,6 +1,7 @@
 #include "compare/evidence.h"
 
 #include "common/text.h"
+#include "common/traces.h"
 #include "compare/pairs.h"
 #include "compare/rank_test.h"
 
@@ -9,6 +10,7 @@
 
 /* How far identical code moves between two processes. docs/method.md has the measurements. */
 static const double PROCESS_NOISE = 0.05, SINGLE_VALUE_NOISE = 0.10, GPU_NOISE_SECONDS = 1e-6;
+static const double PAGEABLE_COPY_NOISE = 1.0;
 /* A wider gap between repeated values is an outlier or a second mode, not a clock's tick. */
 static const double COARSEST_TICK = 0.10;
 
@@ -166,6 +168,15 @@ static double stated_noise(const Testimony *side, double value)
     return is_stated ? side->summary->deviation / value : 0;
 }
 
+static double gpu_noise(const Row *row)
+{
+    const Case *before = row->before.source, *after = row->after.source;
+    if (!(before->on_gpu || after->on_gpu) || !text_equal(row->unit, UNIT_SECONDS))
+        return 0;
+    return GPU_NOISE_SECONDS / fmin(row->before.value, row->after.value) +
+           PAGEABLE_COPY_NOISE * fmax(case_pageable_share(before), case_pageable_share(after));
+}
+
 static double allowance(const Row *row, const Testimony *x, const Testimony *y, double noise)
 {
     if (row->evidence == EVIDENCE_LAUNCHES ||
@@ -175,9 +186,7 @@ static double allowance(const Row *row, const Testimony *x, const Testimony *y, 
         noise = row->evidence == EVIDENCE_SINGLE ? SINGLE_VALUE_NOISE : PROCESS_NOISE;
         noise = fmax(noise,
                      hypot(stated_noise(x, row->before.value), stated_noise(y, row->after.value)));
-        bool on_gpu = row->before.source->on_gpu || row->after.source->on_gpu;
-        if (on_gpu && text_equal(row->unit, UNIT_SECONDS))
-            noise += GPU_NOISE_SECONDS / fmin(row->before.value, row->after.value);
+        noise += gpu_noise(row);
     }
     return log1p(noise);
 }

@@ -2,6 +2,7 @@
 #ifndef RUNNER_TRACE_ACTIVITY_H
 #define RUNNER_TRACE_ACTIVITY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -25,6 +26,7 @@ typedef struct {
     Shape shape;
     uint32_t device, stream;
     ActivityKind kind;
+    bool is_pageable; /* a copy, from or to host memory that is not pinned */
 } Activity;
 
 #endif

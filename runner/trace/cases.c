@@ -56,12 +56,20 @@ static Summary summarise(const Kernel *kernel, uint32_t launch)
                      .count = calls < UINT32_MAX ? (uint32_t)calls : UINT32_MAX};
 }
 
+static void set_pageable_share(Arena *arena, Case *c, uint64_t pageable, uint64_t total)
+{
+    if (pageable)
+        properties_set(arena, &c->attributes, ATTRIBUTE_PAGEABLE_SHARE,
+                       arena_format(arena, "%.3f", (double)pageable / (double)total));
+}
+
 static void describe_kernel(Arena *arena, Case *c, const Kernel *kernel)
 {
     c->alias = kernel_family(arena, kernel->symbol);
     c->work.bytes = (double)kernel->bytes / (double)kernel->launch.calls;
     if (kernel->kind == ACTIVITY_KERNEL)
         properties_set(arena, &c->attributes, ATTRIBUTE_SIGNATURE, kernel->signature);
+    set_pageable_share(arena, c, kernel->pageable_nanoseconds, kernel->launch.total);
     shapes_describe(arena, &c->attributes, kernel);
 }
 
@@ -81,12 +89,16 @@ void cases_add(Run *run, const Census *census, uint32_t launch)
 {
     Case *total = find_or_add_case(run, CASE_TOTAL);
     Durations all = {0};
+    uint64_t pageable_nanoseconds = 0;
     LIST_EACH (kernel, &census->kernels) {
         all.calls += (*kernel)->launch.calls;
         all.total += (*kernel)->launch.total;
+        pageable_nanoseconds += (*kernel)->pageable_nanoseconds;
         if ((*kernel)->launch.calls)
             add_kernel(run, *kernel, launch);
     }
+    if (launch == 0)
+        set_pageable_share(run->arena, total, pageable_nanoseconds, all.total);
     add_value(run, total, METRIC_TIME, UNIT_SECONDS, seconds((double)all.total), launch);
     add_sums(run, total, &all, launch);
 }

@@ -83,6 +83,7 @@ const Kernel *census_add(Census *census, const Activity *activity, const char *s
     add_duration(census->arena, &kernel->launch, duration, &kernel->random);
     add_to_stratum(find_stratum(census->arena, kernel, &activity->shape), (double)duration);
     kernel->bytes += activity->shape.bytes;
+    kernel->pageable_nanoseconds += activity->is_pageable ? duration : 0;
     census->launch_calls++;
     return kernel;
 }
@@ -131,7 +132,8 @@ void census_start_launch(Census *census)
     LIST_EACH (each, &census->kernels) {
         Kernel *kernel = *each;
         kernel->launch = (Durations){.sample = kernel->launch.sample};
-        kernel->launch.sample.count = kernel->strata.count = kernel->bytes = 0;
+        kernel->launch.sample.count = kernel->strata.count = 0;
+        kernel->bytes = kernel->pageable_nanoseconds = 0;
     }
     census->launch_calls = 0;
 }

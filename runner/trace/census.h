@@ -32,8 +32,8 @@ typedef struct {
     bool is_ranked;
     Random random;
     Durations overall, launch;
-    LIST(Stratum) strata; /* of this launch, as is `bytes` */
-    uint64_t bytes;
+    LIST(Stratum) strata; /* of this launch, as are the two sums below */
+    uint64_t bytes, pageable_nanoseconds;
 } Kernel;
 typedef LIST(Kernel *) Kernels;
 

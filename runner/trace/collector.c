@@ -211,6 +211,14 @@ static Words list_gaps(const Collector *collector)
     return gaps;
 }
 
+/* From CUDA 13 on it has the digits xxyyzz. Earlier ones only count up, to 28. */
+static const char *spell_version(Arena *arena, unsigned version)
+{
+    if (version < 10000)
+        return arena_format(arena, "%u", version);
+    return arena_format(arena, "%u.%u.%u", version / 10000, version / 100 % 100, version % 100);
+}
+
 Account collector_finish(Collector *collector)
 {
     Arena *arena = collector->arena;
@@ -220,6 +228,6 @@ Account collector_finish(Collector *collector)
         properties_set(arena, &account.environment, ENV_GPU,
                        words_join(arena, &collector->gpus_used, " and "));
     properties_set(arena, &account.environment, "cupti" ENV_VERSION_SUFFIX,
-                   arena_format(arena, "%" PRIu32, collector->cupti_version));
+                   spell_version(arena, collector->cupti_version));
     return account;
 }

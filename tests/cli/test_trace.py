@@ -213,6 +213,7 @@ def test_a_case_keeps_its_signature_shapes_and_machine(fake):
         "shapes": "grid 4x2, block 256, 128 shared bytes, 16 registers: 2 x 1.00 µs; "
                   "grid 4x2, block 64, 128 shared bytes, 16 registers: 1 x 3.00 µs"}
     assert json.loads(environment)["gpu"] == "Fake"
+    assert json.loads(environment)["cupti_version"] == "13.99.99"
     assert query(fake, "SELECT git_commit FROM runs") == [("c0ffee",)]
 
 
@@ -321,6 +322,22 @@ def test_a_slower_rare_shape_is_seen_though_the_median_stays(fake, launches, evi
     row = compare(fake, f"{small} kernel k 1 910000", f"{small} kernel k 1 1910000",
                   "--launches", launches)["k"]
     assert (row["verdict"], row["ratio"], row["evidence"]) == ("regressed", approx(2), evidence)
+
+
+@pytest.mark.parametrize("memory, launches, nanoseconds, verdict", [
+    ("", 1, 1600000, "regressed"),
+    ("pageable", 1, 1600000, "inconclusive"),
+    ("pageable", 1, 9000000, "regressed"),
+    ("pageable", 3, 1600000, "regressed"),
+])
+def test_one_process_says_little_of_pageable_copies(fake, memory, launches, nanoseconds, verdict):
+    steps = f"kernel k 3 1000000 {memory} copy 64 {{0}} copy 64 {{0}}"
+    rows = compare(fake, steps.format(1000000), steps.format(nanoseconds), "--launches", launches)
+    for name, share in ("copy to device", "1.000"), ("total", "0.400"):
+        assert rows[name]["verdict"] == verdict
+        assert ("pageable" in str(rows[name]["notes"])) == (verdict == "inconclusive")
+        assert rows[name]["before"]["attributes"].get("pageable_share") == (memory and share or None)
+    assert "pageable" not in str(rows["k"])
 
 
 def test_one_slow_call_is_no_verdict(fake):

@@ -75,6 +75,12 @@ class TraceTest(unittest.TestCase):
                                 "--format=csv,noheader"], capture_output=True, text=True).stdout
         self.assertIn(f"{environment['gpu']}, {environment['driver']}", asked.splitlines())
 
+    def test_copies_of_pageable_memory_are_marked(self):
+        self.trace("copies")
+        rows = self.product.rows("trace", "trace")
+        self.assertEqual([rows[name]["after"]["attributes"].get("pageable_share")
+                          for name in COPIES], ["1.000", "1.000", None])
+
     def test_children_are_folded_in_and_a_fork_counts_nothing_twice(self):
         self.product.call("bench-trace", "--", "sh", "-c",
                           '"$0" spin 1 100 fork spin 1 10 & "$0" spin 1 1000; wait', WORKLOAD)

@@ -50,6 +50,8 @@ static const char *translate_copy(const void *record, Activity *activity)
     const CUpti_ActivityMemcpy5 *copy = record;
     *activity = WORK(ACTIVITY_COPY, copy);
     activity->shape.bytes = copy->bytes;
+    activity->is_pageable = copy->srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||
+                            copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
     return name_copy(copy->copyKind);
 }
 

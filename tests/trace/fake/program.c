@@ -16,6 +16,7 @@ static const FakeCupti *cupti; /* NULL if nobody has loaded it */
 static uint64_t now;           /* on the GPU's clock */
 static uint32_t stream = 7;
 static int32_t block = 256;
+static uint8_t host_memory = CUPTI_ACTIVITY_MEMORY_KIND_PINNED;
 
 static uint64_t number(const char *text)
 {
@@ -87,8 +88,8 @@ static void copy(char **words)
 {
     uint64_t bytes = number(words[0]), duration = number(words[1]);
     report((FakeRecord){.copy = {CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
-                                 .bytes = bytes, .start = now, .end = now + duration,
-                                 .streamId = stream}});
+                                 .srcKind = host_memory, .bytes = bytes, .start = now,
+                                 .end = now + duration, .streamId = stream}});
     now += duration;
 }
 
@@ -107,6 +108,11 @@ static void choose_stream(char **words)
 static void choose_block(char **words)
 {
     block = (int32_t)number(words[0]);
+}
+
+static void unpin(UNUSED char **words)
+{
+    host_memory = CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
 }
 
 static void go_back(char **words)
@@ -189,6 +195,7 @@ static const struct {
     {"memset", 1, set},
     {"stream", 1, choose_stream},
     {"block", 1, choose_block},
+    {"pageable", 0, unpin},
     {"back", 1, go_back}, /* nanoseconds */
     {"deliver", 0, deliver},
     {"capture", 0, capture},
