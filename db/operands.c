@@ -27,7 +27,7 @@ static bool exists(const char *path)
     return lstat(path, &status) == 0;
 }
 
-static bool load_stored(Load *load, const char *path, const char *reference)
+static bool find_stored(Load *load, const char *path, const char *reference)
 {
     Store *store = store_open(path, STORE_EXISTING, &load->error);
     int64_t id;
@@ -37,7 +37,12 @@ static bool load_stored(Load *load, const char *path, const char *reference)
     store_close(store);
     if (run)
         LIST_PUSH(load->arena, &load->runs, run);
-    return run || error_locate(&load->error, "%s", load->word);
+    return run;
+}
+
+static bool load_stored(Load *load, const char *path, const char *reference)
+{
+    return find_stored(load, path, reference) || error_locate(&load->error, "%s", load->word);
 }
 
 static bool is_label(const char *database, const char *word)
@@ -80,7 +85,7 @@ static bool load_side(Load *load, const char *side)
                            side, database);
     if (!strpbrk(side, "./") || strchr(side, '~') || is_label(database, side))
         return load_stored(load, database, side);
-    load_stored(load, database, side); /* for its list of labels */
+    find_stored(load, database, side); /* for its list of labels */
     return error_locate(&load->error, "there is no such file or label");
 }
 

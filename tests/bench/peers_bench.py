@@ -107,21 +107,19 @@ def by_bands(before: list[float], after: list[float]) -> str:
 
 
 def try_do_bench() -> Iterator[Outcome]:
-    """It gives no verdict, so it gets two rules of thumb, each within a process and across two."""
-    def measure(*extras: int) -> tuple[list[dict], float]:
-        text, seconds = run(sys.executable, SOURCES / "with_do_bench.py", "./libwork.so",
-                            len(CASES), *extras)
-        sides = json.loads(text)
-        return sides, seconds - sum(side["seconds"] for side in sides)
+    """It gives no verdict, so it gets two rules of thumb, each within a process and across two.
+    Its seconds leave out starting Python and importing PyTorch."""
+    def measure(*extras: int) -> list[dict]:
+        return json.loads(run(sys.executable, SOURCES / "with_do_bench.py", "./libwork.so",
+                              len(CASES), *extras)[0])
 
-    (apart,), first_start = measure(0)
-    (together, *afters), start = measure(0, *EXTRAS)
-    for processes, before, starting in (1, together, start), (2, apart, first_start + start):
+    (apart,), (together, *afters) = measure(0), measure(0, *EXTRAS)
+    for processes, before in (1, together), (2, apart):
         for rule in by_medians, by_bands:
             for extra, after in zip(EXTRAS, afters):
                 yield Outcome(f"do_bench {rule.__name__}, {processes} proc.", extra,
                               list(map(rule, before["quantiles"], after["quantiles"])),
-                              starting + before["seconds"] + after["seconds"])
+                              before["seconds"] + after["seconds"])
 
 
 def share(outcomes: list[Outcome], extra: int, *wanted: str) -> float:
@@ -184,4 +182,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["BENCH_DB"] = "bench.db"
-        sys.exit(not main(int(sys.argv[1]) if sys.argv[1:] else 5))
+        sys.exit(not main(int(sys.argv[1]) if sys.argv[1:] else 10))

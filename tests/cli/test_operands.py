@@ -64,5 +64,6 @@ def test_a_word_that_is_both_a_label_and_a_path_must_be_told_apart(product):
     assert "./before or run:before" in product.refuses("bench-compare", "before", "after")
     assert product.compare("run:before", "after")["before"]["run"]
     assert product.compare("./before", "./before")["before"]["source"] == "./before"
-    assert "no such file or label" in product.refuses("bench-compare", "after", "new.json")
+    message = product.refuses("bench-compare", "after", "new.json")
+    assert "no such file or label" in message and message.count("new.json") == 1
     assert "FILE:LABEL" in product.refuses("bench-compare", "after", "bench.db")

@@ -19,4 +19,5 @@ def measure(extra: int) -> dict:
     return {"quantiles": cases, "seconds": time.perf_counter() - start}
 
 
+measure(0)  # a process's first calls also set up PyTorch, and find the GPU's clocks idle
 print(json.dumps([measure(int(extra)) for extra in sys.argv[3:]]))
