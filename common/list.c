@@ -1,5 +1,6 @@
 #include "common/list.h"
 
+#include "common/map.h"
 #include "common/text.h"
 
 #include <string.h>
@@ -19,6 +20,17 @@ bool words_contain(const Words *words, const char *word)
         if (text_equal(*each, word))
             return true;
     return false;
+}
+
+const char *words_first_in_common(Arena *arena, const Words *a, const Words *b)
+{
+    Map known = {0};
+    LIST_EACH (word, a)
+        map_put(arena, &known, *word, word);
+    LIST_EACH (word, b)
+        if (map_get(&known, *word))
+            return *word;
+    return NULL;
 }
 
 void words_add_once(Arena *arena, Words *words, const char *word)

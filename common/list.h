@@ -40,6 +40,8 @@ void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_
 typedef LIST(const char *) Words;
 
 bool words_contain(const Words *words, const char *word);
+/* The first word of `b` that `a` has too, or NULL. */
+const char *words_first_in_common(Arena *arena, const Words *a, const Words *b);
 /* Adds a copy of `word`, unless the list has it already. */
 void words_add_once(Arena *arena, Words *words, const char *word);
 /* Cuts `text` at each `separator`. Spaces around a word are dropped; empty words are kept. */

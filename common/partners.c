@@ -1,36 +1,59 @@
 #include "common/partners.h"
 
+#include "common/traces.h"
+
+/* What a case goes by besides its name, or NULL. */
+typedef const char *KeyOf(const Case *c);
+
+static const char *signature_of(const Case *c)
+{
+    return case_is_traced(c) ? properties_get(&c->attributes, ATTRIBUTE_SIGNATURE) : NULL;
+}
+
 static const char *alias_of(const Case *c)
 {
     return c->alias ? c->alias : c->name;
 }
 
-/* The cases of `run` that have no namesake in `other`, by alias. An alias that two of them share
- * could be matched either way, and so maps to nothing. */
-static Map index_leftovers(Arena *arena, const Run *run, const Run *other)
+/* The side's cases that have no partner yet, by key. A key that two of them share could be matched
+ * either way, and so maps to nothing. */
+static Map index_leftovers(Arena *arena, const Partners *partners, int side, KeyOf *key_of)
 {
     Map leftovers = {0}, seen = {0};
-    LIST_EACH (c, &run->cases) {
-        if (run_find_case(other, (*c)->name))
+    LIST_EACH (c, &partners->runs[side]->cases) {
+        const char *key = key_of(*c);
+        if (!key || partner_of(partners, side, *c))
             continue;
-        const char *alias = alias_of(*c);
-        map_put(arena, &leftovers, alias, map_get(&seen, alias) ? NULL : *c);
-        map_put(arena, &seen, alias, *c);
+        map_put(arena, &leftovers, key, map_get(&seen, key) ? NULL : *c);
+        map_put(arena, &seen, key, *c);
     }
     return leftovers;
 }
 
+static void pair_leftovers(Arena *arena, Partners *partners, KeyOf *key_of)
+{
+    Map firsts = index_leftovers(arena, partners, 0, key_of);
+    Map seconds = index_leftovers(arena, partners, 1, key_of);
+    LIST_EACH (c, &partners->runs[0]->cases) {
+        const char *key = key_of(*c);
+        Case *other = key && map_get(&firsts, key) == *c ? map_get(&seconds, key) : NULL;
+        if (other) {
+            map_put(arena, &partners->renamed[0], (*c)->name, other);
+            map_put(arena, &partners->renamed[1], other->name, *c);
+        }
+    }
+}
+
 Partners partners_find(Arena *arena, const Run *first, const Run *second)
 {
-    return (Partners){
-        {first, second},
-        {index_leftovers(arena, first, second), index_leftovers(arena, second, first)}};
+    Partners partners = {.runs = {first, second}};
+    pair_leftovers(arena, &partners, signature_of);
+    pair_leftovers(arena, &partners, alias_of);
+    return partners;
 }
 
 Case *partner_of(const Partners *partners, int side, const Case *c)
 {
     Case *namesake = run_find_case(partners->runs[!side], c->name);
-    if (namesake || !map_get(&partners->leftovers[side], alias_of(c)))
-        return namesake;
-    return map_get(&partners->leftovers[!side], alias_of(c));
+    return namesake ? namesake : map_get(&partners->renamed[side], c->name);
 }

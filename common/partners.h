@@ -1,4 +1,5 @@
-/* Which case of one run is which of another: the one of that name, or else of that alias. */
+/* Which case of one run is which of another: the one of that name, or else of that traced
+ * signature, or else of that alias. */
 #ifndef COMMON_PARTNERS_H
 #define COMMON_PARTNERS_H
 
@@ -6,7 +7,7 @@
 
 typedef struct {
     const Run *runs[2];
-    Map leftovers[2];
+    Map renamed[2]; /* from each side's names to the partners that have other ones */
 } Partners;
 
 Partners partners_find(Arena *arena, const Run *first, const Run *second);

@@ -118,6 +118,7 @@ const char *advice_for(Arena *arena, const Row *row, const Effect *effect, doubl
     if (estimate_margin(effect->log_ratio) <= band)
         return NEAR_THRESHOLD;
     if (row->evidence == EVIDENCE_LAUNCHES)
-        return "the launches differ too much: run the two sides paired";
+        return "the launches differ too much: run the two sides paired if they can be, or else use "
+               "a quieter machine or a larger --threshold";
     return "the timings are very noisy: use a quieter machine, or a larger --threshold";
 }

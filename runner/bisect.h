@@ -3,9 +3,14 @@
 #define RUNNER_BISECT_H
 
 #include "compare/review.h"
+#include "runner/sides.h"
 
 /* git takes 1 to 127 as "bad", but for 125, and stops at anything higher. */
 enum { BISECT_SKIP = 125, BISECT_STOP = 128 };
+
+/* Loads each build by itself, so that a fault shows whose it is. The second is marked as failed if
+ * it cannot be loaded, or has none of the first one's cases. */
+bool bisect_try_builds(Arena *arena, const Settings *settings, const Choice *choice, Error *error);
 
 /* Fails with EXIT_FOUND if a row is slower, else with BISECT_SKIP if one is undecided. */
 bool bisect_judge(Arena *arena, const Review *review, const Runs *runs, Error *error);

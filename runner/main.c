@@ -111,6 +111,8 @@ static bool measure(State *state, Error *error)
 static bool make_and_measure(State *state, Error *error)
 {
     return builds_make(&state->choice.builds, &state->recipe, error) &&
+           (!state->settings.bisect ||
+            bisect_try_builds(state->arena, &state->settings, &state->choice, error)) &&
            job_describe(state->arena, &state->settings, &state->choice, state->recipe.workspace,
                         &state->job, error) &&
            (state->settings.list ? list_cases(state, error) : measure(state, error));

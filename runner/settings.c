@@ -81,8 +81,10 @@ static bool read_shard(Arena *arena, const char *text, void *field, Error *error
            error_input(error, "'%s' is not I/N with I from 1 to N, such as 3/8", text);
 }
 
-static bool read_proto_path(Arena *arena, const char *text, void *field, UNUSED Error *error)
+static bool read_proto_path(Arena *arena, const char *text, void *field, Error *error)
 {
+    if (properties_get(field, "proto_path"))
+        return error_input(error, "it takes one file: join them with cat");
     properties_set(arena, field, "proto_path", text);
     return true;
 }

@@ -103,7 +103,7 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const Team *team, Error 
     void *pulse = ftruncate(redirects[1].parent, sizeof(Pulse)) == 0
                       ? mmap(NULL, sizeof(Pulse), PROT_READ, MAP_SHARED, redirects[1].parent, 0)
                       : MAP_FAILED;
-    const char *argv[] = {home_path(arena, PRIVATE_FOLDER "/bench-worker"), NULL};
+    const char *argv[] = {home_path(arena, WORKER_PROGRAM), NULL};
     bool ok = false;
     if (pulse == MAP_FAILED) {
         error_system(error, "cannot share memory with the worker");

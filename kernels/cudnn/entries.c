@@ -73,6 +73,8 @@ Entry *entries_load(const char *path, Mistake *mistake)
     Entry *first = NULL;
     if (!file || ferror(file))
         mistake_at(mistake, 0, "%s", strerror(errno));
+    else if (fseek(file, 0, SEEK_SET) != 0)
+        mistake_at(mistake, 0, "it is a pipe, and must be read more than once: save it in a file");
     else if (length > largest)
         mistake_at(mistake, 0, "it is larger than %d MiB", LARGEST_FILE_MEBIBYTES);
     else

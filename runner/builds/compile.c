@@ -7,6 +7,7 @@
 #include "runner/builds/toolchain.h"
 #include "runner/home.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,6 +129,23 @@ static Digest make_key(const Compilation *work, const Words *inputs)
     return key;
 }
 
+/* What the assembler includes is in no list of headers. */
+static bool embeds_files(const Compilation *work, const Words *inputs)
+{
+    bool found = false;
+    char *line = NULL;
+    size_t capacity = 0;
+    for (size_t i = 0; i < inputs->count && !found; i++) {
+        FILE *file = fopen(path_from(work->arena, work->build->root, inputs->items[i]), "re");
+        while (file && !found && getline(&line, &capacity, file) > 0)
+            found = strstr(line, ".incbin");
+        if (file)
+            fclose(file);
+    }
+    free(line);
+    return found;
+}
+
 static const char *new_file(const Compilation *work, const char *source, const char *ending)
 {
     return arena_format(work->arena, "%s/%.8s-%s%s", work->build->folder, random_uid(work->arena),
@@ -141,14 +159,22 @@ static const char *make_object(const Compilation *work, const char *source, Erro
     if (!find_inputs(work, source, &inputs, error))
         return NULL;
     Digest key = make_key(work, &inputs);
-    if (work->toolchain.is_cacheable && cache_fetch(work->arena, key, object))
+    bool is_cacheable = work->toolchain.is_cacheable && !embeds_files(work, &inputs);
+    if (is_cacheable && cache_fetch(work->arena, key, object))
         return object;
     if (!run_compiler(work, WORDS("-c", source, "-o", object), "did not compile", source, error))
         return NULL;
     /* A file that was saved meanwhile would leave its new code under its old key. */
-    if (work->toolchain.is_cacheable && digest_equal(key, make_key(work, &inputs)))
+    if (is_cacheable && digest_equal(key, make_key(work, &inputs)))
         cache_keep(work->arena, key, object);
     return object;
+}
+
+/* Some linkers name an archive's member too, as in libm.a(sin.o). */
+static const char *without_member(Arena *arena, const char *input)
+{
+    const char *member = text_ends_with(input, ")") ? strrchr(input, '(') : NULL;
+    return member ? arena_slice(arena, input, (size_t)(member - input)) : input;
 }
 
 static const char *link_module(const Compilation *work, Words objects, const char *source,
@@ -163,7 +189,8 @@ static const char *link_module(const Compilation *work, Words objects, const cha
         return NULL;
     Words inputs = words_split(work->arena, trace, '\n');
     LIST_EACH (input, &inputs)
-        if (**input && !compile_check_origin(work->build, "library", *input, error))
+        if (**input && !compile_check_origin(work->build, "library",
+                                             without_member(work->arena, *input), error))
             return NULL;
     return module;
 }

@@ -2,6 +2,7 @@
 
 #include "common/digest.h"
 #include "runner/builds/linkage.h"
+#include "runner/home.h"
 
 #include <sys/stat.h>
 
@@ -52,17 +53,6 @@ static bool find_symbols(Arena *arena, const Load *load, const Load *other, Symb
     return true;
 }
 
-static const char *first_in_common(Arena *arena, const Words *a, const Words *b)
-{
-    Map known = {0};
-    LIST_EACH (word, a)
-        map_put(arena, &known, *word, word);
-    LIST_EACH (word, b)
-        if (map_get(&known, *word))
-            return *word;
-    return NULL;
-}
-
 /* The hazard is given as an error, as is a failure to look for one. */
 static bool can_share(Arena *arena, const Build *first, const Build *second, Error *error)
 {
@@ -84,13 +74,13 @@ static bool can_share(Arena *arena, const Build *first, const Build *second, Err
     if (!find_symbols(arena, &a, &b, &ours, &shared, error) ||
         !find_symbols(arena, &b, &a, &theirs, &(Symbols){0}, error))
         return false;
-    const char *symbol = first_in_common(arena, &ours.unique, &theirs.unique);
+    const char *symbol = words_first_in_common(arena, &ours.unique, &theirs.unique);
     if (symbol)
         return error_input(error,
                            "both define the unique symbol %.80s, of which a process keeps one. "
                            "Compile with -fno-gnu-unique to pair them",
                            symbol);
-    symbol = first_in_common(arena, &ours.defined, &shared.undefined);
+    symbol = words_first_in_common(arena, &ours.defined, &shared.undefined);
     return !symbol || error_input(error,
                                   "a library that they share calls %.80s, and would always call "
                                   "the first side's",
@@ -106,4 +96,42 @@ const char *isolation_hazard(Arena *arena, const Builds *builds)
             can_share(scratch, &builds->items[i], &builds->items[j], &hazard);
     arena_free(scratch);
     return hazard.code ? arena_text(arena, hazard.message) : NULL;
+}
+
+/* What the module would take from `own`, its own code, if the worker did not offer it first. */
+static const char *find_shadowed_symbol(Arena *arena, const Symbols *module, bool is_bound,
+                                        const Symbols *own, const Symbols *worker)
+{
+    Words wanted = {0};
+    Map provided = {0};
+    LIST_EACH (symbol, &own->defined)
+        map_put(arena, &provided, *symbol, symbol);
+    LIST_EACH (symbol, &module->undefined)
+        if (map_get(&provided, *symbol))
+            LIST_PUSH(arena, &wanted, *symbol);
+    LIST_EACH (symbol, &module->defined)
+        if (!is_bound && **symbol != '_') /* those are the linker's, such as _end */
+            LIST_PUSH(arena, &wanted, *symbol);
+    return words_first_in_common(arena, &wanted, &worker->defined);
+}
+
+const char *isolation_shadowed(Arena *arena, const Build *build, const char *path, bool is_bound)
+{
+    Properties resident = {0}, needed = {0};
+    Symbols module = {0}, own = {0}, worker = {0};
+    Error ignored = {0}; /* what cannot be read will not load either, and that says why */
+    linkage_libraries(arena, home_path(arena, WORKER_PROGRAM), &build->environment, &resident,
+                      &ignored);
+    linkage_libraries(arena, path, &build->environment, &needed, &ignored);
+    linkage_symbols(arena, path, &module, &ignored);
+    LIST_EACH (library, &resident)
+        linkage_symbols(arena, library->value, &worker, &ignored);
+    LIST_EACH (library, &needed) {
+        const char *namesake = properties_get(&resident, library->key);
+        if (!namesake)
+            linkage_symbols(arena, library->value, &own, &ignored);
+        else if (!same_contents(namesake, library->value))
+            return library->key;
+    }
+    return find_shadowed_symbol(arena, &module, is_bound, &own, &worker);
 }

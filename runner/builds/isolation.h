@@ -8,4 +8,8 @@
 /* NULL if each build is sure to run its own code, else why that cannot be guaranteed. */
 const char *isolation_hazard(Arena *arena, const Builds *builds);
 
+/* A function or library of the module's own for which it would get the worker's, such as the C
+ * library's, or else NULL. A bound module, as -Bsymbolic makes it, keeps what it defines itself. */
+const char *isolation_shadowed(Arena *arena, const Build *build, const char *path, bool is_bound);
+
 #endif

@@ -4,6 +4,7 @@
 #include "compare/program.h"
 #include "runner/builds/compile.h"
 #include "runner/builds/files.h"
+#include "runner/builds/isolation.h"
 #include "runner/builds/linkage.h"
 #include "runner/builds/revisions.h"
 #include "runner/builds/toolchain.h"
@@ -45,6 +46,23 @@ static bool check_libraries(const Build *build, const char *path, Error *error)
     return compile_check_origin(build, "file", path, error);
 }
 
+static void add_module(Build *build, const char *path, bool is_compiled_here)
+{
+    LIST_PUSH(build->arena, &build->modules, path);
+    Arena *scratch = arena_new();
+    const char *name = isolation_shadowed(scratch, build, path, is_compiled_here);
+    if (name) {
+        const char *warning =
+            arena_format(build->arena,
+                         "its own %s may never run, since bench-run has loaded "
+                         "one first: link it into the module, with -Wl,-Bsymbolic",
+                         name);
+        LIST_PUSH(build->arena, &build->warnings, warning);
+        notice("warning: %s: %s", build->source, warning); /* it may explain a failure to load */
+    }
+    arena_free(scratch);
+}
+
 static bool add_file(Build *build, const char *file, Text *messages, Error *error)
 {
     const char *path = path_resolve(build->arena, path_from(build->arena, build->root, file));
@@ -63,7 +81,7 @@ static bool add_file(Build *build, const char *file, Text *messages, Error *erro
                            file);
     }
     if (!build->program)
-        LIST_PUSH(build->arena, &build->modules, path);
+        add_module(build, path, language_of(file));
     else if (build->files.count > 1)
         return error_input(error, "the program %s must be alone on its side", file);
     return check_libraries(build, path, error);

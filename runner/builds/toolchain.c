@@ -205,7 +205,9 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
     bool is_gcc = !strstr(toolchain->version, "clang");
     if (language == LANGUAGE_CUDA) {
         add_all(arena, &toolchain->flags,
-                "-lineinfo -Xcompiler -O3,-fPIC,-fvisibility=hidden,-fno-gnu-unique");
+                "-lineinfo -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique");
+        if (!has_flag(build, "-O --optimize")) /* nvcc does not pass -O0 on, to undo this */
+            add_all(arena, &toolchain->flags, "-Xcompiler -O3");
         add_gpu_targets(build, &toolchain->flags);
         /* Device linking is most of a link's time, and only relocatable code needs it. */
         if (!has_flag(build, "-rdc --relocatable-device-code -dlto -dlink"))

@@ -74,9 +74,12 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
     cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
     pthread_mutex_lock(&seen.lock);
     seen.lost += dropped;
+    CUptiResult result = CUPTI_SUCCESS;
     for (CUpti_Activity *record = NULL;
-         seen.is_started && cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS;)
+         seen.is_started &&
+         (result = cuptiActivityGetNextRecord(buffer, used, &record)) == CUPTI_SUCCESS;)
         add_record(record);
+    seen.lost += result == CUPTI_ERROR_INVALID_KIND; /* an incomplete record */
     pthread_mutex_unlock(&seen.lock);
     free(buffer);
 }

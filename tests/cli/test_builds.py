@@ -142,6 +142,25 @@ def test_flags_in_a_file_are_not_cached_by_its_name(product):
         assert side_values(product) == (value, value)
 
 
+def test_a_file_that_the_assembler_embeds_is_never_stale(product):
+    product.write("k.c", kernel("digit - '0'", prelude=r'''
+        __asm__(".pushsection .rodata\ndigit: .incbin \"number\"\n.popsection");
+        extern const char digit __attribute__((visibility("hidden")));'''))
+    for value in 1, 2:
+        product.write("number", str(value))
+        product.call("bench-run", *QUICK, "k.c", "--control")
+        assert side_values(product) == (value, value)
+
+
+@pytest.mark.parametrize("file", ["k.c", "k.cu"])
+def test_optimisation_can_be_turned_off(product, file):
+    if file == "k.cu" and not shutil.which("nvcc"):
+        pytest.skip("there is no nvcc")
+    product.write(file, kernel("__OPTIMIZE__", "#ifndef __OPTIMIZE__\n#define __OPTIMIZE__ 0\n#endif"))
+    product.call("bench-run", *QUICK, file, "--cflags", "after:-O0")
+    assert side_values(product) == (1, 0)
+
+
 def test_one_source_is_compared_under_two_sets_of_flags(product):
     product.write("k.c", kernel("BASE + MORE"))
     product.call("bench-run", *QUICK, "k.c", "--cflags", "-DBASE='(5 + 5)'",
@@ -270,6 +289,31 @@ def test_a_shared_library_that_calls_back_reaches_each_sides_own_code(product):
                        "-Wl,-rpath,$ORIGIN")
     product.call("bench-run", *QUICK, "before=old.so", "after=new.so")
     assert side_values(product) == (1, 2)
+
+
+@pytest.mark.parametrize("library, function, lost", [
+    ("libmine.so", "library", None),
+    ("libmine.so", "nice", "nice"),
+    ("libutf8proc.so.2", "library", "libutf8proc.so.2"),
+])
+def test_a_library_that_the_worker_would_stand_in_for_is_named(product, library, function, lost):
+    product.write("k.c", kernel(f"{function}(0)", prelude=f"int {function}(int);"))
+    product.write("library.c", f"int {function}(int x) {{ return 7; }}")
+    compile_shared(product, "cc", f"own/{library}", "library.c", f"-Wl,-soname,{library}")
+    with product.start("bench-run", *QUICK, "k.c", "--control", "--cflags",
+                       f"own/{library}") as child:
+        printed = " ".join("".join(child.communicate()).split())
+    assert f"its own {lost} may never run" in printed if lost else "may never run" not in printed
+
+
+def test_a_modules_own_function_is_safe_only_if_it_is_bound(product):
+    product.write("k.c", kernel("nice(0)", prelude="int nice(int x) { return 7; }"))
+    compile_shared(product, "cc", "k.so", "k.c")
+    for file, value in ("k.so", os.nice(0)), ("k.c", 7):
+        product.call("bench-run", *QUICK, file, "--control")
+        assert side_values(product) == (value, value)
+        warnings = product.compare("before", "after")["warnings"]
+        assert ("its own nice may never run" in str(warnings)) == (file == "k.so")
 
 
 def test_profile_runs_each_variant_once_and_stores_nothing(product):

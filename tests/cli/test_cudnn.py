@@ -1,5 +1,6 @@
 """The cudnn experiment's cases and files, which need no GPU."""
 import itertools
+import os
 
 import pytest
 
@@ -107,3 +108,12 @@ def test_a_file_that_cannot_be_used_is_refused_with_the_cause(product):
                         ("empty", "it has no convolution_benchmark"),
                         ("vast", "it is larger than 16 MiB")]:
         assert f"cannot use '{path}' as proto_path: {cause}" in refusal(product, path)
+
+
+def test_a_pipe_or_a_second_file_is_refused_rather_than_dropped(product):
+    assert "takes one file" in product.refuses("bench-run", *["--proto_path", EXAMPLE] * 2)
+    reading, writing = os.pipe()
+    os.write(writing, entry("piped").encode())
+    os.close(writing)
+    with open(reading):
+        assert "it is a pipe" in refusal(product, f"/proc/{os.getpid()}/fd/{reading}")

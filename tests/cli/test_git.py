@@ -107,6 +107,16 @@ def test_a_header_or_library_from_the_users_tree_is_refused(repository):
     assert not list(repository.temporary.iterdir())
 
 
+@pytest.mark.skipif(not shutil.which("ld.gold"), reason="there is no gold")
+def test_an_archive_from_the_users_tree_is_refused_whatever_the_linker(repository):
+    commit(repository, {"bench/k.c": kernel("library()", prelude="int library(void);"),
+                        "library.c": "int library(void) { return 1; }"})
+    subprocess.run("cc -fPIC -c library.c && ar rcs libmine.a library.o", shell=True,
+                   cwd=repository.folder, check=True)
+    assert "libmine.a from your working tree" in repository.refuses(
+        *RUN, "--git", "HEAD", "--cflags", f"-L{repository.folder} -lmine -fuse-ld=gold")
+
+
 def test_another_work_tree_is_refused_too_unless_it_is_allowed(repository):
     other = repository.temporary.with_name("other")
     git(repository, "worktree", "add", other, "main")
@@ -235,6 +245,22 @@ def test_bisect_never_calls_a_commit_bad_for_another_reason(repository):
     for mistake in ["--filter", "nothing"], ["absent.c"], ["--cflags", "-DBENCH_H"]:
         repository.call(*bisect, *mistake, code=128)
     repository.call(*RUN, "--bisect", "--git", "mian", code=128)
-    for broken in "broken", kernel(output=2):
-        repository.write("bench/k.c", broken)
-        repository.call(*bisect, code=125)
+
+
+@pytest.mark.parametrize("head, message", [
+    ("broken", "did not compile"),
+    (kernel(output=2), "not every row is decided"),
+    (kernel("absent()", prelude="int absent(void);"), "undefined symbol: absent"),
+    (kernel().replace("(module)\n{", "(module) { abort();"), "bench/k.c"),
+    (kernel().replace('"k"', '"other"'), "matches no case"),
+    (kernel(sizes="3"), "none of the base's cases"),
+    (kernel(sizes="1"), "not every row is decided"),
+    (kernel(sizes="1,2", prepare='if (bench_int(c, "n") == 2) bench_skip(c, "no");'),
+     "not every row is decided"),
+], ids="uncompiled wrong unlinked crashing renamed resized removed skipped".split())
+def test_bisect_skips_a_commit_that_cannot_be_judged_whole(repository, head, message):
+    bisect = *RUN, "--bisect", "--git", "HEAD", "--filter", "^k", "--threshold", "1000000%"
+    commit(repository, {"bench/k.c": kernel(sizes="1,2", spin_us=100)})
+    repository.call(*bisect)
+    repository.write("bench/k.c", head)
+    assert message in repository.call(*bisect, code=125).stderr

@@ -340,6 +340,12 @@ def test_one_process_says_little_of_pageable_copies(fake, memory, launches, nano
     assert "pageable" not in str(rows["k"])
 
 
+def test_a_kernel_keeps_its_partner_when_it_gains_a_namesake(fake):
+    rows = compare(fake, "kernel _ZN1a1kEPf 9 50000",
+                   "kernel _ZN1a1kEPf 9 100000 kernel _ZN1b1kEPf 1 100")
+    assert (rows["k"]["ratio"], rows["b::k(float*)"]["verdict"]) == (approx(2), "added")
+
+
 def test_one_slow_call_is_no_verdict(fake):
     row = compare(fake, "kernel k 10 100000", "kernel k 9 100000 kernel k 1 1100000")["k"]
     assert (row["verdict"], row["ratio"]) == ("inconclusive", approx(2))
