@@ -31,7 +31,7 @@ say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(patsubst $(BUILD)/%,%,$(2));) mkdi
 .SECONDEXPANSION:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-.PHONY: all demo install dist clean
+.PHONY: all demo install dist clean FORCE
 all:
 
 # ---- The CUDA toolkit: found, never installed. NVCC= builds without it ---------------------------
@@ -119,6 +119,13 @@ $(MODULE_FOLDERS:%=$(BUILD)/objects/%/%) $(MODULE_FOLDERS:%=$(BUILD)/lint/%/%): 
     INCLUDES = -Ikernels $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
 $(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \
     INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
+
+# What modules are made of changes with the toolkit, so this file is rewritten when that does.
+TOOLKIT := $(BUILD)/objects/toolkit
+$(TOOLKIT): FORCE
+	@mkdir -p $(@D); echo '$(NVCC) $(CUDA_ARCHS)' | cmp -s - $@ || echo '$(NVCC) $(CUDA_ARCHS)' > $@
+$(foreach folder,runner/cuda $(wildcard kernels/*/. tests/modules/*/.), \
+    $(call module_parts,$(folder:/.=))): $(TOOLKIT)
 
 LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
     $(CUDA_RUNTIME) -lpng -lm

@@ -36,12 +36,6 @@ const char *evidence_name(Evidence evidence)
     return names[evidence];
 }
 
-const char *better_name(Better better)
-{
-    static const char *const names[] = {[BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher"};
-    return names[better];
-}
-
 const char *verdict_word(Verdict verdict, const char *unit)
 {
     bool is_speed = unit_is_duration(unit) || unit_is_rate(unit);

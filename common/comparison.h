@@ -37,6 +37,7 @@ typedef struct {
     double value;         /* the median; NAN if there is no usable value */
     double low, high;     /* the quartiles around it */
     size_t samples, launches;
+    bool is_summary; /* of one launch's samples, whose quartiles are then not known */
 } Measure;
 
 /* One metric of one case. */
@@ -105,7 +106,6 @@ typedef struct {
 /* The names in JSON and CSV: "regressed", "paired", "lower". What is unknown or absent is NULL. */
 const char *verdict_name(Verdict verdict);
 const char *evidence_name(Evidence evidence);
-const char *better_name(Better better);
 
 /* For people: "slower" and "faster" for times and rates, "worse" and "better" for other units. */
 const char *verdict_word(Verdict verdict, const char *unit);

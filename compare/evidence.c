@@ -108,6 +108,7 @@ static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
                 : values.count > 1                         ? EVIDENCE_SAMPLES
                 : side.summary && has_spread(side.summary) ? EVIDENCE_SUMMARY
                                                            : EVIDENCE_SINGLE;
+    measure->is_summary = medians.count == 1 && side.summary;
     measure->value = quantile(side.units.items, side.units.count, 0.5);
     measure->low = quantile(side.units.items, side.units.count, 0.25);
     measure->high = quantile(side.units.items, side.units.count, 0.75);

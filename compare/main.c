@@ -81,8 +81,8 @@ static bool load_sides(Arena *arena, const Settings *settings, const Words *oper
         return split_by_axis(arena, loaded->items[0], settings->by, parts, error);
     return loaded->count > 1 ||
            error_input(error,
-                       "%s is only one side: name another, or compare within it with --by AXIS or, "
-                       "in a table, --columns BEFORE,AFTER",
+                       "%s is only one side: name another, or compare within it with --by AXIS, "
+                       "with 'filters FILE REGEX REGEX' or, in a table, --columns BEFORE,AFTER",
                        operands->items[0]);
 }
 

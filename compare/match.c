@@ -157,9 +157,12 @@ static bool check_overlap(Arena *arena, const Couples *couples, Comparison *comp
                            before->run->cases.count ? after->label : before->label);
     return error_input(error,
                        "the two sides have no case in common: '%s' has names such as '%s', and "
-                       "'%s' such as '%s'%s%s",
+                       "'%s' such as '%s';\n%s",
                        before->label, before->run->cases.items[0]->name, after->label,
-                       after->run->cases.items[0]->name, advice ? ";\n" : "", advice ? advice : "");
+                       after->run->cases.items[0]->name,
+                       advice ? advice
+                              : "to match them by the rest of their names, use "
+                                "'benchmarksfiltered FILE REGEX FILE REGEX'");
 }
 
 static bool filter_couples(Couples *couples, const char *expression, Error *error)

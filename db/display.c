@@ -1,8 +1,8 @@
 #include "db/display.h"
 
+#include "common/terms.h"
 #include "common/text.h"
 #include "common/units.h"
-#include "db/terms.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -166,7 +166,7 @@ void display_run(FILE *out, const Run *run)
     print_facts(out, arena, run);
     putc('\n', out);
     Layout layout = {arena, "llrrl", {0}};
-    ADD_LINE(&layout, "case", "metric", "median", "samples", NULL);
+    ADD_LINE(&layout, "case", "metric", "value", "samples", NULL);
     LIST_EACH (c, &run->cases)
         add_case(&layout, *c);
     print_layout(out, &layout);

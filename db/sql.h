@@ -5,8 +5,8 @@
 #ifndef DB_SQL_H
 #define DB_SQL_H
 
+#include "common/terms.h"
 #include "db/store.h"
-#include "db/terms.h"
 
 #include <sqlite3.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* One line for each row of each comparison, in base units. What does not exist is an empty cell. */
 #include "reports/reports.h"
 
+#include "common/terms.h"
 #include "reports/csv_line.h"
 #include "reports/findings.h"
 #include "reports/history/formats.h"
@@ -20,8 +21,8 @@ static void put_measure(CsvLine *line, const char *side, const Measure *measure)
 {
     const Case *c = measure->source;
     csv_put_number(line, side, "value", measure->value);
-    csv_put_number(line, side, "q1", measure->low);
-    csv_put_number(line, side, "q3", measure->high);
+    csv_put_number(line, side, "q1", measure->is_summary ? NAN : measure->low);
+    csv_put_number(line, side, "q3", measure->is_summary ? NAN : measure->high);
     csv_put_number(line, side, "samples", (double)measure->samples);
     csv_put_number(line, side, "launches", (double)measure->launches);
     csv_put_number(line, side, "bytes", c && c->work.bytes > 0 ? c->work.bytes : NAN);
@@ -40,7 +41,7 @@ static void put_line(CsvLine line, const Comparison *comparison, const Row *row,
         put_axis(&line, *name, axes_find(&row->subject->axes, *name));
     csv_put_text(&line, "", "metric", row->metric);
     csv_put_text(&line, "", "unit", row->unit);
-    csv_put_text(&line, "", "better", better_name(row->better));
+    csv_put_text(&line, "", "better", better_names[row->better]);
     csv_put_text(&line, "", "verdict", verdict_name(row->verdict));
     csv_put_number(&line, "", "ratio", row->ratio);
     csv_put_number(&line, "", "ratio_low", row->low);

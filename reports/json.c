@@ -1,6 +1,7 @@
 /* --format json. Scripts depend on these fields: add to them, never rename one. */
 #include "reports/reports.h"
 
+#include "common/terms.h"
 #include "common/text.h"
 #include "reports/history/formats.h"
 #include "reports/json_writer.h"
@@ -56,13 +57,24 @@ static void put_measure(JsonWriter *writer, const char *key, const Measure *meas
     json_put_number(writer, "value", measure->value);
     json_put_number(writer, "samples", (double)measure->samples);
     json_put_number(writer, "launches", (double)measure->launches);
-    json_put_range(writer, "quartiles", measure->low, measure->high);
+    json_put_range(writer, "quartiles", measure->is_summary ? NAN : measure->low, measure->high);
     json_put_text(writer, "variant", c->variant);
     json_put_text(writer, "timer", c->timer);
     put_work(writer, "bytes", c->work.bytes);
     put_work(writer, "flops", c->work.flops);
     put_work(writer, "items", c->work.items);
+    if (c->work.item_name)
+        json_put_text(writer, "item_name", c->work.item_name);
     json_put_properties(writer, "attributes", &c->attributes);
+    json_close(writer, "}");
+}
+
+/* Apart from the measure, which a case that failed or was skipped does not have. */
+static void put_statuses(JsonWriter *writer, const Case *before, const Case *after)
+{
+    json_open(writer, "status", "{");
+    json_put_text(writer, "before", before ? status_names[before->status] : NULL);
+    json_put_text(writer, "after", after ? status_names[after->status] : NULL);
     json_close(writer, "}");
 }
 
@@ -75,9 +87,10 @@ static void put_row(JsonWriter *writer, const Row *row)
     put_axes(writer, "axes", &row->subject->axes);
     json_put_text(writer, "metric", row->metric);
     json_put_text(writer, "unit", row->unit);
-    json_put_text(writer, "better", better_name(row->better));
+    json_put_text(writer, "better", better_names[row->better]);
     put_measure(writer, "before", &row->before);
     put_measure(writer, "after", &row->after);
+    put_statuses(writer, row->before.source, row->after.source);
     json_put_number(writer, "ratio", row->ratio);
     json_put_range(writer, "interval", row->low, row->high);
     json_put_number(writer, "p", row->p);

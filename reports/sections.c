@@ -170,11 +170,11 @@ Sections sections_divide(Arena *arena, const Comparison *comparison)
     return sections;
 }
 
-Sections section_split(Arena *arena, const Section *section)
+Sections section_split(Arena *arena, const Section *section, const char *axis_name)
 {
     Groups groups = {0};
     LIST_EACH (row, &section->rows) {
-        const Axis *axis = axes_find(&(*row)->subject->axes, section->varying.items[0]);
+        const Axis *axis = axes_find(&(*row)->subject->axes, axis_name);
         groups_add(arena, &groups, axis ? axis->text : "", *row);
     }
     Sections parts = {0};

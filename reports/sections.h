@@ -15,8 +15,8 @@ typedef struct {
 typedef LIST(Section) Sections;
 
 Sections sections_divide(Arena *arena, const Comparison *comparison);
-/* One narrower section for each value of the first varying axis. */
-Sections section_split(Arena *arena, const Section *section);
+/* One narrower section for each value of that axis. */
+Sections section_split(Arena *arena, const Section *section, const char *axis_name);
 /* Any rows, as one table that stands without a heading. */
 Section section_of_rows(Rows rows);
 

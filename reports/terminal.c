@@ -190,12 +190,22 @@ static void put_table(Page *page, const Table *table)
     }
 }
 
+/* The first of several axes, unless that would cut a sweep apart. */
+static const char *choose_heading_axis(const Page *page, const Section *section)
+{
+    const char *const *axes = section->varying.items;
+    const Row *last = section->rows.items[section->rows.count - 1];
+    const Sweeps *sweeps = map_get(&page->sweeps_by_last_case, last->subject->name);
+    return sweeps && text_equal(sweeps->items[0]->axis, axes[0]) ? axes[1] : axes[0];
+}
+
 /* A table that is too wide moves its leading axes into the headings of several. */
 static void divide_to_fit(Page *page, Table table, Tables *tables)
 {
     Sections parts = {0};
     if (table_width(&table) > PAGE_WIDTH && table.section->varying.count > 1)
-        parts = section_split(page->pen.arena, table.section);
+        parts =
+            section_split(page->pen.arena, table.section, choose_heading_axis(page, table.section));
     if (parts.count < 2) {
         LIST_PUSH(page->pen.arena, tables, table);
         return;

@@ -5,9 +5,10 @@
 #include "db/store.h"
 #include "runner/builds/files.h"
 #include "runner/builds/isolation.h"
+#include "runner/builds/linkage.h"
 
 /* Where the process is the unit of evidence, there must be several. */
-enum { UNPAIRED_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
+enum { SEVERAL_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
 
 size_t job_team_at(const Job *job, size_t launch, size_t turn)
 {
@@ -184,6 +185,27 @@ static Digest digest_method(Arena *arena, const Settings *settings, const Choice
     return digest;
 }
 
+static bool runs_on_host(const Builds *builds, DeviceKind asked)
+{
+    if (asked != DEVICE_AUTO)
+        return asked == DEVICE_HOST;
+    Arena *scratch = arena_new();
+    Symbols symbols = {0};
+    LIST_EACH (module, &builds->items[0].modules)
+        linkage_symbols(scratch, *module, &symbols, &(Error){0});
+    bool has_cuda = words_contain(&symbols.defined, "bench_module_cuda_version");
+    arena_free(scratch);
+    return !has_cuda;
+}
+
+/* Where the loader puts two builds' host code can favour either by several percent, and for all of
+ * one process. Pairing does not cancel that. */
+static bool needs_launches(const Choice *choice, const Request *request, bool is_paired)
+{
+    return choice->kind == SIDES_BUILDS && request->goal == GOAL_MEASURE &&
+           (!is_paired || runs_on_host(&choice->builds, request->device.kind));
+}
+
 bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
                   const char *workspace, Job *job, Error *error)
 {
@@ -206,10 +228,10 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     else
         team_up(arena, builds, request, job);
 
-    bool is_unpaired = choice->kind == SIDES_BUILDS && !job->runs.items[0]->paired;
-    job->launches = settings->launches        ? settings->launches
-                    : measures && is_unpaired ? UNPAIRED_LAUNCHES
-                                              : 1;
+    job->launches = settings->launches ? settings->launches
+                    : needs_launches(choice, &request, job->runs.items[0]->paired)
+                        ? SEVERAL_LAUNCHES
+                        : 1;
     job->program_arguments = settings->arguments.passed_on;
     job->database = measures ? store_path(settings->database) : NULL;
     /* Under a profiler a step may take any time, and a program's steps cannot be seen. */

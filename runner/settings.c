@@ -161,7 +161,8 @@ static const Option measuring_options[] = {
      .help = "wait after the last call or after each, whatever the variants\n"
              "declare; each,once makes the two policies the sides"},
     {"--launches", "N", option_count, FIELD(launches),
-     .help = "measure in this many processes (1 if paired, else 5 a side)"},
+     .help = "measure in this many processes (1 if paired, but 5 for two\n"
+             "builds on the CPU; else 5 a side)"},
     {"--rounds", "N", option_count, FIELD(request.rounds),
      .help = "exactly this many rounds (as many as the noise calls for)"},
     {"--max-time", "SECONDS", option_seconds, FIELD(request.max_seconds),

@@ -1,9 +1,9 @@
 #include "db/formats/samples_row.h"
 
+#include "common/terms.h"
 #include "common/text.h"
 #include "common/units.h"
 #include "db/formats/escape.h"
-#include "db/terms.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* One line for each shift of a history, in base units. A trend without any has one line. */
 #include "reports/history/formats.h"
 
+#include "common/terms.h"
 #include "reports/csv_line.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static void put_line(CsvLine line, const History *history, const Trend *trend, c
     csv_put_text(&line, "", "name", trend->name);
     csv_put_text(&line, "", "metric", trend->metric);
     csv_put_text(&line, "", "unit", trend->unit);
-    csv_put_text(&line, "", "better", better_name(trend->better));
+    csv_put_text(&line, "", "better", better_names[trend->better]);
     csv_put_text(&line, "", "machine", trend->machine->name);
     csv_put_number(&line, "", "runs", (double)trend->readings.count);
     csv_put_number(&line, "", "newest", trend_newest_value(trend));

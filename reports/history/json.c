@@ -1,6 +1,7 @@
 /* --history --format json. Scripts depend on these fields: add to them, never rename one. */
 #include "reports/history/formats.h"
 
+#include "common/terms.h"
 #include "reports/json_writer.h"
 
 static void put_identity(JsonWriter *writer, const Trend *trend)
@@ -69,7 +70,7 @@ static void put_trend(JsonWriter *writer, const History *history, const Trend *t
     json_new_line(writer, 4);
     json_open(writer, NULL, "{");
     put_identity(writer, trend);
-    json_put_text(writer, "better", better_name(trend->better));
+    json_put_text(writer, "better", better_names[trend->better]);
     json_put_number(writer, "threshold", trend->threshold);
     json_put_number(writer, "runs", (double)trend->readings.count);
     json_put_number(writer, "outliers", (double)outliers);

@@ -1,5 +1,6 @@
 #include "runner/builds/revisions.h"
 
+#include "common/notice.h"
 #include "common/process.h"
 #include "runner/builds/checkout.h"
 #include "runner/builds/files.h"
@@ -166,6 +167,9 @@ bool revisions_check_out(const char *range, Build *base, Build *head, Error *err
     base->files = names_before(arena, tree, ends, &files);
     if (text_equal(ends[0].commit, ends[1].commit))
         LIST_PUSH(arena, &base->warnings, "both sides are the same commit");
+    Revision here = git_revision(arena, tree);
+    if (here.dirty && text_equal(here.commit, ends[1].commit))
+        notice("your uncommitted changes are not measured: --git BASE, with no dots, takes them");
     return check_out(base, tree, ends[0], error) && check_out(head, tree, ends[1], error) &&
            lend_new_files(base, head, error);
 }

@@ -20,6 +20,15 @@ static void backwards(BenchCase *c)
         y[i] = 2 * x[i] + y[i];
 }
 
+// The right answer: a variant that gives another fails.
+static void reference(BenchCase *c)
+{
+    const float *x = bench_data(c, "x");
+    float *y = bench_data(c, "y");
+    for (size_t i = 0; i < (size_t)bench_int(c, "elements"); i++)
+        y[i] = 2 * x[i] + y[i];
+}
+
 // For each case. The runner allocates the buffers, and fills the inputs with random numbers.
 static void prepare(BenchCase *c)
 {
@@ -33,7 +42,7 @@ BENCH_MODULE(module)
 {
     Bench *bench = bench_add(module, "saxpy", prepare);
     bench_axis(bench, "elements", BENCH_SIZE, NULL, "4K:1M:x16"); // --axis overrides these
-    bench_reference(bench, forwards); // the right answer: a variant that gives another fails
+    bench_reference(bench, reference);
     bench_variant(bench, "forwards", BENCH_HOST, forwards);
     bench_variant(bench, "backwards", BENCH_HOST, backwards);
 }

@@ -60,7 +60,9 @@ static bool check(Arena *arena, TraceSettings *settings, Error *error)
     const Arguments *arguments = &settings->arguments;
     if (arguments->operands.count || !arguments->passed_on.count)
         return error_input(error, "give the program after --, as in: bench-trace -- %s",
-                           arguments->operands.count ? arguments->operands.items[0] : "./app");
+                           arguments->operands.count
+                               ? arena_format(arena, "%s ...", arguments->operands.items[0])
+                               : "./app");
     if (settings->chrome &&
         text_equal(locate(arena, settings->chrome), locate(arena, settings->database)))
         return error_input(error, "--chrome %s would write over the database", settings->chrome);

@@ -79,7 +79,8 @@ Device *devices_open(Arena *arena, DeviceChoice choice, const bool offered[2], E
             error_environment(error, "%s: %s.%s", absent ? "there is no GPU" : "cannot use the GPU",
                               gpu.reason,
                               offered[BENCH_HOST] ? " --device host measures on the CPU instead"
-                                                  : " The chosen variants run on nothing else");
+                                                  : " The chosen variants run on nothing else; "
+                                                    "--template host starts one for the CPU");
             return NULL;
         }
     }

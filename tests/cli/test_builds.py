@@ -52,6 +52,14 @@ def test_two_files_with_the_same_symbols_are_paired_and_each_runs_its_own(produc
     assert not list(product.temporary.iterdir())
 
 
+def test_two_builds_on_the_cpu_are_paired_in_several_processes(product):
+    product.write("k.c", kernel())
+    for flags, launches in ([], 5), (["--device", "host"], 5), (["--launches", 2], 2):
+        product.call("bench-run", "--rounds", 3, "before=k.c", "after=k.c", *flags)
+        row = only_row(product)
+        assert (row["evidence"], row["after"]["launches"]) == ("paired", launches)
+
+
 def test_a_compile_error_is_shown_as_the_compiler_gave_it(product):
     product.write("good.c", kernel())
     product.write("bad.c", kernel("undeclared_name"))
@@ -68,6 +76,7 @@ def test_a_wrong_after_fails_even_if_its_own_reference_agrees(product, apart, re
     product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, code=1)
     row = only_row(product)
     assert row["verdict"] == "failed" and row["before"]
+    assert row["status"] == {"before": "ok", "after": "wrong output"}
     assert "out[0] is 2, but the first build has 1" in row["notes"][0]
 
 
@@ -78,6 +87,7 @@ def test_what_only_one_side_has_is_reported(product, apart):
     product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart)
     removed, both, added = product.compare("before", "after")["rows"]
     assert (removed["verdict"], added["verdict"]) == ("removed", "added")
+    assert removed["status"] == {"before": "ok", "after": None}
     assert "extra is not in the first build" in str(both["notes"])
     assert "output gone is only in the first build" in str(both["notes"])
     product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, "--filter", "n=[23]",

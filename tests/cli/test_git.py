@@ -72,6 +72,13 @@ def test_one_commit_is_compared_with_the_working_tree(repository):
     assert repository.compare("before", "after")["after"]["dirty"]
 
 
+def test_changes_that_a_range_leaves_out_are_mentioned(repository):
+    assert "uncommitted" not in repository.call(*RUN, "--git", "main...HEAD").stderr
+    repository.write("include/value.h", "#define VALUE 3\n")
+    assert "uncommitted changes are not" in repository.call(*RUN, "--git", "main...HEAD").stderr
+    assert "uncommitted" not in repository.call(*RUN, "--git", "main").stderr
+
+
 def test_three_dots_start_from_the_merge_base(repository):
     git(repository, "switch", "main")
     commit(repository, value(9))

@@ -142,3 +142,10 @@ def test_sorting_by_change_puts_the_longest_of_the_unmatched_first(product):
     after = product.write("b.csv", "name,time_ms\nkept,1\nbrief,2\nlong,9\n")
     assert list(product.rows(before, after, "--sort", "change")) == [
         "kept", "long", "gone", "brief"]
+
+
+def test_a_table_that_is_too_wide_keeps_each_sweep_together(product):
+    kinds = "a" * 60, "b" * 60
+    text = printed(product, [case("fill", (1, 2), {"size": size, "kind": kind})
+                             for size in (1, 10, 100) for kind in kinds])
+    assert re.findall(r"^fill (\S+)", text, re.M) == [f"kind={kind}" for kind in kinds]

@@ -349,6 +349,7 @@ def test_a_kernel_keeps_its_partner_when_it_gains_a_namesake(fake):
 def test_one_slow_call_is_no_verdict(fake):
     row = compare(fake, "kernel k 10 100000", "kernel k 9 100000 kernel k 1 1100000")["k"]
     assert (row["verdict"], row["ratio"]) == ("inconclusive", approx(2))
+    assert row["after"]["quartiles"] is None
 
 
 @pytest.mark.parametrize("before, after, advice", [

@@ -60,6 +60,12 @@ class OwnKernelsTest(unittest.TestCase):
             self.product.write(name, SOURCE.replace("VALUE", value))
         self.assert_each_ran_its_own("paired", "before=old.cu", "after=new.cu")
 
+    def test_kernels_are_paired_in_one_process(self):
+        self.product.write("k.cu", SOURCE.replace("VALUE", "1"))
+        self.product.call("bench-run", "--rounds", 10, "before=k.cu", "after=k.cu")
+        (row,) = self.product.compare("before", "after")["rows"]
+        self.assertEqual((row["evidence"], row["after"]["launches"]), ("paired", 1))
+
     def test_two_modules_with_a_unique_symbol_take_turns(self):
         source = self.product.write("k.cu", SOURCE)
         for name, value in ("old.so", 1), ("new.so", 2):

@@ -1,4 +1,4 @@
-#include "db/terms.h"
+#include "common/terms.h"
 
 #include "common/text.h"
 

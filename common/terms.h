@@ -1,6 +1,6 @@
-/* The words that stand for a Status and a Better, in the tables and in exported files. */
-#ifndef DB_TERMS_H
-#define DB_TERMS_H
+/* The words that stand for a Status and a Better, in the database and in files. */
+#ifndef COMMON_TERMS_H
+#define COMMON_TERMS_H
 
 #include "common/results.h"
 
