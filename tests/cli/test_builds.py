@@ -166,7 +166,8 @@ def test_a_file_that_the_assembler_embeds_is_never_stale(product):
 def test_optimisation_can_be_turned_off(product, file):
     if file == "k.cu" and not shutil.which("nvcc"):
         pytest.skip("there is no nvcc")
-    product.write(file, kernel("__OPTIMIZE__", "#ifndef __OPTIMIZE__\n#define __OPTIMIZE__ 0\n#endif"))
+    prelude = "#ifndef __OPTIMIZE__\n#define __OPTIMIZE__ 0\n#endif"
+    product.write(file, kernel("__OPTIMIZE__", prelude))
     product.call("bench-run", *QUICK, file, "--cflags", "after:-O0")
     assert side_values(product) == (1, 0)
 

@@ -336,7 +336,8 @@ def test_one_process_says_little_of_pageable_copies(fake, memory, launches, nano
     for name, share in ("copy to device", "1.000"), ("total", "0.400"):
         assert rows[name]["verdict"] == verdict
         assert ("pageable" in str(rows[name]["notes"])) == (verdict == "inconclusive")
-        assert rows[name]["before"]["attributes"].get("pageable_share") == (memory and share or None)
+        attributes = rows[name]["before"]["attributes"]
+        assert attributes.get("pageable_share") == (share if memory else None)
     assert "pageable" not in str(rows["k"])
 
 
