@@ -7,7 +7,8 @@ typedef const char *KeyOf(const Case *c);
 
 static const char *signature_of(const Case *c)
 {
-    return case_is_traced(c) ? properties_get(&c->attributes, ATTRIBUTE_SIGNATURE) : NULL;
+    bool is_traced = text_equal(c->timer, TIMER_TRACE);
+    return is_traced ? properties_get(&c->attributes, ATTRIBUTE_SIGNATURE) : NULL;
 }
 
 static const char *alias_of(const Case *c)
@@ -36,10 +37,11 @@ static void pair_leftovers(Arena *arena, Partners *partners, KeyOf *key_of)
     Map seconds = index_leftovers(arena, partners, 1, key_of);
     LIST_EACH (c, &partners->runs[0]->cases) {
         const char *key = key_of(*c);
-        Case *other = key && map_get(&firsts, key) == *c ? map_get(&seconds, key) : NULL;
-        if (other) {
-            map_put(arena, &partners->renamed[0], (*c)->name, other);
-            map_put(arena, &partners->renamed[1], other->name, *c);
+        Case *first = key ? map_get(&firsts, key) : NULL;
+        Case *second = first ? map_get(&seconds, key) : NULL;
+        if (second) {
+            map_put(arena, &partners->renamed[0], first->name, second);
+            map_put(arena, &partners->renamed[1], second->name, first);
         }
     }
 }
