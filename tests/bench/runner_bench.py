@@ -65,7 +65,7 @@ def bench_experiments() -> bool:
     fills = measure("--filter", "^fill.*async/elements=134217728", "--variants", "memset,vector")
     memset = {row["axes"]["type"]: row["before"]["value"] for row in fills
               if row["axes"]["value"] == 0}
-    (copy,) = measure("--axis", "batch=1", "--axis", "side=1024")
+    (copy,) = measure("--filter", "^copy", "--axis", "batch=1", "--axis", "side=1024")
     return all([
         report("seconds to a stored verdict on seven sizes",
                min(timed(*SEVEN_SIZES) for _ in range(3)), at_most=1.5),
