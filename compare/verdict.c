@@ -13,6 +13,10 @@ static const double ROUNDING = 1e-12;
 /* An interval can be as wide as it likes, but its ends stay finite numbers. */
 static const double WIDEST_LOG = 700;
 
+/* A GPU's fixed cost for a launch moves by about this much between processes, and not alike for two
+ * different kernels. docs/results.md has the measurements. */
+static const double LAUNCH_COST_SECONDS = 0.25e-6;
+
 static PRINTF_LIKE(3, 4) void add_note(Arena *arena, Row *row, const char *format, ...)
 {
     va_list arguments;
@@ -48,6 +52,15 @@ static void note_contrary_medians(Arena *arena, Row *row)
     if (change * apparent < 0 && fabs(change - apparent) > log1p(row->threshold))
         add_note(arena, row, "the medians point the other way, since the change is estimated %s",
                  row->evidence == EVIDENCE_PAIRED ? "round by round" : "launch by launch");
+}
+
+static void note_slight_change(Arena *arena, Row *row)
+{
+    if (row->evidence == EVIDENCE_PAIRED && row->after.launches == 1 && row->subject->on_gpu &&
+        text_equal(row->metric, METRIC_TIME) && text_equal(row->unit, UNIT_SECONDS) &&
+        fabs(row->after.value - row->before.value) < LAUNCH_COST_SECONDS)
+        add_note(arena, row,
+                 "so few nanoseconds may not recur in another process: --launches 5 would tell");
 }
 
 /* At least one side has no usable value. */
@@ -168,8 +181,10 @@ static Verdict judge_ratio(Arena *arena, Row *row, const Effect *effect, bool is
     row->ratio = exp(center);
     row->low = exp(fmax(center - margin, -WIDEST_LOG));
     row->high = exp(fmin(center + margin, WIDEST_LOG));
-    if (is_discovery)
+    if (is_discovery) {
+        note_slight_change(arena, row);
         return judge_change(arena, row, center > 0);
+    }
     bool is_within = fabs(center) + margin <= log1p(row->threshold) + ROUNDING;
     return is_within ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
 }

@@ -1,7 +1,7 @@
 """Eager ResNet-50 on one image, for bench-trace's GPU tests and benchmark. It needs PyTorch.
 
-It warms up and says so. Then, for each line of input, it runs some frames and prints how many that
-makes a second. The argument `half` lowers the precision, and `profile` runs torch.profiler."""
+It warms up and says so. Then, for each line of input, it runs one frame, times ten more, and
+prints their rate. The argument `half` lowers the precision, and `profile` runs torch.profiler."""
 import contextlib
 import sys
 import time
@@ -9,7 +9,7 @@ import time
 import torch
 import torchvision
 
-FRAMES = 30
+FRAMES = 10
 
 
 def frames_a_second(model, image, count):
@@ -31,6 +31,7 @@ def main():
     print("ready", flush=True)
     for _ in sys.stdin:
         with observer():
+            frames_a_second(model, image, 1)
             rate = frames_a_second(model, image, FRAMES)
         print(rate, flush=True)
 

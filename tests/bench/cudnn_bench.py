@@ -66,7 +66,7 @@ def hold_against_torch(row: dict, legacy: dict, graph: dict) -> bool:
         if abs(percent) > MOST_PERCENT_APART:
             own = [text[:100] for key, text in attributes.items()
                    if re.fullmatch(r"kernel\.\d+", key)]
-            print(f"    find ran {attributes['algorithm']}", *own, sep="\n      ")
+            print(f"    find ran {attributes['algorithm']}", *(own or row["notes"]), sep="\n      ")
             print("    PyTorch ran", *kernels, sep="\n      ")
         if peer is legacy and family(*kernels) == family(attributes["algorithm"]):
             met = report("percent apart, for the same work", abs(percent),

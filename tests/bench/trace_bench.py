@@ -4,20 +4,21 @@ Arguments choose parts by name: streams, counts, durations, resnet."""
 import importlib.util
 import json
 import os
+import random
 import sqlite3
 import subprocess
 import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from measure import BUILD, report
 
 TRACE = [BUILD / "bin/bench-trace", "--"]
 WORKLOAD = BUILD / "tests/modules/trace-workload"
 RESNET = [sys.executable, Path(__file__).resolve().parent.parent / "resnet.py"]
-LAUNCHES = 5
+LAUNCHES, MODEL_ROUNDS = 5, 50
 
 
 def numbers(*command) -> list[float]:
@@ -83,7 +84,8 @@ def take_turn(model: subprocess.Popen) -> float:
 
 
 def bench_resnet() -> bool:
-    """A process takes seconds to start, so all start at once, and then run one at a time."""
+    """A process takes seconds to start, so all start at once, and then run one at a time. The
+    model goes at the host's pace, which wanders, so their turns are many and short."""
     if not importlib.util.find_spec("torchvision"):
         print(f"  ResNet-50: skipped. {sys.executable} has no torchvision; set PYTHON")
         return True
@@ -95,18 +97,18 @@ def bench_resnet() -> bool:
     try:
         for _, model in models:
             model.stdout.readline()
-        turns = [[take_turn(model) for _, model in models] for _ in range(LAUNCHES)]
+        for _ in range(MODEL_ROUNDS):
+            for way, model in random.sample(models, len(models)):
+                rates[way].append(take_turn(model))
     finally:
         for _, model in models:
             model.stdin.close()
         for _, model in models:
             model.wait()
-    for (way, _), own in zip(models, zip(*turns)):
-        rates[way].append(median(own))
     loss = {way: 1 - median(rates[way]) / median(rates["plain"]) for way in ways}
     for way in ways:
-        print(f"  ResNet-50, {way}: {100 * loss[way]:.1f}% lost; frames a second in each process:",
-              *(f"{rate:.1f}" for rate in rates[way]))
+        print(f"  ResNet-50, {way}: {100 * loss[way]:.1f}% lost; quartiles of frames a second:",
+              *(f"{rate:.1f}" for rate in quantiles(rates[way])))
     return report("our loss over torch.profiler's",
                   max(loss["bench-trace"], 0) / loss["torch.profiler"], at_most=0.5)
 

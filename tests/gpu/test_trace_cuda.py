@@ -126,7 +126,7 @@ class TraceTest(unittest.TestCase):
     def test_a_model_with_its_own_profiler_runs_and_is_traced(self):
         done = self.product.call("bench-trace", "--", *RESNET, "profile", stdin="\n")
         self.assertEqual(len(done.stdout.split()), 2)
-        self.assertEqual(stored(self.product)["max_pool_forward_nchw<float, int>"], 5 + 30)
+        self.assertEqual(stored(self.product)["max_pool_forward_nchw<float, int>"], 5 + 1 + 10)
 
     def test_a_second_thread_lowers_the_cost_of_timing(self):
         self.product.call("bench-run", "--device", "cuda", "--filter", "^timing", "--axis",
