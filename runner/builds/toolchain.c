@@ -5,6 +5,7 @@
 #include "runner/builds/files.h"
 #include "runner/home.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -71,6 +72,21 @@ static bool has_flag(const Build *build, const char *prefixes)
         LIST_EACH (prefix, &wanted)
             if (text_starts_with(*flag, *prefix))
                 return true;
+    return false;
+}
+
+/* As nvcc reads them: in `-Xptxas -O3`, the level is another program's. */
+static bool sets_host_optimisation(const Words *cflags)
+{
+    for (size_t i = 0; i < cflags->count; i++) {
+        const char *word = cflags->items[i];
+        if (text_starts_with(word, "-X") || text_ends_with(word, "-options"))
+            i += !strchr(word, '=');
+        else if (text_is_among(word, TEXTS("-O", "--optimize")) ||
+                 text_starts_with(word, "--optimize=") ||
+                 (text_starts_with(word, "-O") && isdigit((unsigned char)word[2])))
+            return true;
+    }
     return false;
 }
 
@@ -206,7 +222,7 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
     if (language == LANGUAGE_CUDA) {
         add_all(arena, &toolchain->flags,
                 "-lineinfo -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique");
-        if (!has_flag(build, "-O --optimize")) /* nvcc does not pass -O0 on, to undo this */
+        if (!sets_host_optimisation(&build->cflags)) /* nvcc does not pass -O0 on, to undo this */
             add_all(arena, &toolchain->flags, "-Xcompiler -O3");
         add_gpu_targets(build, &toolchain->flags);
         /* Device linking is most of a link's time, and only relocatable code needs it. */

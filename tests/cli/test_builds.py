@@ -162,14 +162,17 @@ def test_a_file_that_the_assembler_embeds_is_never_stale(product):
         assert side_values(product) == (value, value)
 
 
-@pytest.mark.parametrize("file", ["k.c", "k.cu"])
-def test_optimisation_can_be_turned_off(product, file):
+@pytest.mark.parametrize("file, flags, optimised", [
+    ("k.c", "-O0", 0), ("k.cu", "-O0", 0), ("k.cu", "-Xptxas -O3", 1),
+    ("k.cu", "--ptxas-options -O0", 1), ("k.cu", "-Xptxas=-O3 --optimize 0", 0),
+])
+def test_host_code_is_optimised_unless_that_is_turned_off(product, file, flags, optimised):
     if file == "k.cu" and not shutil.which("nvcc"):
         pytest.skip("there is no nvcc")
     prelude = "#ifndef __OPTIMIZE__\n#define __OPTIMIZE__ 0\n#endif"
     product.write(file, kernel("__OPTIMIZE__", prelude))
-    product.call("bench-run", *QUICK, file, "--cflags", "after:-O0")
-    assert side_values(product) == (1, 0)
+    product.call("bench-run", *QUICK, file, "--cflags", f"after:{flags}")
+    assert side_values(product) == (1, optimised)
 
 
 def test_one_source_is_compared_under_two_sets_of_flags(product):
