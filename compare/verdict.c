@@ -13,8 +13,8 @@ static const double ROUNDING = 1e-12;
 /* An interval can be as wide as it likes, but its ends stay finite numbers. */
 static const double WIDEST_LOG = 700;
 
-/* A GPU's fixed cost for a launch moves by about this much between processes, and not alike for two
- * different kernels. docs/results.md has the measurements. */
+/* A GPU's fixed cost for a launch moves between processes, and not alike for two different kernels,
+ * so a smaller change than this may vanish in the next. docs/results.md has the measurements. */
 static const double LAUNCH_COST_SECONDS = 0.25e-6;
 
 static PRINTF_LIKE(3, 4) void add_note(Arena *arena, Row *row, const char *format, ...)
