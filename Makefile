@@ -51,6 +51,11 @@ NVCC_FLAGS = -O3 -lineinfo $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(
     -Xcompiler -Wall,-Wextra,-fPIC,-fvisibility=hidden,-fno-threadsafe-statics,-fno-exceptions
 endif
 
+# Objects depend on this file, which is rewritten only when the toolkit comes, goes or changes.
+TOOLKIT := $(BUILD)/objects/toolkit
+$(TOOLKIT): FORCE
+	@mkdir -p $(@D); echo '$(NVCC) $(CUDA_ARCHS)' | cmp -s - $@ || echo '$(NVCC) $(CUDA_ARCHS)' > $@
+
 # ---- Programs -----------------------------------------------------------------------------------
 
 CORE_SOURCES := $(filter-out %/main.c,$(foreach folder,common compare db reports, \
@@ -87,7 +92,7 @@ $(RUNNER): $(call objects,$(RUNNER_SOURCES))
 $(CORE) $(RUNNER):
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/objects/%.c.o: %.c
+$(BUILD)/objects/%.c.o: %.c $(TOOLKIT)
 	$(call say,cc,$<) $(CC) $(C_FLAGS) $(WORKAROUNDS) -MMD -MP -c -o $@ $<
 
 # A file that a program carries inside it, as the bytes of a C string.
@@ -120,13 +125,6 @@ $(MODULE_FOLDERS:%=$(BUILD)/objects/%/%) $(MODULE_FOLDERS:%=$(BUILD)/lint/%/%): 
 $(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \
     INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
 
-# What modules are made of changes with the toolkit, so this file is rewritten when that does.
-TOOLKIT := $(BUILD)/objects/toolkit
-$(TOOLKIT): FORCE
-	@mkdir -p $(@D); echo '$(NVCC) $(CUDA_ARCHS)' | cmp -s - $@ || echo '$(NVCC) $(CUDA_ARCHS)' > $@
-$(foreach folder,runner/cuda $(wildcard kernels/*/. tests/modules/*/.), \
-    $(call module_parts,$(folder:/.=))): $(TOOLKIT)
-
 LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
     $(CUDA_RUNTIME) -lpng -lm
 
@@ -137,7 +135,7 @@ $(BUILD)/tests/modules/%.so: $$(call module_parts,tests/modules/$$*)
 $(PRIVATE)/device-cuda.so: $(call module_parts,runner/cuda)
 	$(LINK_MODULE)
 
-$(BUILD)/objects/%.cu.o: %.cu
+$(BUILD)/objects/%.cu.o: %.cu $(TOOLKIT)
 	$(call say,nvcc,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) -MMD -MP -c -o $@ $<
 
 demo:
