@@ -103,7 +103,7 @@ typedef struct {
     const char *command;
 } Findings;
 
-/* The names in JSON and CSV: "regressed", "paired", "lower". What is unknown or absent is NULL. */
+/* The names in JSON and CSV: "regressed", "paired". What is unknown or absent is NULL. */
 const char *verdict_name(Verdict verdict);
 const char *evidence_name(Evidence evidence);
 

@@ -200,10 +200,11 @@ static bool runs_on_host(const Builds *builds, DeviceKind asked)
 
 /* Where the loader puts two builds' host code can favour either by several percent, and for all of
  * one process. Pairing does not cancel that. */
-static bool needs_launches(const Choice *choice, const Request *request, bool is_paired)
+static size_t default_launches(const Choice *choice, const Request *request, bool is_paired)
 {
-    return choice->kind == SIDES_BUILDS && request->goal == GOAL_MEASURE &&
-           (!is_paired || runs_on_host(&choice->builds, request->device.kind));
+    if (choice->kind != SIDES_BUILDS || request->goal != GOAL_MEASURE)
+        return 1;
+    return is_paired && !runs_on_host(&choice->builds, request->device.kind) ? 1 : SEVERAL_LAUNCHES;
 }
 
 bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
@@ -228,10 +229,9 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     else
         team_up(arena, builds, request, job);
 
-    job->launches = settings->launches ? settings->launches
-                    : needs_launches(choice, &request, job->runs.items[0]->paired)
-                        ? SEVERAL_LAUNCHES
-                        : 1;
+    job->launches = settings->launches
+                        ? settings->launches
+                        : default_launches(choice, &request, job->runs.items[0]->paired);
     job->program_arguments = settings->arguments.passed_on;
     job->database = measures ? store_path(settings->database) : NULL;
     /* Under a profiler a step may take any time, and a program's steps cannot be seen. */

@@ -129,7 +129,7 @@ static Digest make_key(const Compilation *work, const Words *inputs)
     return key;
 }
 
-/* What the assembler includes is in no list of headers. */
+/* What the assembler includes is in no list of headers, and so in no key. */
 static bool embeds_files(const Compilation *work, const Words *inputs)
 {
     bool found = false;
@@ -159,13 +159,13 @@ static const char *make_object(const Compilation *work, const char *source, Erro
     if (!find_inputs(work, source, &inputs, error))
         return NULL;
     Digest key = make_key(work, &inputs);
-    bool is_cacheable = work->toolchain.is_cacheable && !embeds_files(work, &inputs);
-    if (is_cacheable && cache_fetch(work->arena, key, object))
+    if (work->toolchain.is_cacheable && cache_fetch(work->arena, key, object))
         return object;
     if (!run_compiler(work, WORDS("-c", source, "-o", object), "did not compile", source, error))
         return NULL;
     /* A file that was saved meanwhile would leave its new code under its old key. */
-    if (is_cacheable && digest_equal(key, make_key(work, &inputs)))
+    if (work->toolchain.is_cacheable && digest_equal(key, make_key(work, &inputs)) &&
+        !embeds_files(work, &inputs))
         cache_keep(work->arena, key, object);
     return object;
 }

@@ -151,6 +151,13 @@ static bool lend_new_files(Build *base, const Build *head, Error *error)
     return checkout_copy(arena, head->root, &lent, base->root, error);
 }
 
+/* Whether the work tree is at that commit, but for changes that are not committed. */
+static bool has_changes_since(Arena *arena, const char *tree, const char *commit)
+{
+    Revision here = git_revision(arena, tree);
+    return here.dirty && text_equal(here.commit, commit);
+}
+
 bool revisions_check_out(const char *range, Build *base, Build *head, Error *error)
 {
     Arena *arena = base->arena;
@@ -167,8 +174,7 @@ bool revisions_check_out(const char *range, Build *base, Build *head, Error *err
     base->files = names_before(arena, tree, ends, &files);
     if (text_equal(ends[0].commit, ends[1].commit))
         LIST_PUSH(arena, &base->warnings, "both sides are the same commit");
-    Revision here = git_revision(arena, tree);
-    if (here.dirty && text_equal(here.commit, ends[1].commit))
+    if (ends[1].commit && has_changes_since(arena, tree, ends[1].commit))
         notice("your uncommitted changes are not measured: --git BASE, with no dots, takes them");
     return check_out(base, tree, ends[0], error) && check_out(head, tree, ends[1], error) &&
            lend_new_files(base, head, error);
