@@ -119,7 +119,7 @@ PLUGINS      += $(if $(NVCC),$(PRIVATE)/device-cuda.so)
 all: $(EXPERIMENTS) $(PLUGINS)
 
 # A module sees bench.h and nothing else of the project, exactly as a user's does.
-MODULE_FOLDERS := kernels tests/modules runner/templates docs
+MODULE_FOLDERS := kernels tests/modules tests/releases runner/templates docs
 $(MODULE_FOLDERS:%=$(BUILD)/objects/%/%) $(MODULE_FOLDERS:%=$(BUILD)/lint/%/%): \
     INCLUDES = -Ikernels $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
 $(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \

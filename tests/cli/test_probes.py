@@ -1,27 +1,17 @@
 """The kernel timers and --explain, on a pretended GPU whose kernels take exactly known times."""
-import shutil
-
 import pytest
 
-from product import BUILD, MODULES
-
-PRETEND = BUILD / "tests/pretend_gpu.so"
+from product import MODULES
+from stand_ins import PRETEND_GPU, with_pretend_gpu
 
 
 @pytest.fixture
 def gpu(product):
-    """The programs, installed with the pretended plug-ins."""
-    private = product.folder / "lib/bench-compare"
-    private.mkdir(parents=True)
-    shutil.copy(BUILD / "lib/bench-compare/bench-worker", private)
-    for name in "device-cuda.so", "probes.so":
-        (private / name).symlink_to(PRETEND)
-    product.programs = shutil.copytree(BUILD / "bin", product.folder / "bin")
-    return product
+    return with_pretend_gpu(product)
 
 
 def measure(gpu, variant, *args, code=0):
-    gpu.call("bench-run", PRETEND, "--rounds", 10, "--variants", f"lean,{variant}", *args,
+    gpu.call("bench-run", PRETEND_GPU, "--rounds", 10, "--variants", f"lean,{variant}", *args,
              code=code)
     (row,) = gpu.compare("lean", variant)["rows"]
     return row
@@ -64,13 +54,14 @@ def test_lost_records_fail_the_variant(gpu):
 
 def test_a_probe_that_refuses_is_the_environments_fault(gpu):
     gpu.environment["PRETEND_REFUSAL"] = "it takes a privilege"
-    done = gpu.call("bench-run", PRETEND, "--timing", "kernel-cycles", code=3)
+    done = gpu.call("bench-run", PRETEND_GPU, "--timing", "kernel-cycles", code=3)
     assert "--timing kernel-cycles: it takes a privilege" in done.stderr
 
 
 def test_without_cupti_only_what_needs_it_is_missing(gpu):
     (gpu.folder / "lib/bench-compare/probes.so").unlink()
-    assert "built without the CUPTI" in gpu.call("bench-run", PRETEND, "--explain", code=3).stderr
+    done = gpu.call("bench-run", PRETEND_GPU, "--explain", code=3)
+    assert "built without the CUPTI" in done.stderr
     assert measure(gpu, "fat")["verdict"] == "regressed"
 
 
@@ -107,7 +98,7 @@ def test_a_variant_that_cannot_be_explained_is_still_timed(gpu, variant):
 
 
 def test_sides_that_take_turns_are_each_explained(gpu):
-    gpu.call("bench-run", PRETEND, "--env", "after:A=1", "--variants", "fat", "--launches", 2,
+    gpu.call("bench-run", PRETEND_GPU, "--env", "after:A=1", "--variants", "fat", "--launches", 2,
              "--rounds", 5, "--explain")
     (row,) = gpu.compare("before", "after")["rows"]
     assert [row[side]["attributes"]["kernels"] for side in ("before", "after")] == ["1", "1"]

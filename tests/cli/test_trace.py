@@ -13,11 +13,11 @@ import pytest
 from pytest import approx
 
 from product import BUILD
+from stand_ins import FAKE_TOOLKIT, TRACED_PROGRAM, with_fake_cupti
 from stored import query
 from traces import is_complete, lost, stored, timeline, trace_unattended
 
-FAKES = BUILD / "tests/trace"
-PROGRAM, CUPTI = FAKES / "program", FAKES / "lib64/libcupti.so.13"
+PROGRAM, CUPTI = TRACED_PROGRAM, FAKE_TOOLKIT / "lib64/libcupti.so.13"
 SCALE = "_ZN2ns5scaleIfEEvPT_i"  # void ns::scale<float>(float*, int)
 
 both_ways = pytest.mark.parametrize("flags", [[], ["-nt"]], ids=["threaded", "in-place"])
@@ -28,8 +28,7 @@ def fake(product):
     """A product whose toolkit has the fake CUPTI."""
     if not (BUILD / "lib/bench-compare/trace-inject.so").exists():
         pytest.skip("it was built without CUPTI's headers")
-    product.environment["CUDA_HOME"] = str(FAKES)
-    return product
+    return with_fake_cupti(product)
 
 
 def trace(product, steps, *flags, **options):
@@ -68,7 +67,8 @@ def test_the_pipeline_has_no_race():
     fixed = ["setarch", "-R"]
     if subprocess.run([*fixed, "true"], capture_output=True).returncode:
         fixed = []
-    done = subprocess.run([*fixed, FAKES / "stress"], capture_output=True, text=True, timeout=300)
+    done = subprocess.run([*fixed, FAKE_TOOLKIT / "stress"], capture_output=True, text=True,
+                          timeout=300)
     assert (done.returncode, done.stderr) == (0, "")
 
 
