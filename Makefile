@@ -22,6 +22,8 @@ LINK      = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--disable-new-dtags,-rpath,'
 BIN      := $(BUILD)/bin
 PRIVATE  := $(BUILD)/lib/bench-compare
 objects   = $(patsubst %,$(BUILD)/objects/%.o,$(1))
+# The C files in and below these folders, but for the programs' own.
+sources_in = $(sort $(shell find $(1) -name '*.c' ! -name main.c))
 
 # Quiet unless V=1.
 say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(patsubst $(BUILD)/%,%,$(2));) mkdir -p $(@D);
@@ -58,29 +60,30 @@ $(TOOLKIT): FORCE
 
 # ---- Programs -----------------------------------------------------------------------------------
 
-CORE_SOURCES := $(filter-out %/main.c,$(foreach folder,common compare db reports, \
-                  $(wildcard $(folder)/*.c $(folder)/*/*.c)))
+CORE_SOURCES := $(call sources_in,common compare db reports)
 CORE         := $(BUILD)/objects/core.a
 PROGRAMS     := $(BIN)/bench-compare $(BIN)/bench-run $(BIN)/bench-db
 RUNNER       := $(BUILD)/objects/runner.a
-RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/builds/*.c runner/timers/*.c))
-WORKER_OBJECTS := $(call objects,$(wildcard runner/worker/*.c))
+WORKER_SOURCES := $(call sources_in,runner/worker runner/devices/host) $(wildcard runner/devices/*.c)
+RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/cli/*.c)) $(WORKER_SOURCES) \
+                  $(call sources_in,runner/builds runner/protocol runner/schedule)
 HEADER       := $(BUILD)/include/bench-compare/bench.h
 
 # A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which
 # go in $(PRIVATE)), and to OMITTED (folders that cannot be built on this machine).
-include $(wildcard */*/rules.mk)
+include $(sort $(wildcard */*/rules.mk */*/*/rules.mk))
 
 all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADER)
 
-$(BIN)/bench-compare: $(call objects,compare/main.c)
-$(BIN)/bench-db: $(call objects,db/main.c)
-$(BIN)/bench-run: $(call objects,runner/main.c) $(RUNNER)
+$(BIN)/bench-compare: $(call objects,compare/cli/main.c)
+$(BIN)/bench-db: $(call objects,db/cli/main.c)
+$(BIN)/bench-run: $(call objects,runner/cli/main.c) $(RUNNER)
 
 $(PROGRAMS): $(CORE)
 	$(call say,link,$@) $(call LINK,../lib/bench-compare) -o $@ $(filter-out $(CORE),$^) $(CORE) $(LIBRARIES)
 
-$(PRIVATE)/bench-worker: $(WORKER_OBJECTS) $(RUNNER) $(CORE) runner/worker/exports.list
+$(PRIVATE)/bench-worker: $(call objects,runner/worker/main.c $(WORKER_SOURCES)) $(RUNNER) $(CORE) \
+    runner/worker/exports.list
 	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o %.a,$^) $(LIBRARIES) \
 	    -Wl,--dynamic-list=runner/worker/exports.list
 
@@ -97,21 +100,21 @@ $(BUILD)/objects/%.c.o: %.c $(TOOLKIT)
 
 # A file that a program carries inside it, as the bytes of a C string.
 embedded   = $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard $(1)))
-SCHEMA    := $(call embedded,db/schema/*.sql)
-TEMPLATES := $(call embedded,runner/templates/*)
-PAGE      := $(call embedded,reports/page.*)
+SCHEMA    := $(call embedded,db/store/schema/*.sql)
+TEMPLATES := $(call embedded,runner/cli/templates/*)
+PAGE      := $(call embedded,reports/html/page.*)
 GENERATED := $(SCHEMA) $(TEMPLATES) $(PAGE)
 
 $(GENERATED): $(BUILD)/generated/%.inc: %
 	$(call say,embed,$<) { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
-$(call objects,db/store.c): $(SCHEMA)
-$(call objects,runner/templates.c): $(TEMPLATES)
-$(call objects,reports/html.c): $(PAGE)
+$(call objects,db/store/store.c): $(SCHEMA)
+$(call objects,runner/cli/templates.c): $(TEMPLATES)
+$(call objects,reports/html/html.c): $(PAGE)
 
 # ---- Modules: each is a folder of .c files and, where there is nvcc, .cu files ------------------
 
 folders_in   = $(notdir $(filter-out $(OMITTED),$(patsubst %/,%,$(wildcard $(1)/*/))))
-module_parts = $(call objects,$(wildcard $(1)/*.c $(if $(NVCC),$(1)/*.cu)))
+module_parts = $(call objects,$(call sources_in,$(1)) $(if $(NVCC),$(wildcard $(1)/*.cu)))
 EXPERIMENTS  := $(patsubst %,$(PRIVATE)/experiments/%.so,$(call folders_in,kernels))
 TEST_MODULES := $(patsubst %,$(BUILD)/tests/modules/%.so,$(call folders_in,tests/modules))
 PLUGINS      += $(if $(NVCC),$(PRIVATE)/device-cuda.so)
@@ -119,10 +122,10 @@ PLUGINS      += $(if $(NVCC),$(PRIVATE)/device-cuda.so)
 all: $(EXPERIMENTS) $(PLUGINS)
 
 # A module sees bench.h and nothing else of the project, exactly as a user's does.
-MODULE_FOLDERS := kernels tests/modules tests/releases runner/templates docs
+MODULE_FOLDERS := kernels tests/modules tests/releases runner/cli/templates docs
 $(MODULE_FOLDERS:%=$(BUILD)/objects/%/%) $(MODULE_FOLDERS:%=$(BUILD)/lint/%/%): \
     INCLUDES = -Ikernels $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
-$(BUILD)/objects/runner/cuda/% $(BUILD)/lint/runner/cuda/%: \
+$(BUILD)/objects/runner/devices/cuda/% $(BUILD)/lint/runner/devices/cuda/%: \
     INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
 
 LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
@@ -132,7 +135,7 @@ $(PRIVATE)/experiments/%.so: $$(call module_parts,kernels/$$*)
 	$(LINK_MODULE)
 $(BUILD)/tests/modules/%.so: $$(call module_parts,tests/modules/$$*)
 	$(LINK_MODULE)
-$(PRIVATE)/device-cuda.so: $(call module_parts,runner/cuda)
+$(PRIVATE)/device-cuda.so: $(call module_parts,runner/devices/cuda)
 	$(LINK_MODULE)
 
 $(BUILD)/objects/%.cu.o: %.cu $(TOOLKIT)
@@ -159,7 +162,7 @@ install: all
 	@install -D -t '$(TARGET)'/include/bench-compare -m 644 $(HEADER)
 	@set -e; for name in $(notdir $(PROGRAMS)); do \
 	    $(BIN)/$$name --manual | install -m 644 /dev/stdin '$(TARGET)'/share/man/man1/$$name.1; \
-	    install -D -m 644 common/completion.bash '$(TARGET)'/share/bash-completion/completions/$$name; \
+	    install -D -m 644 common/cli/completion.bash '$(TARGET)'/share/bash-completion/completions/$$name; \
 	done
 	@printf '%s\n' 'prefix=$(PREFIX)' 'Name: bench-compare' 'Version: $(VERSION)' \
 	    'Description: bench.h, for benchmark modules' 'Cflags: -I$${prefix}/include/bench-compare' \

@@ -3,7 +3,7 @@
 .PHONY: lint lint-files format
 
 FOLDERS   := common compare db docs kernels reports runner tests
-ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,runner/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
+ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,runner/devices/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
 ALL_CU    := $(if $(NVCC),$(filter-out $(OMITTED:%=%/%),$(shell find $(FOLDERS) -name '*.cu')))
 FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
@@ -11,9 +11,9 @@ lint:
 	@.ci/packages build test lint
 	@clang-format --dry-run --Werror $(FORMATTED)
 	@$(PYTHON) -B -m flake8 --max-line-length 100 tests
-	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/page.js
-	@! esbuild --log-level=warning reports/page.css 2>&1 > /dev/null | grep .
-	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint common/completion.bash
+	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/html/page.js
+	@! esbuild --log-level=warning reports/html/page.css 2>&1 > /dev/null | grep .
+	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint common/cli/completion.bash
 	@shellcheck docs/examples/slurm-sweep.sh
 	@.ci/actionlint $(BUILD)/tools docs/examples/*.yml
 	@$(MAKE) -j$(JOBS) lint-files

@@ -1,14 +1,14 @@
 #include "compare/compare.h"
 
-#include "common/text.h"
-#include "common/traces.h"
-#include "compare/causes.h"
-#include "compare/differences.h"
-#include "compare/match.h"
-#include "compare/split.h"
-#include "compare/sweeps.h"
-#include "compare/verdict.h"
-#include "compare/warnings.h"
+#include "common/base/text.h"
+#include "common/model/traces.h"
+#include "compare/explain/causes.h"
+#include "compare/explain/differences.h"
+#include "compare/match/match.h"
+#include "compare/match/split.h"
+#include "compare/verdict/sweeps.h"
+#include "compare/verdict/verdict.h"
+#include "compare/verdict/warnings.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef COMPARE_COMPARE_H
 #define COMPARE_COMPARE_H
 
-#include "common/comparison.h"
-#include "common/error.h"
+#include "common/base/error.h"
+#include "common/model/comparison.h"
 #include "compare/rules.h"
 
 /* The comparison lives in `arena`, and points into the runs. */

@@ -2,7 +2,7 @@
 #ifndef COMPARE_RULES_H
 #define COMPARE_RULES_H
 
-#include "common/list.h"
+#include "common/base/list.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "compare/summary.h"
 
-#include "common/text.h"
-#include "compare/crossovers.h"
+#include "common/base/text.h"
+#include "compare/verdict/crossovers.h"
 
 #include <ctype.h>
 #include <math.h>

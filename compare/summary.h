@@ -2,7 +2,7 @@
 #ifndef COMPARE_SUMMARY_H
 #define COMPARE_SUMMARY_H
 
-#include "common/comparison.h"
+#include "common/model/comparison.h"
 
 /* Sets the sweep's summary and crossovers from its judged rows. */
 void summary_write(Arena *arena, Sweep *sweep);

@@ -1,6 +1,6 @@
 #include "db/dates.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

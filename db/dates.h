@@ -2,8 +2,8 @@
 #ifndef DB_DATES_H
 #define DB_DATES_H
 
-#include "common/list.h"
-#include "common/units.h"
+#include "common/base/list.h"
+#include "common/base/units.h"
 
 #define DATE_EXAMPLES "such as 2026-03-01 or 2026-03-01T14:05:09+01:00"
 

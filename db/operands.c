@@ -1,6 +1,6 @@
 #include "db/operands.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <pthread.h>
 #include <string.h>

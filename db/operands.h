@@ -3,7 +3,7 @@
 #define DB_OPERANDS_H
 
 #include "db/formats/formats.h"
-#include "db/store.h"
+#include "db/store/store.h"
 
 /* Where, and how, operands are read. */
 typedef struct {

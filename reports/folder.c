@@ -1,6 +1,6 @@
 #include "reports/folder.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
 #ifndef REPORTS_FOLDER_H
 #define REPORTS_FOLDER_H
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stdio.h>
 

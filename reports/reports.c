@@ -1,7 +1,7 @@
 #include "reports/reports.h"
 
-#include "common/notice.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/cli/notice.h"
 
 #include <fcntl.h>
 

@@ -3,9 +3,9 @@
 #ifndef REPORTS_REPORTS_H
 #define REPORTS_REPORTS_H
 
-#include "common/comparison.h"
-#include "common/history.h"
-#include "common/options.h"
+#include "common/cli/options.h"
+#include "common/model/comparison.h"
+#include "common/model/history.h"
 #include "reports/plots/gallery.h"
 
 #include <stdio.h>

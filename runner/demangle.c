@@ -1,6 +1,6 @@
 #include "runner/demangle.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

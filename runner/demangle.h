@@ -2,7 +2,7 @@
 #ifndef RUNNER_DEMANGLE_H
 #define RUNNER_DEMANGLE_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 /* A name that is not mangled comes back as it is, as do all where there is no libstdc++. */
 const char *demangle(Arena *arena, const char *symbol);

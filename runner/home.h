@@ -2,7 +2,7 @@
 #ifndef RUNNER_HOME_H
 #define RUNNER_HOME_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 /* Where the worker, the plug-ins, the experiments and bench.h lie, seen from the programs. */
 #define PRIVATE_FOLDER "../lib/bench-compare"

@@ -33,7 +33,7 @@ class Database:
         self.connection = sqlite3.connect(path)
         if is_new:
             self.connection.executescript(
-                "BEGIN;" + (ROOT / "db/schema/1.sql").read_text() + "PRAGMA user_version = 1;"
+                "BEGIN;" + (ROOT / "db/store/schema/1.sql").read_text() + "PRAGMA user_version = 1;"
                 f"PRAGMA application_id = {int.from_bytes(b'BCmp', 'big')}; COMMIT")
         self.cases = dict(self.connection.execute("SELECT name, id FROM bench_case"))
 

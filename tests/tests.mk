@@ -1,7 +1,7 @@
 # Tests, benchmarks and fuzzing, for the Makefile to include. Each target first installs the system
 # packages that it lacks.
 
-.PHONY: test run-tests sanitize test-slurm bench fuzz
+.PHONY: test build-tests run-tests sanitize test-slurm bench fuzz
 
 RUN_PYTHON := BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B
 PYTEST     := $(RUN_PYTHON) -m pytest -q -p no:cacheprovider
@@ -13,8 +13,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 $(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUNNER) $(CORE)
 	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o,$^) $(filter %.a,$^) -lcmocka $(LIBRARIES)
 
-$(BUILD)/tests/unit/elements_test: $(call objects,runner/worker/elements.c)
-$(BUILD)/tests/unit/monitor_test: $(call objects,runner/cuda/monitor.c)
+$(BUILD)/tests/unit/monitor_test: $(call objects,runner/devices/cuda/monitor.c)
 $(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
 
 $(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fPIC -fvisibility=hidden
@@ -25,7 +24,9 @@ test:
 	@.ci/packages build test
 	@$(MAKE) -j$(JOBS) run-tests
 
-run-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
+build-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
+
+run-tests: build-tests
 	@$(PYTEST) tests $(TESTS)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer

@@ -2,7 +2,7 @@
 #ifndef COMPARE_HISTORY_CALENDAR_H
 #define COMPARE_HISTORY_CALENDAR_H
 
-#include "common/history.h"
+#include "common/model/history.h"
 
 /* Writes the moments' dates in one form, and gives their indices, the oldest first. Unless every
  * date can be read they stay in the order given, with a warning if there was any date at all. */

@@ -3,8 +3,8 @@
 #ifndef COMPARE_HISTORY_CONDITIONS_H
 #define COMPARE_HISTORY_CONDITIONS_H
 
-#include "common/history.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/model/history.h"
 
 /* Only the name and the kind are set. The name points into the environment. */
 Machine conditions_machine(const Properties *environment);

@@ -1,9 +1,9 @@
 #include "compare/history/history.h"
 
-#include "common/notice.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/cli/notice.h"
 #include "compare/history/shifts.h"
-#include "compare/history/standing.h"
+#include "compare/history/trend_verdict.h"
 
 #include <stdlib.h>
 #include <string.h>

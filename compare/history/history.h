@@ -2,8 +2,8 @@
 #ifndef COMPARE_HISTORY_HISTORY_H
 #define COMPARE_HISTORY_HISTORY_H
 
-#include "compare/history/chronicle.h"
-#include "compare/review.h"
+#include "compare/cli/review.h"
+#include "compare/history/load.h"
 
 /* A gate that does not pass is an error, with EXIT_FOUND. `command` is the command line that the
  * reports quote. */

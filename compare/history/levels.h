@@ -4,7 +4,7 @@
 #define COMPARE_HISTORY_LEVELS_H
 
 #include "compare/history/partition.h"
-#include "compare/statistics.h"
+#include "compare/stats/statistics.h"
 
 typedef struct {
     Segments segments;

@@ -1,7 +1,7 @@
 #include "compare/history/outliers.h"
 
-#include "common/numbers.h"
-#include "compare/statistics.h"
+#include "common/base/numbers.h"
+#include "compare/stats/statistics.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef COMPARE_HISTORY_OUTLIERS_H
 #define COMPARE_HISTORY_OUTLIERS_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 /* An outlier lies this many standard deviations from where it belongs. */
 #define OUTLIER_DEVIATIONS 3.5

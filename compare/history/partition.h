@@ -2,7 +2,7 @@
 #ifndef COMPARE_HISTORY_PARTITION_H
 #define COMPARE_HISTORY_PARTITION_H
 
-#include "common/list.h"
+#include "common/base/list.h"
 
 /* The values from `first` up to `end`, as a line through their mean. A level has no slope. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "compare/history/shifts.h"
 
-#include "common/numbers.h"
-#include "common/text.h"
+#include "common/base/numbers.h"
+#include "common/base/text.h"
 #include "compare/history/levels.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef COMPARE_HISTORY_SHIFTS_H
 #define COMPARE_HISTORY_SHIFTS_H
 
-#include "common/history.h"
+#include "common/model/history.h"
 
 /* Two levels of two readings each. With fewer, a change cannot be told from noise. */
 enum { FEWEST_READINGS = 4 };

@@ -1,6 +1,6 @@
 #include "compare/history/snapshot.h"
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "compare/history/timeline.h"
 
-#include "common/numbers.h"
-#include "common/text.h"
-#include "compare/choices.h"
+#include "common/base/numbers.h"
+#include "common/base/text.h"
 #include "compare/history/conditions.h"
+#include "compare/match/choices.h"
 
 typedef struct Track Track;
 

@@ -3,8 +3,8 @@
 #ifndef COMPARE_HISTORY_TIMELINE_H
 #define COMPARE_HISTORY_TIMELINE_H
 
-#include "common/error.h"
-#include "common/history.h"
+#include "common/base/error.h"
+#include "common/model/history.h"
 #include "compare/rules.h"
 
 typedef struct Timeline Timeline;

@@ -2,8 +2,8 @@
 #ifndef DB_FORMATS_EXPORT_H
 #define DB_FORMATS_EXPORT_H
 
-#include "common/error.h"
-#include "common/results.h"
+#include "common/base/error.h"
+#include "common/model/results.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "db/formats/folder.h"
 
-#include "common/partners.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "db/formats/partners.h"
 
 #include <dirent.h>
 #include <stdlib.h>

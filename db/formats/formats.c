@@ -1,6 +1,6 @@
 #include "db/formats/formats.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 #include "db/formats/folder.h"
 #include "db/formats/reader.h"
 

@@ -2,8 +2,8 @@
 #ifndef DB_FORMATS_FORMATS_H
 #define DB_FORMATS_FORMATS_H
 
-#include "common/options.h"
-#include "common/results.h"
+#include "common/cli/options.h"
+#include "common/model/results.h"
 
 /* A launch's commit, where a table has one for each row. Its date is the launch's `started`. */
 #define ENV_COMMIT "commit"

@@ -2,10 +2,10 @@
  *
  *     BenchmarkEncode/size=4kB-8    690848    1726 ns/op    336.59 MB/s    2 allocs/op
  */
-#include "common/text.h"
-#include "common/units.h"
-#include "db/formats/cell.h"
-#include "db/formats/word.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+#include "db/formats/io/word.h"
+#include "db/formats/table/cell.h"
 
 #include <ctype.h>
 #include <string.h>

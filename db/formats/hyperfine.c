@@ -1,7 +1,7 @@
 /* hyperfine's --export-json. Each command is a case, and its times are seconds. */
-#include "common/text.h"
-#include "common/units.h"
-#include "db/formats/json.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+#include "db/formats/io/json.h"
 
 #include <math.h>
 #include <string.h>

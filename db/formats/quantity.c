@@ -1,8 +1,8 @@
 #include "db/formats/quantity.h"
 
-#include "common/results.h"
-#include "common/text.h"
-#include "common/units.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+#include "common/model/results.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,10 +2,10 @@
 #ifndef DB_FORMATS_QUANTITY_H
 #define DB_FORMATS_QUANTITY_H
 
-#include "common/list.h"
+#include "common/base/list.h"
 
-/* A value in this unit is `scale` times as much in `base`, which is one of common/units.h, or a
- * rate of something else. */
+/* A value in this unit is `scale` times as much in `base`, which is one of common/base/units.h, or
+ * a rate of something else. */
 typedef struct {
     char base[48];
     double scale;

@@ -1,7 +1,7 @@
 #include "db/formats/reader.h"
 
-#include "common/names.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/model/names.h"
 
 #include <ctype.h>
 #include <stdio.h>

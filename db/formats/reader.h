@@ -4,7 +4,7 @@
 #define DB_FORMATS_READER_H
 
 #include "db/formats/formats.h"
-#include "db/formats/input.h"
+#include "db/formats/io/input.h"
 #include "db/formats/quantity.h"
 
 enum {

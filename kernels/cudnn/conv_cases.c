@@ -1,7 +1,7 @@
 #include "conv_cases.h"
 
-#include "entries.h"
 #include "shapes.h"
+#include "textproto/entries.h"
 
 #include <stdio.h>
 #include <string.h>

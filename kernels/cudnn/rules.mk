@@ -13,7 +13,7 @@ endif
 
 # Its file reader, reference and ranking need neither, and so are tested everywhere.
 cudnn_objects = $(call objects,$(patsubst %,kernels/cudnn/%.c,tensor convolution $(1)))
-CUDNN_READER := $(call cudnn_objects,scanner textproto block block_fields entries)
+CUDNN_READER := $(call cudnn_objects) $(call objects,$(call sources_in,kernels/cudnn/textproto))
 CUDNN_TESTS  := unit/cudnn_entries_test unit/cudnn_ranking_test unit/cudnn_reference_test \
                 fuzz/textproto_fuzz
 

@@ -1,8 +1,8 @@
 /* One line for each shift of a history, in base units. A trend without any has one line. */
 #include "reports/history/formats.h"
 
-#include "common/terms.h"
-#include "reports/csv_line.h"
+#include "common/model/terms.h"
+#include "reports/text/csv_line.h"
 
 #include <math.h>
 

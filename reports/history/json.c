@@ -1,8 +1,8 @@
 /* --history --format json. Scripts depend on these fields: add to them, never rename one. */
 #include "reports/history/formats.h"
 
-#include "common/terms.h"
-#include "reports/json_writer.h"
+#include "common/model/terms.h"
+#include "reports/text/json_writer.h"
 
 static void put_identity(JsonWriter *writer, const Trend *trend)
 {

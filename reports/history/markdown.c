@@ -3,7 +3,7 @@
 
 #include "reports/history/sparkline.h"
 #include "reports/history/wording.h"
-#include "reports/markup.h"
+#include "reports/text/markup.h"
 
 enum { SPARKLINE_WIDTH = 24, MOST_WARNINGS = 5, UNFOLDED_PLOTS = 3, SHORTEST_ROW = 40 };
 

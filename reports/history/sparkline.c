@@ -1,7 +1,7 @@
 #include "reports/history/sparkline.h"
 
-#include "common/numbers.h"
-#include "reports/plots/ruler.h"
+#include "common/base/numbers.h"
+#include "reports/plots/plot_axis.h"
 
 /* The least that the full height stands for, in thresholds and in deviations of the noise: a trend
  * in which nothing happens must look it. */

@@ -2,7 +2,7 @@
 #ifndef REPORTS_HISTORY_SPARKLINE_H
 #define REPORTS_HISTORY_SPARKLINE_H
 
-#include "common/history.h"
+#include "common/model/history.h"
 
 /* One column, which stands for one or more of the machine's moments. */
 typedef struct {

@@ -1,12 +1,12 @@
 /* A history for a terminal: a sparkline for each trend, and under it the trend's shifts. */
 #include "reports/history/formats.h"
 
-#include "reports/grid.h"
 #include "reports/history/sparkline.h"
 #include "reports/history/wording.h"
-#include "reports/pen.h"
+#include "reports/layout/grid.h"
+#include "reports/plots/ascii_plot.h"
 #include "reports/plots/plots.h"
-#include "reports/plots/sketch.h"
+#include "reports/text/ansi.h"
 
 #include <string.h>
 

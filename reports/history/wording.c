@@ -1,7 +1,7 @@
 #include "reports/history/wording.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef REPORTS_HISTORY_WORDING_H
 #define REPORTS_HISTORY_WORDING_H
 
-#include "common/history.h"
+#include "common/model/history.h"
 
 /* "2 slower, 1 drifting slower, 40 same" */
 const char *wording_tally(Arena *arena, const History *history);

@@ -1,7 +1,7 @@
 #include "reports/plots/changes.h"
 
-#include "common/text.h"
-#include "reports/sections.h"
+#include "common/base/text.h"
+#include "reports/layout/sections.h"
 
 #include <string.h>
 

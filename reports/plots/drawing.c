@@ -1,7 +1,7 @@
 #include "reports/plots/drawing.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
 
 #include <ctype.h>
 #include <string.h>

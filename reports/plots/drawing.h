@@ -3,7 +3,7 @@
 #ifndef REPORTS_PLOTS_DRAWING_H
 #define REPORTS_PLOTS_DRAWING_H
 
-#include "reports/plots/ruler.h"
+#include "reports/plots/plot_axis.h"
 
 /* A drawing of the usual width can still be read on a phone. */
 enum { USUAL_WIDTH = 560, PAGE_MARGIN = 14, HEADER_HEIGHT = 52, LINE_HEIGHT = 18 };

@@ -1,6 +1,6 @@
 #include "reports/plots/gallery.h"
 
-#include "reports/phrases.h"
+#include "reports/layout/phrases.h"
 #include "reports/plots/changes.h"
 #include "reports/plots/plots.h"
 

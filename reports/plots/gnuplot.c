@@ -2,7 +2,7 @@
  * text only as octal escapes, its data are all numbers, and it names no file. */
 #include "reports/plots/gnuplot.h"
 
-#include "common/process.h"
+#include "common/base/process.h"
 
 #include <pthread.h>
 #include <string.h>

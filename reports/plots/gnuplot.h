@@ -2,8 +2,8 @@
 #ifndef REPORTS_PLOTS_GNUPLOT_H
 #define REPORTS_PLOTS_GNUPLOT_H
 
-#include "common/error.h"
-#include "common/text.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
 #include "reports/plots/drawing.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "reports/plots/plots.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
 #include "reports/plots/changes.h"
 #include "reports/plots/sweep.h"
 

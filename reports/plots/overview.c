@@ -1,7 +1,7 @@
 #include "reports/plots/plots.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
 #include "reports/plots/changes.h"
 
 enum { MOST_LANES = 20, WIDEST_NAME = 220, MOST_MARKS_IN_LANE = 400 };

@@ -2,9 +2,9 @@
 #ifndef REPORTS_PLOTS_PLOTS_H
 #define REPORTS_PLOTS_PLOTS_H
 
-#include "common/history.h"
+#include "common/model/history.h"
+#include "reports/layout/ranking.h"
 #include "reports/plots/drawing.h"
-#include "reports/ranking.h"
 
 /* Both sides against size, and under them their ratio. */
 Drawing *plot_sweep(Arena *arena, const Comparison *comparison, const Sweep *sweep);

@@ -1,8 +1,8 @@
 #include "reports/plots/plots.h"
 
-#include "common/numbers.h"
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/numbers.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
 #include "reports/plots/changes.h"
 
 enum { MOST_PANELS = 4, MOST_SPECKS = 200, WIDEST_LABEL = 120 };

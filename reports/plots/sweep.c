@@ -1,10 +1,10 @@
 #include "reports/plots/sweep.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
+#include "reports/layout/throughput.h"
 #include "reports/plots/changes.h"
 #include "reports/plots/plots.h"
-#include "reports/throughput.h"
 
 enum { WIDTH = USUAL_WIDTH, HEIGHT = 480, LEFT = 108, RIGHT = WIDTH - 20, WIDEST_LABEL = 230 };
 enum { VALUES_TOP = 76, VALUES_HEIGHT = 200, RATIOS_TOP = 308, RATIOS_HEIGHT = 124 };

@@ -1,6 +1,6 @@
 #include "reports/plots/plots.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/history/wording.h"
 
 enum { WIDTH = USUAL_WIDTH, LEFT = 78, RIGHT = WIDTH - 34, TOP = HEADER_HEIGHT + 26 };

@@ -1,7 +1,7 @@
 #include "reports/xlsx/sheets.h"
 
-#include "common/numbers.h"
-#include "common/text.h"
+#include "common/base/numbers.h"
+#include "common/base/text.h"
 
 #include <math.h>
 

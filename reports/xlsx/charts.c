@@ -1,10 +1,10 @@
 /* The sheet of sweeps, worst first: each one's sentence and rows, and beside them its charts. */
 #include "reports/xlsx/sheets.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
-#include "reports/plots/ruler.h"
-#include "reports/ranking.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
+#include "reports/layout/ranking.h"
+#include "reports/plots/plot_axis.h"
 
 enum { MOST_CHARTED = 24 };
 enum { SIZES, RESULTS, CHARTS = RESULTS + RESULT_COUNT + 1 }; /* the first column of each */

@@ -2,7 +2,7 @@
 #ifndef REPORTS_XLSX_SHEETS_H
 #define REPORTS_XLSX_SHEETS_H
 
-#include "common/comparison.h"
+#include "common/model/comparison.h"
 #include "reports/xlsx/workbook.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 /* The sheets that are one table each, to sort, filter and pivot: the rows, and their samples. */
 #include "reports/xlsx/sheets.h"
 
-#include "common/text.h"
-#include "reports/findings.h"
-#include "reports/ranking.h"
-#include "reports/throughput.h"
+#include "common/base/text.h"
+#include "reports/layout/findings.h"
+#include "reports/layout/ranking.h"
+#include "reports/layout/throughput.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "reports/xlsx/workbook.h"
 
-#include "common/text.h"
-#include "reports/phrases.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -4,7 +4,7 @@
 #ifndef REPORTS_XLSX_WORKBOOK_H
 #define REPORTS_XLSX_WORKBOOK_H
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
 /* report.xlsx, and its two sheets that say what was compared. */
 #include "reports/reports.h"
 
-#include "reports/findings.h"
-#include "reports/phrases.h"
-#include "reports/ranking.h"
+#include "reports/layout/findings.h"
+#include "reports/layout/phrases.h"
+#include "reports/layout/ranking.h"
 #include "reports/xlsx/sheets.h"
 
 enum { MOST_HIGHLIGHTS = 10 };

@@ -2,8 +2,8 @@
 #ifndef RUNNER_BUILDS_BUILD_H
 #define RUNNER_BUILDS_BUILD_H
 
-#include "common/list.h"
-#include "runner/builds/git.h"
+#include "common/base/list.h"
+#include "runner/builds/git/git.h"
 
 typedef struct {
     Arena *arena; /* its own, since builds are compiled side by side */

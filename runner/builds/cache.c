@@ -1,8 +1,8 @@
 #include "runner/builds/cache.h"
 
-#include "common/random.h"
-#include "common/text.h"
-#include "runner/builds/files.h"
+#include "common/base/files.h"
+#include "common/base/random.h"
+#include "common/base/text.h"
 
 #include <dirent.h>
 #include <fcntl.h>

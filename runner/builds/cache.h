@@ -3,8 +3,8 @@
 #ifndef RUNNER_BUILDS_CACHE_H
 #define RUNNER_BUILDS_CACHE_H
 
-#include "common/digest.h"
-#include "common/memory.h"
+#include "common/base/digest.h"
+#include "common/base/memory.h"
 
 /* Copies the object with this key to `path`, if the cache has it. */
 bool cache_fetch(Arena *arena, Digest key, const char *path);

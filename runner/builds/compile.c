@@ -1,9 +1,9 @@
 #include "runner/builds/compile.h"
 
-#include "common/process.h"
-#include "common/random.h"
+#include "common/base/files.h"
+#include "common/base/process.h"
+#include "common/base/random.h"
 #include "runner/builds/cache.h"
-#include "runner/builds/files.h"
 #include "runner/builds/toolchain.h"
 #include "runner/home.h"
 

@@ -1,6 +1,6 @@
 #include "runner/builds/isolation.h"
 
-#include "common/digest.h"
+#include "common/base/digest.h"
 #include "runner/builds/linkage.h"
 #include "runner/home.h"
 

@@ -1,7 +1,7 @@
 #include "runner/builds/linkage.h"
 
-#include "common/process.h"
-#include "runner/builds/files.h"
+#include "common/base/files.h"
+#include "common/base/process.h"
 
 #include <elf.h>
 #include <fcntl.h>

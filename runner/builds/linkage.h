@@ -2,8 +2,8 @@
 #ifndef RUNNER_BUILDS_LINKAGE_H
 #define RUNNER_BUILDS_LINKAGE_H
 
-#include "common/error.h"
-#include "common/results.h"
+#include "common/base/error.h"
+#include "common/model/results.h"
 
 /* Every library that the file needs, directly or not, as name and resolved path, under these
  * changes to the environment. */

@@ -1,16 +1,16 @@
 #include "runner/builds/make.h"
 
-#include "common/notice.h"
-#include "compare/program.h"
+#include "common/base/files.h"
+#include "common/cli/interrupt.h"
+#include "common/cli/notice.h"
+#include "common/cli/progress.h"
+#include "db/formats/gbench/program.h"
 #include "runner/builds/compile.h"
-#include "runner/builds/files.h"
+#include "runner/builds/git/revisions.h"
 #include "runner/builds/isolation.h"
 #include "runner/builds/linkage.h"
-#include "runner/builds/revisions.h"
 #include "runner/builds/toolchain.h"
 #include "runner/home.h"
-#include "runner/interrupt.h"
-#include "runner/progress.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "runner/builds/toolchain.h"
 
-#include "common/process.h"
-#include "common/units.h"
-#include "runner/builds/files.h"
+#include "common/base/files.h"
+#include "common/base/process.h"
+#include "common/base/units.h"
 #include "runner/home.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "runner/trace/cases.h"
 
-#include "common/traces.h"
-#include "common/units.h"
+#include "common/base/units.h"
+#include "common/model/traces.h"
 #include "runner/trace/kernel_names.h"
 #include "runner/trace/shapes.h"
 

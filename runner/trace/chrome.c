@@ -1,7 +1,7 @@
 #include "runner/trace/chrome.h"
 
-#include "common/text.h"
-#include "runner/builds/files.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

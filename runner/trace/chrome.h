@@ -3,7 +3,7 @@
 #ifndef RUNNER_TRACE_CHROME_H
 #define RUNNER_TRACE_CHROME_H
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "runner/trace/activity.h"
 
 #include <sys/types.h>

@@ -1,6 +1,6 @@
 #include "runner/trace/collector.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 #include "runner/trace/ring.h"
 
 #include <dirent.h>

@@ -3,7 +3,7 @@
 #ifndef RUNNER_TRACE_COLLECTOR_H
 #define RUNNER_TRACE_COLLECTOR_H
 
-#include "common/results.h"
+#include "common/model/results.h"
 #include "runner/trace/activity.h"
 
 #include <sys/types.h>

@@ -1,9 +1,9 @@
 #include "runner/trace/kernel_names.h"
 
-#include "common/list.h"
-#include "common/map.h"
-#include "common/names.h"
-#include "common/text.h"
+#include "common/base/list.h"
+#include "common/base/map.h"
+#include "common/base/text.h"
+#include "common/model/names.h"
 #include "runner/demangle.h"
 
 #include <ctype.h>

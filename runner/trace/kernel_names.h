@@ -2,7 +2,7 @@
 #ifndef RUNNER_TRACE_KERNEL_NAMES_H
 #define RUNNER_TRACE_KERNEL_NAMES_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 enum { KERNEL_NAME_COLUMNS = 96 };
 

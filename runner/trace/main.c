@@ -1,11 +1,11 @@
 /* bench-trace: times every kernel of an unmodified program, and stores them as a run. */
-#include "common/notice.h"
-#include "common/units.h"
-#include "db/store.h"
-#include "runner/builds/git.h"
+#include "common/base/units.h"
+#include "common/cli/notice.h"
+#include "db/store/store.h"
+#include "runner/builds/git/git.h"
 #include "runner/trace/cases.h"
-#include "runner/trace/launch.h"
 #include "runner/trace/table.h"
+#include "runner/trace/trace_process.h"
 
 #include <inttypes.h>
 

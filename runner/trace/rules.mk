@@ -1,5 +1,5 @@
 # bench-trace, the library that it injects, and the programs that test them. CUPTI_ROOT comes from
-# runner/cupti/rules.mk.
+# runner/devices/cupti/rules.mk.
 
 TRACE_SOURCES  := $(filter-out %/main.c,$(wildcard runner/trace/*.c))
 TRACE          := $(BUILD)/objects/trace.a
@@ -13,16 +13,16 @@ $(TRACE): $(call objects,$(TRACE_SOURCES))
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/bench-trace: $(call objects,runner/trace/main.c) $(TRACE) $(RUNNER)
-$(BUILD)/tests/unit/trace_test: $(call objects,$(addprefix runner/trace/,kernel_names.c ring.c census.c))
+$(BUILD)/tests/unit/trace_test: $(call objects,$(addprefix runner/trace/,kernel_names.c ring.c kernel_totals.c))
 
 # ThreadSanitizer mixes with no other, so this takes none of CFLAGS.
 $(TRACE_TESTS)/stress: tests/trace/stress.c $(TRACE_GUEST) $(wildcard runner/trace/*.h)
 	$(call say,tsan,$@) $(CC) -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) -I. -O1 -g \
 	    -fsanitize=thread -o $@ $(filter %.c,$^)
-run-tests: $(TRACE_TESTS)/stress
+build-tests: $(TRACE_TESTS)/stress
 
 ifeq ($(CUPTI_ROOT),)
-OMITTED += runner/trace/inject tests/trace/fake
+OMITTED += runner/trace/backends/cupti tests/trace/fake
 all: $(BUILD)/objects/tracing-omitted
 $(BUILD)/objects/tracing-omitted:
 	@echo "  bench-trace will record nothing: it needs nvcc and CUPTI's headers"
@@ -31,12 +31,12 @@ else
 PLUGINS += $(PRIVATE)/trace-inject.so
 
 $(call objects,$(TRACE_GUEST)): INCLUDES = -I. -fPIC -fvisibility=hidden
-$(BUILD)/objects/runner/trace/inject/% $(BUILD)/lint/runner/trace/inject/%: \
+$(BUILD)/objects/runner/trace/backends/cupti/% $(BUILD)/lint/runner/trace/backends/cupti/%: \
     INCLUDES = $(TRACE_INCLUDES) -fvisibility=hidden
 $(BUILD)/objects/tests/trace/fake/% $(BUILD)/lint/tests/trace/fake/%: INCLUDES = $(TRACE_INCLUDES)
 
 # It links only the C library, and is never unloaded, since its thread and callbacks live on.
-$(PRIVATE)/trace-inject.so: $(call objects,$(wildcard runner/trace/inject/*.c) $(TRACE_GUEST))
+$(PRIVATE)/trace-inject.so: $(call objects,$(wildcard runner/trace/backends/cupti/*.c) $(TRACE_GUEST))
 	$(call say,link,$@) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ -ldl
 
 # A CUDA program and a CUPTI that need no GPU.
@@ -44,10 +44,10 @@ $(TRACE_TESTS)/lib64/libcupti.so.13: $(call objects,tests/trace/fake/cupti.c)
 	$(call say,link,$@) $(call LINK,.) -shared -Wl,-soname,$(@F) -o $@ $^
 $(TRACE_TESTS)/program: $(call objects,tests/trace/fake/program.c)
 	$(call say,link,$@) $(call LINK,.) -o $@ $^ -ldl
-run-tests: $(TRACE_TESTS)/lib64/libcupti.so.13 $(TRACE_TESTS)/program
+build-tests: $(TRACE_TESTS)/lib64/libcupti.so.13 $(TRACE_TESTS)/program
 
 # A real one. It lies among the test modules, which the tarball holds.
 $(BUILD)/tests/modules/trace-workload: $(call objects,tests/trace/workload.cu)
 	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(CUDA_RUNTIME)
-run-tests dist bench: $(BUILD)/tests/modules/trace-workload
+build-tests dist bench: $(BUILD)/tests/modules/trace-workload
 endif

@@ -1,8 +1,8 @@
 #include "runner/trace/settings.h"
 
-#include "common/text.h"
-#include "db/store.h"
-#include "runner/builds/files.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
+#include "db/store/store.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "runner/trace/shapes.h"
 
-#include "common/traces.h"
-#include "common/units.h"
+#include "common/base/units.h"
+#include "common/model/traces.h"
 
 #include <inttypes.h>
 

@@ -2,10 +2,10 @@
 #ifndef RUNNER_TRACE_SHAPES_H
 #define RUNNER_TRACE_SHAPES_H
 
-#include "common/results.h"
-#include "runner/trace/census.h"
+#include "common/model/results.h"
+#include "runner/trace/kernel_totals.h"
 
-/* Of the census's present launch. common/traces.h says what a comparison reads of them. */
+/* Of the census's present launch. common/model/traces.h says what a comparison reads of them. */
 void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel);
 
 #endif

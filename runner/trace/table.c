@@ -1,7 +1,7 @@
 #include "runner/trace/table.h"
 
-#include "common/text.h"
-#include "common/units.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
 
 #include <inttypes.h>
 #include <string.h>

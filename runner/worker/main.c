@@ -1,6 +1,7 @@
-/* bench-worker: the process in which modules run. bench-run starts it; see runner/protocol.h. */
-#include "runner/worker/devices.h"
-#include "runner/worker/probes.h"
+/* bench-worker: the process in which modules run. bench-run starts it; see
+ * runner/protocol/protocol.h. */
+#include "runner/devices/devices.h"
+#include "runner/worker/measure/probes.h"
 #include "runner/worker/trial.h"
 
 #include <fcntl.h>

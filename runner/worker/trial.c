@@ -1,11 +1,11 @@
 #include "runner/worker/trial.h"
 
-#include "runner/worker/buffers.h"
-#include "runner/worker/checking.h"
-#include "runner/worker/devices.h"
-#include "runner/worker/kinship.h"
-#include "runner/worker/rounds.h"
-#include "runner/worker/survey.h"
+#include "runner/devices/devices.h"
+#include "runner/worker/check/buffer_match.h"
+#include "runner/worker/check/buffers.h"
+#include "runner/worker/check/checking.h"
+#include "runner/worker/measure/explain.h"
+#include "runner/worker/measure/rounds.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef RUNNER_WORKER_TRIAL_H
 #define RUNNER_WORKER_TRIAL_H
 
-#include "runner/worker/contender.h"
-#include "runner/worker/plan.h"
+#include "runner/worker/plan/plan.h"
+#include "runner/worker/variant_run.h"
 
 /* Gives a result, which lives in `scratch`, for each entry that the order names. */
 Entries trial_run(Worker *worker, Run *scratch, const Lineup *lineup, const Order *order);

@@ -83,7 +83,7 @@ def store(product, cases, labels=("before", "after"), environment=GPU):
     """Writes bench.db in its first format, which every release reads, as one paired job."""
     (product.folder / "bench.db").unlink(missing_ok=True)
     db = sqlite3.connect(product.folder / "bench.db")
-    db.executescript((ROOT / "db/schema/1.sql").read_text())
+    db.executescript((ROOT / "db/store/schema/1.sql").read_text())
     db.executescript(f"PRAGMA application_id = {int.from_bytes(b'BCmp', 'big')};"
                      "PRAGMA user_version = 1")
     launch = insert(db, "launch", uid="launch", environment=json.dumps(environment))

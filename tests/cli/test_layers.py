@@ -1,6 +1,7 @@
 """The rules of docs/architecture.md: who includes what, who prints, and what is needed."""
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -14,10 +15,10 @@ MAY_INCLUDE = {
     "runner": ["common/", "compare/", "db/", "reports/", "runner/", "kernels/bench.h"],
 }
 # Each outside library sits behind one module.
-HOMES = {"sqlite3.h": "db/sql.h", "json-c/": "db/formats/json.c", "csv.h": "db/formats/records.c",
-         "pcre2.h": "common/pattern.c", "utf8proc.h": "common/text.c", "png.h": "kernels/regions/",
+HOMES = {"sqlite3.h": "db/store/sql.h", "json-c/": "db/formats/io/json.c", "csv.h": "db/formats/io/records.c",
+         "pcre2.h": "common/base/pattern.c", "utf8proc.h": "common/base/text.c", "png.h": "kernels/regions/",
          "xlsxwriter": "reports/xlsx/", "cudnn": "kernels/cudnn/",
-         "cupti": ("runner/cupti/", "runner/trace/"), "cuda": ("runner/", "kernels/")}
+         "cupti": ("runner/devices/cupti/", "runner/trace/"), "cuda": ("runner/", "kernels/")}
 
 
 def includes(folder, opening):
@@ -35,8 +36,9 @@ def test_a_folder_includes_only_what_lies_below_it(folder):
 
 
 def test_an_experiment_includes_only_its_own_files_and_bench_h():
-    assert [(path, name) for path, name in includes("kernels", '"')
-            if "/" in name or not (ROOT / path).with_name(name).exists()] == []
+    for path, name in includes("kernels", '"'):
+        included = ((ROOT / path).parent / name).resolve()
+        assert included.exists() and included.relative_to(ROOT).parts[:2] == Path(path).parts[:2]
 
 
 @pytest.mark.parametrize("folder", [*MAY_INCLUDE, "kernels"])
@@ -64,4 +66,4 @@ def test_json_c_0_15_is_enough(tmp_path):
         #define JSON_C_VERSION_NUM (15 << 8)
     """)
     subprocess.run(["cc", "-D_GNU_SOURCE", "-fsyntax-only", "-Werror=implicit-function-declaration",
-                    "-isystem", tmp_path, "-I", ROOT, ROOT / "db/formats/json.c"], check=True)
+                    "-isystem", tmp_path, "-I", ROOT, ROOT / "db/formats/io/json.c"], check=True)

@@ -74,7 +74,7 @@ def layout(product, database):
         """, database)
 
 
-@pytest.mark.parametrize("version", [path.stem for path in (ROOT / "db/schema").iterdir()])
+@pytest.mark.parametrize("version", [path.stem for path in (ROOT / "db/store/schema").iterdir()])
 def test_every_format_there_has_been_is_read_and_can_be_added_to(product, version):
     restore(product, DATABASES / f"{version}.sql")
     comparison = product.compare("before", "after")

@@ -1,7 +1,7 @@
 /* Any text as a file of convolutions. A refusal must say why, and whatever is accepted must be safe
  * for the reference to walk. */
-#include "kernels/cudnn/entries.h"
 #include "kernels/cudnn/reference.h"
+#include "kernels/cudnn/textproto/entries.h"
 
 #include <limits.h>
 #include <stdlib.h>

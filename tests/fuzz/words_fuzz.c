@@ -1,7 +1,7 @@
 /* Any short text as a number, a cell, a heading and a case's name. A number must be strtod's. */
-#include "common/names.h"
-#include "common/units.h"
-#include "db/formats/cell.h"
+#include "common/base/units.h"
+#include "common/model/names.h"
+#include "db/formats/table/cell.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "tests/unit/support.h"
 
 #include "compare/compare.h"
-#include "runner/stopping.h"
+#include "runner/worker/measure/stopping.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "kernels/cudnn/entries.h"
+#include "kernels/cudnn/textproto/entries.h"
 
 #define BLOCK(fields) "convolution_benchmark { " fields " }\n"
 #define SMALL "input { dimension: [2, 8, 9, 9] } filter { dimension: [4, 8, 3, 3] } "

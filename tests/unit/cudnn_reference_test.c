@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "kernels/cudnn/accuracy.h"
-#include "kernels/cudnn/entries.h"
+#include "kernels/cudnn/textproto/entries.h"
 
 static Convolution convolution_of(Arena *arena, const char *fields, Direction direction)
 {

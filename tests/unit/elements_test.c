@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "runner/worker/elements.h"
+#include "runner/worker/check/elements.h"
 
 TEST(halves_decode_as_ieee_754_says)
 {

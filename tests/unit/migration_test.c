@@ -1,8 +1,8 @@
 /* The way from one format to the next, tried with formats that only this test has. */
 #include "tests/unit/support.h"
 
-#include "common/digest.h"
-#include "db/sql.h"
+#include "common/base/digest.h"
+#include "db/store/sql.h"
 
 #include <stdio.h>
 #include <stdlib.h>

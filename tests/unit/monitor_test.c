@@ -2,7 +2,7 @@
  * of the bits are those in NVML's reference. */
 #include "tests/unit/support.h"
 
-#include "runner/cuda/monitor.h"
+#include "runner/devices/cuda/monitor.h"
 
 static unsigned long long clock_reasons;
 static unsigned process_count;

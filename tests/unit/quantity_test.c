@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "common/units.h"
-#include "db/formats/cell.h"
+#include "common/base/units.h"
+#include "db/formats/table/cell.h"
 
 #include <stdio.h>
 #include <stdlib.h>

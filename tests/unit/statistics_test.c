@@ -1,8 +1,8 @@
 /* The distributions, against scipy.stats. tests/cli/test_statistics.py checks the estimates. */
 #include "tests/unit/support.h"
 
-#include "compare/statistics.h"
-#include "runner/stopping.h"
+#include "compare/stats/statistics.h"
+#include "runner/worker/measure/stopping.h"
 
 typedef struct {
     double argument, freedom, result;

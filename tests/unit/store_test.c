@@ -1,12 +1,12 @@
 #include "tests/unit/support.h"
 
-#include "common/names.h"
-#include "common/text.h"
-#include "common/units.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+#include "common/model/names.h"
 #include "db/dates.h"
 #include "db/formats/export.h"
 #include "db/formats/formats.h"
-#include "db/store.h"
+#include "db/store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>

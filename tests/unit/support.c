@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "common/names.h"
-#include "common/units.h"
+#include "common/base/units.h"
+#include "common/model/names.h"
 
 /* cmocka's callbacks carry one pointer, and that is the arena. */
 static Arena *current_arena;

@@ -2,8 +2,8 @@
 #ifndef TESTS_UNIT_SUPPORT_H
 #define TESTS_UNIT_SUPPORT_H
 
-#include "common/random.h"
-#include "common/results.h"
+#include "common/base/random.h"
+#include "common/model/results.h"
 
 #include <math.h>
 #include <setjmp.h>

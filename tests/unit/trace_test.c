@@ -1,10 +1,10 @@
-#include "runner/trace/census.h"
 #include "runner/trace/kernel_names.h"
+#include "runner/trace/kernel_totals.h"
 #include "runner/trace/ring.h"
 #include "tests/unit/support.h"
 
-#include "common/names.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/model/names.h"
 
 /* The symbols are g++'s, for the declarations beside them. */
 TEST(a_name_keeps_what_tells_kernels_apart)

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "common/units.h"
+#include "common/base/units.h"
 
 TEST(values_keep_three_digits_in_any_unit)
 {

@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "compare/compare.h"
-#include "compare/gate.h"
+#include "compare/verdict/gate.h"
 
 static Run *new_run(const char *label)
 {

@@ -1,6 +1,6 @@
 #include "tests/trace/fake/cupti.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <cupti_version.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* A CUDA program that needs no GPU. Its arguments are steps, done in order: see `steps`. */
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "tests/trace/fake/cupti.h"
 
 #include <dirent.h>

@@ -1,0 +1,63 @@
+#include "common/base/list.h"
+
+#include "common/base/map.h"
+#include "common/base/text.h"
+
+#include <string.h>
+
+void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count ? 2 * count : 2;
+    void *grown = arena_array(arena, *capacity, item_size);
+    return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+bool words_contain(const Words *words, const char *word)
+{
+    LIST_EACH (each, words)
+        if (text_equal(*each, word))
+            return true;
+    return false;
+}
+
+const char *words_first_in_common(Arena *arena, const Words *a, const Words *b)
+{
+    Map known = {0};
+    LIST_EACH (word, a)
+        map_put(arena, &known, *word, word);
+    LIST_EACH (word, b)
+        if (map_get(&known, *word))
+            return *word;
+    return NULL;
+}
+
+void words_add_once(Arena *arena, Words *words, const char *word)
+{
+    if (!words_contain(words, word))
+        LIST_PUSH(arena, words, arena_text(arena, word));
+}
+
+Words words_split(Arena *arena, const char *text, char separator)
+{
+    Words words = {0};
+    for (;;) {
+        const char *end = strchrnul(text, separator);
+        LIST_PUSH(arena, &words, text_trim(arena_slice(arena, text, (size_t)(end - text))));
+        if (!*end)
+            return words;
+        text = end + 1;
+    }
+}
+
+const char *words_join(Arena *arena, const Words *words, const char *separator)
+{
+    Text joined = text_new(arena);
+    LIST_EACH (word, words) {
+        if (word != words->items)
+            text_add(&joined, separator);
+        text_add(&joined, *word);
+    }
+    return joined.bytes;
+}

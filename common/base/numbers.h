@@ -1,0 +1,13 @@
+/* Order statistics, which both the store and the comparison need. */
+#ifndef COMMON_BASE_NUMBERS_H
+#define COMMON_BASE_NUMBERS_H
+
+#include "common/base/list.h"
+
+typedef LIST(double) Numbers;
+
+void sort_numbers(double *values, size_t count);
+/* Interpolates linearly between neighbours. */
+double quantile(const double *sorted, size_t count, double fraction);
+
+#endif

@@ -1,0 +1,78 @@
+#include "common/cli/interrupt.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WATCH_MICROSECONDS = 5000 };
+static const double GRACE_SECONDS = 2;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_signal(UNUSED int number)
+{
+    interrupted = true;
+}
+
+void interrupt_watch(void)
+{
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = note_signal,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction inherited;
+        sigaction(signals[i], NULL, &inherited);
+        if (signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(signals[i], &action, NULL);
+    }
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_signal}, NULL);
+}
+
+void interrupt_relax(void)
+{
+    signal(SIGPIPE, SIG_DFL);
+}
+
+bool interrupt_pending(Error *error)
+{
+    if (interrupted)
+        error_set(error, EXIT_INTERRUPTED, "interrupted");
+    return interrupted;
+}
+
+/* Leaves the child unreaped, so that its group's number stays its own. */
+static bool ends_within(pid_t pid, double seconds, bool heeds_interrupts)
+{
+    for (size_t pauses = 0; !(heeds_interrupts && interrupted); pauses++) {
+        siginfo_t child = {0};
+        if (waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid)
+            return true;
+        if (1e-6 * WATCH_MICROSECONDS * (double)pauses >= seconds)
+            break;
+        usleep(WATCH_MICROSECONDS);
+    }
+    return false;
+}
+
+bool interrupt_run(Command command, int output, double timeout_seconds, int *status, Error *error)
+{
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    const Redirect redirects[] = {
+        {STDIN_FILENO, nothing}, {STDOUT_FILENO, output}, {STDERR_FILENO, output}};
+    command.has_own_group = true;
+    pid_t pid;
+    bool ok = process_start(command, redirects, COUNT_OF(redirects), &pid, error);
+    close(nothing);
+    if (!ok)
+        return false;
+    bool ended = ends_within(pid, timeout_seconds, true);
+    if (!ended) {
+        kill(-pid, SIGTERM);
+        ends_within(pid, GRACE_SECONDS, false);
+        kill(-pid, SIGKILL);
+    }
+    int ending = process_wait(pid);
+    *status = ended ? ending : TIMED_OUT;
+    return !interrupt_pending(error);
+}

@@ -1,0 +1,12 @@
+/* What the user must hear though it is no error, and so never comes back to main. Each notice is a
+ * line on standard error, with nothing in it that a terminal would obey. */
+#ifndef COMMON_CLI_NOTICE_H
+#define COMMON_CLI_NOTICE_H
+
+#include "common/base/memory.h"
+
+void notice(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Names the program, and comes after the results printed so far. NULL is no warning. */
+void notice_warning(const char *warning);
+
+#endif

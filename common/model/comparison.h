@@ -1,0 +1,124 @@
+/* A finished comparison: what compare/ decides and reports/ renders. It points into the runs that
+ * it compares, which must outlive it. A number that does not exist is NAN. */
+#ifndef COMMON_MODEL_COMPARISON_H
+#define COMMON_MODEL_COMPARISON_H
+
+#include "common/base/units.h"
+#include "common/model/results.h"
+
+/* In the order in which a reviewer should hear of them. */
+typedef enum {
+    VERDICT_FAILED,
+    VERDICT_REGRESSED,
+    VERDICT_IMPROVED,
+    VERDICT_CHANGED,
+    VERDICT_SAME,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_ADDED,
+    VERDICT_REMOVED,
+    VERDICT_SKIPPED,
+    VERDICT_COUNT
+} Verdict;
+
+/* From the strongest to the weakest. */
+typedef enum {
+    EVIDENCE_PAIRED,
+    EVIDENCE_LAUNCHES,
+    EVIDENCE_SAMPLES,
+    EVIDENCE_SUMMARY,
+    EVIDENCE_SINGLE,
+    EVIDENCE_NONE
+} Evidence;
+
+/* One side of a row. */
+typedef struct {
+    const Case *source;   /* NULL if this side lacks the case */
+    const Series *series; /* NULL if it lacks the metric */
+    double value;         /* the median; NAN if there is no usable value */
+    double low, high;     /* the quartiles around it */
+    size_t samples, launches;
+    bool is_summary; /* of one launch's samples, whose quartiles are then not known */
+} Measure;
+
+/* One metric of one case. */
+typedef struct {
+    const Case *subject; /* for the name and axes: the before side's case, else the after side's */
+    const char *metric, *unit;
+    Better better;
+    Measure before, after;
+    double ratio;     /* after over before */
+    double low, high; /* its 95% interval */
+    double p;         /* Mann-Whitney, two-sided */
+    double threshold;
+    Evidence evidence;
+    Verdict verdict;
+    Words notes;       /* worded alike across rows, so that reports can share them as footnotes */
+    const char *cause; /* of a change: the note that says how the sides differ, or NULL */
+} Row;
+typedef LIST(Row *) Rows;
+
+/* Lists of rows under a key, in order of first appearance. */
+typedef struct {
+    LIST(Rows *) lists;
+    Map by_key;
+} Groups;
+
+void groups_add(Arena *arena, Groups *groups, const char *key, Row *row);
+
+/* The faster side changes somewhere between these two neighbouring decided sizes. */
+typedef struct {
+    double from, to;
+} Crossover;
+
+/* The rows of one benchmark and metric that differ only in their size axis. */
+typedef struct {
+    const char *benchmark, *axis;
+    Axes fixed;
+    Rows rows; /* at least two, by rising size */
+    const char *summary;
+    LIST(Crossover) crossovers;
+} Sweep;
+
+typedef struct {
+    const char *label;
+    const Run *run;
+} Side;
+
+typedef struct {
+    Side before, after;
+    double threshold; /* for rows without one of their own */
+    double geomean;   /* of the ratios of `geomean_metric`, over `geomean_rows` rows */
+    const char *geomean_metric;
+    size_t geomean_rows;
+    size_t tally[VERDICT_COUNT];
+    Words warnings;
+    Rows rows;
+    bool sorted; /* by --sort. If not, the rows of a benchmark, and of a sweep, are adjacent */
+    LIST(Sweep *) sweeps;
+} Comparison;
+
+/* Everything that one command compared: each later side against the first. */
+typedef struct {
+    LIST(Comparison *) comparisons;
+    const char *command;
+} Findings;
+
+/* The names in JSON and CSV: "regressed", "paired". What is unknown or absent is NULL. */
+const char *verdict_name(Verdict verdict);
+const char *evidence_name(Evidence evidence);
+
+/* For people: "slower" and "faster" for times and rates, "worse" and "better" for other units. */
+const char *verdict_word(Verdict verdict, const char *unit);
+/* How far a row moved, whichever way: "12%", or from a factor of FACTOR_FROM on, "10.0×". */
+#define FACTOR_FROM 1.25
+Figure row_magnitude(const Row *row);
+/* Positive for a turn for the worse and negative for the better, on a log scale; 0 without a ratio.
+ * Where the better direction is unknown, a rise counts as worse. */
+double row_harm(const Row *row);
+/* Whether the row failed or was skipped, and that is the after side's doing. */
+bool row_is_newly_broken(const Row *row);
+
+/* The size of the sweep's row at `index`. */
+const Axis *sweep_size(const Sweep *sweep, size_t index);
+
+#endif

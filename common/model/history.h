@@ -1,0 +1,126 @@
+/* The history of a label: what db/ reads, compare/ decides and reports/ renders. A number that does
+ * not exist is NAN, and text that is not known is NULL. */
+#ifndef COMMON_MODEL_HISTORY_H
+#define COMMON_MODEL_HISTORY_H
+
+#include "common/model/comparison.h"
+
+/* A point in a history: a stored run, or one commit or day of a table. */
+typedef struct {
+    int64_t run; /* its id in the database, or 0 */
+    const char *commit, *date;
+    bool dirty, control, incomplete;
+} Moment;
+typedef LIST(Moment) Moments;
+
+/* What one launch found of one metric of one case. */
+typedef struct {
+    const char *name, *timer;
+    const char *metric, *unit; /* NULL where the case has no values */
+    Better better;
+    Status status;
+    const char *reason;
+    double value;    /* the median of its usable samples */
+    uint32_t launch; /* an index into the snapshot's launches */
+} Observation;
+
+/* All that was measured at one moment. */
+typedef struct {
+    LIST(Launch) launches;
+    LIST(Observation) observations;
+} Snapshot;
+
+/* A model of GPU, or of CPU. Values from different machines never meet. */
+typedef struct {
+    const char *name;     /* empty if it is not known */
+    bool is_host;         /* measured on the host device */
+    LIST(size_t) moments; /* at which it measured anything, as indices into the history's */
+} Machine;
+
+/* One metric of one case at one moment. */
+typedef struct {
+    double value;                 /* the median of the launches' medians */
+    const Properties *conditions; /* what can move it besides the code: driver, libraries, timer */
+    uint32_t turn;                /* an index into the machine's moments */
+    bool is_outlier;
+} Reading;
+
+/* A moment at which a case was tried, and failed or was skipped. */
+typedef struct {
+    uint32_t turn;
+    Status status;
+    const char *reason;
+} Mishap;
+typedef LIST(Mishap) Mishaps;
+
+/* The readings from `first` up to `end` lie along a line, which is level if its ends are equal. */
+typedef struct {
+    size_t first, end;
+    double from, to;
+} Stretch;
+
+typedef enum {
+    SHIFT_CHANGE,      /* a step between neighbouring levels */
+    SHIFT_DRIFT,       /* smaller steps and slopes, added up to the present */
+    SHIFT_UNCONFIRMED, /* the newest readings, until more of them agree */
+    SHIFT_KIND_COUNT
+} ShiftKind;
+
+/* A move beyond the threshold. */
+typedef struct {
+    ShiftKind kind;
+    size_t reading; /* the first at the new level; for drift, the last at the old one */
+    double before, after;
+    double ratio, low, high; /* with its 95% interval; none from or to zero */
+    Verdict verdict;         /* regressed, improved or changed */
+    bool has_lasted;         /* of a change: all levels since are surely beyond the threshold too */
+    Words causes;            /* the conditions that changed with it: "driver 570.1 → 580.2" */
+} Shift;
+
+/* One metric of one case on one machine, over time. */
+typedef struct {
+    const char *name, *metric, *unit;
+    Better better;
+    const Machine *machine;
+    double threshold;
+    LIST(Reading) readings;
+    Mishaps mishaps;
+    LIST(Stretch) stretches;
+    double noise;       /* the standard deviation about them, as a share of the level */
+    bool is_resolved;   /* the newest level is known to within the threshold */
+    LIST(Shift) shifts; /* the changes in order, then any drift, then any that is unconfirmed */
+    Verdict verdict;    /* how it stands now */
+    const Shift *news;  /* the shift that gives the verdict, if one does */
+    Words notes;
+} Trend;
+typedef LIST(Trend *) Trends;
+
+typedef struct History {
+    const char *label, *command;
+    double threshold; /* for trends without one of their own */
+    Moments moments;  /* the oldest first */
+    LIST(Machine *) machines;
+    Trends trends;
+    Words warnings;
+} History;
+
+/* The name in JSON and CSV: "change", "drift" or "unconfirmed". */
+const char *shift_kind_name(ShiftKind kind);
+
+/* When the trend's reading of this index was taken. */
+const Moment *trend_moment(const History *history, const Trend *trend, size_t reading);
+/* NAN if the trend has no reading. */
+double trend_newest_value(const Trend *trend);
+/* What went wrong at the machine's newest moment, or `age` moments before it; or NULL. */
+const Mishap *trend_mishap(const Trend *trend, size_t age);
+/* Whether it has a reading at that moment. */
+bool trend_was_read(const Trend *trend, size_t age);
+
+/* Positive for a turn for the worse, as row_harm is; infinite from or to zero. */
+double shift_harm(const Trend *trend, const Shift *shift);
+/* As strcmp does: by case, then metric, then machine. */
+int trend_order_by_name(const Trend *x, const Trend *y);
+/* A copy with the worst first: failures, then what is or may be slower, then the rest. */
+Trends trends_ranked(Arena *arena, const Trends *trends);
+
+#endif

@@ -1,0 +1,220 @@
+#include "common/model/results.h"
+
+#include "common/base/numbers.h"
+#include "common/base/random.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+
+#include <math.h>
+
+bool attribute_is_telling(const char *key)
+{
+    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_") &&
+           !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
+}
+
+const char *properties_get(const Properties *properties, const char *key)
+{
+    LIST_EACH (property, properties)
+        if (text_equal(property->key, key))
+            return property->value;
+    return NULL;
+}
+
+void properties_set(Arena *arena, Properties *properties, const char *key, const char *value)
+{
+    LIST_EACH (property, properties) {
+        if (text_equal(property->key, key)) {
+            if (!text_equal(property->value, value))
+                property->value = arena_text(arena, value);
+            return;
+        }
+    }
+    LIST_PUSH(arena, properties, (Property){arena_text(arena, key), arena_text(arena, value)});
+}
+
+void properties_set_all(Arena *arena, Properties *properties, const Properties *more)
+{
+    LIST_EACH (property, more)
+        properties_set(arena, properties, property->key, property->value);
+}
+
+const Axis *axes_find(const Axes *axes, const char *name)
+{
+    LIST_EACH (axis, axes)
+        if (text_equal(axis->name, name))
+            return axis;
+    return NULL;
+}
+
+void axes_add(Arena *arena, Axes *axes, const char *name, const char *text)
+{
+    Axis axis = {arena_text(arena, name), arena_text(arena, text), NAN};
+    if (!parse_size(text, &axis.number))
+        axis.number = NAN;
+    LIST_PUSH(arena, axes, axis);
+}
+
+const char *axis_display(Arena *arena, const Axis *axis)
+{
+    double number;
+    if (parse_number(axis->text, &number) && number >= 1024 && fmod(number, 1024) == 0)
+        return arena_text(arena, format_size(number).text);
+    return axis->text;
+}
+
+const char *status_phrase(Status status)
+{
+    static const char *const phrases[] = {[STATUS_SKIPPED] = "was skipped",
+                                          [STATUS_FAILED] = "failed",
+                                          [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
+    return phrases[status];
+}
+
+Run *run_new(void)
+{
+    Arena *arena = arena_new();
+    Run *run = ARENA_NEW(arena, Run);
+    run->arena = arena;
+    return run;
+}
+
+void run_free(Run *run)
+{
+    if (run)
+        arena_free(run->arena);
+}
+
+void runs_free(Runs *runs)
+{
+    LIST_EACH (run, runs)
+        run_free(*run);
+    runs->count = 0;
+}
+
+uint32_t run_launch(Run *run, const char *uid)
+{
+    for (size_t i = run->launches.count; uid && i-- > 0;)
+        if (text_equal(run->launches.items[i].uid, uid))
+            return (uint32_t)i;
+    Launch launch = {.uid = uid ? arena_text(run->arena, uid) : random_uid(run->arena)};
+    LIST_PUSH(run->arena, &run->launches, launch);
+    return (uint32_t)(run->launches.count - 1);
+}
+
+const char *run_environment(const Run *run, const char *key)
+{
+    LIST_EACH (launch, &run->launches) {
+        const char *value = properties_get(&launch->environment, key);
+        if (value)
+            return value;
+    }
+    return NULL;
+}
+
+Words run_environment_keys(Arena *arena, const Run *run)
+{
+    Words keys = {0};
+    LIST_EACH (launch, &run->launches)
+        LIST_EACH (property, &launch->environment)
+            words_add_once(arena, &keys, property->key);
+    return keys;
+}
+
+Words run_environment_values(Arena *arena, const Run *run, const char *key)
+{
+    Words values = {0};
+    LIST_EACH (launch, &run->launches) {
+        const char *value = properties_get(&launch->environment, key);
+        if (value)
+            words_add_once(arena, &values, value);
+    }
+    return values;
+}
+
+Case *run_find_case(const Run *run, const char *name)
+{
+    return map_get(&run->cases_by_name, name);
+}
+
+Case *run_add_case(Run *run, const char *name, const char *benchmark)
+{
+    Case *c = ARENA_NEW(run->arena, Case);
+    c->name = arena_text(run->arena, name);
+    c->benchmark = arena_text(run->arena, benchmark);
+    LIST_PUSH(run->arena, &run->cases, c);
+    map_put(run->arena, &run->cases_by_name, c->name, c);
+    return c;
+}
+
+Case *run_add_namesake(Run *run, const Case *original)
+{
+    Case *c = run_add_case(run, original->name, original->benchmark);
+    LIST_EACH (axis, &original->axes)
+        axes_add(run->arena, &c->axes, axis->name, axis->text);
+    c->alias = arena_text(run->arena, original->alias);
+    c->variant = arena_text(run->arena, original->variant);
+    c->timer = arena_text(run->arena, original->timer);
+    c->on_gpu = original->on_gpu;
+    c->work = (Work){original->work.bytes, original->work.flops, original->work.items,
+                     arena_text(run->arena, original->work.item_name)};
+    properties_set_all(run->arena, &c->attributes, &original->attributes);
+    return c;
+}
+
+Series *case_find_series(const Case *c, const char *metric)
+{
+    LIST_EACH (series, &c->series)
+        if (text_equal((*series)->metric, metric))
+            return *series;
+    return NULL;
+}
+
+Series *case_series(Run *run, Case *c, const char *metric, const char *unit)
+{
+    Series *series = case_find_series(c, metric);
+    if (series)
+        return series;
+    series = ARENA_NEW(run->arena, Series);
+    series->metric = arena_text(run->arena, metric);
+    series->unit = arena_text(run->arena, unit);
+    if (unit_is_rate(unit))
+        series->better = BETTER_HIGHER;
+    else if (unit_is_duration(unit) || text_equal(unit, UNIT_BYTES))
+        series->better = BETTER_LOWER;
+    LIST_PUSH(run->arena, &c->series, series);
+    return series;
+}
+
+void case_set_status(Run *run, Case *c, Status status, const char *reason)
+{
+    if (status <= c->status)
+        return;
+    c->status = status;
+    c->reason = arena_text(run->arena, reason ? reason : "no reason was given");
+}
+
+double summary_value(const Summary *summary)
+{
+    return isnan(summary->median) ? summary->mean : summary->median;
+}
+
+bool series_can_use(const Series *series, double value)
+{
+    return isfinite(value) && (value > 0 || !unit_is_duration(series->unit));
+}
+
+double series_median(Arena *scratch, const Series *series)
+{
+    Numbers values = {0};
+    LIST_EACH (sample, &series->samples)
+        if (series_can_use(series, sample->value))
+            LIST_PUSH(scratch, &values, sample->value);
+    for (size_t i = 0, sampled = values.count; !sampled && i < series->summaries.count; i++) {
+        double value = summary_value(&series->summaries.items[i]);
+        if (series_can_use(series, value))
+            LIST_PUSH(scratch, &values, value);
+    }
+    sort_numbers(values.items, values.count);
+    return values.count ? quantile(values.items, values.count, 0.5) : NAN;
+}

@@ -1,0 +1,194 @@
+/* Measurements, wherever they came from: a run holds cases, a case holds one series for each
+ * metric, and a series holds samples. Everything in a run lives in the run's arena, and the
+ * functions here copy the text that they are given. */
+#ifndef COMMON_MODEL_RESULTS_H
+#define COMMON_MODEL_RESULTS_H
+
+#include "common/base/list.h"
+#include "common/base/map.h"
+
+#include <stdint.h>
+
+#define METRIC_TIME "time"
+/* The host's time to queue one call, which a gated timer hides from METRIC_TIME. */
+#define METRIC_ENQUEUE "enqueue"
+/* Google Benchmark's second clock, and two attributes of its cases. */
+#define METRIC_CPU_TIME "cpu_time"
+#define ATTRIBUTE_LABEL "label"
+#define ATTRIBUTE_TIME_UNIT "time_unit"
+/* Of times that a file gave: the seconds in their last digit, if they have only one or two; and
+ * which statistic they are, such as "median" or "min", if a table's heading said. */
+#define ATTRIBUTE_TIME_STEP "time_step"
+#define ATTRIBUTE_TIME_STATISTIC "time_statistic"
+/* The calls that were timed together for one sample. */
+#define ATTRIBUTE_BATCH "batch"
+/* From --explain. "kernels" counts the launches of one call. "kernel.1" names the kernel that takes
+ * the most time, and "kernel.1.registers" is one of its facts. */
+#define ATTRIBUTE_KERNEL "kernel"
+#define ATTRIBUTE_KERNELS "kernels"
+#define KERNEL_LAUNCHES "launches"
+#define KERNEL_GRID "grid"
+#define KERNEL_BLOCK "block"
+#define KERNEL_REGISTERS "registers"
+#define KERNEL_SHARED_BYTES "shared_bytes"
+#define KERNEL_LOCAL_BYTES "local_bytes"
+#define KERNEL_OCCUPANCY "occupancy"
+/* The axis that tells variants apart when they are not the sides. */
+#define AXIS_VARIANT "variant"
+
+/* The environment's keys that have a meaning. Any other key is kept and shown as it is. */
+#define ENV_DEVICE "device" /* "cuda" or "host" */
+#define ENV_GPU "gpu"
+#define ENV_CPU "cpu"
+#define ENV_PROCESSORS "processors" /* that the program was allowed */
+#define ENV_HOST "host"
+#define ENV_DRIVER "driver"
+#define ENV_CACHE "cache"                   /* "hot" or "cold" */
+#define ENV_PEAK_BANDWIDTH "peak_bandwidth" /* bytes per second */
+#define ENV_L2_BYTES "l2_bytes"
+#define ENV_VERSION_SUFFIX "_version" /* of a library: "cuda_version", "cudnn_version" */
+
+/* Whether it describes the code in brief, rather than how it was timed or each of its kernels. */
+bool attribute_is_telling(const char *key);
+
+typedef struct {
+    const char *key, *value;
+} Property;
+typedef LIST(Property) Properties;
+
+/* The value, or NULL. */
+const char *properties_get(const Properties *properties, const char *key);
+void properties_set(Arena *arena, Properties *properties, const char *key, const char *value);
+void properties_set_all(Arena *arena, Properties *properties, const Properties *more);
+
+typedef struct {
+    const char *name;
+    const char *text; /* as in the case's name: "int", "1024", "4kB" */
+    double number;    /* what the text amounts to ("4kB" is 4096), or NAN */
+} Axis;
+typedef LIST(Axis) Axes;
+
+const Axis *axes_find(const Axes *axes, const char *name);
+void axes_add(Arena *arena, Axes *axes, const char *name, const char *text);
+/* For people: "1 Ki" for "1024"; other text as it is. */
+const char *axis_display(Arena *arena, const Axis *axis);
+
+enum { NO_ROUND = -1 };
+
+/* Two samples of one case are paired when their launches have one uid and their rounds agree. */
+typedef struct {
+    double value;
+    uint32_t launch; /* an index into the run's launches */
+    int32_t round;
+} Sample;
+
+/* What a file reports of samples that it does not hold. Unknown numbers are NAN, or a 0 count. */
+typedef struct {
+    double median, mean, deviation;
+    uint32_t launch;
+    uint32_t count;
+} Summary;
+
+typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
+
+/* Values are kept as they came, NaN and zero times included. Where one launch has both samples and
+ * a summary, the samples count. */
+typedef struct {
+    const char *metric, *unit;
+    Better better;
+    LIST(Sample) samples;
+    LIST(Summary) summaries;
+} Series;
+
+/* In order of gravity: when launches disagree, the gravest stands. */
+typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_WRONG_OUTPUT } Status;
+
+/* Completes "the case ...", for any status but STATUS_OK: "was skipped". */
+const char *status_phrase(Status status);
+
+/* What one call does. Zero where it is not known. */
+typedef struct {
+    double bytes, flops, items;
+    const char *item_name; /* "images" */
+} Work;
+
+typedef struct {
+    const char *name;
+    /* The name without the parts that may differ between two runs of this case, such as a timer's
+     * suffix or a GPU's index. Cases that do not match by name are matched by this. May be NULL. */
+    const char *alias;
+    const char *benchmark;
+    Axes axes;
+    const char *variant, *timer; /* may be NULL */
+    bool on_gpu;
+    Work work;
+    Status status;
+    const char *reason; /* for any status but STATUS_OK */
+    Properties attributes;
+    Words notes;
+    size_t position; /* in its job's whole sweep, from 1; or 0 if that is not known */
+    LIST(Series *) series;
+} Case;
+
+/* One measuring process. */
+typedef struct {
+    const char *uid;
+    const char *started; /* may be NULL */
+    Properties environment;
+} Launch;
+
+/* One side of a comparison. Text that is not known is NULL. */
+typedef struct {
+    Arena *arena;
+    int64_t id;      /* in its database, or 0 */
+    const char *uid; /* unique across databases */
+    const char *job; /* shared by the runs that were measured together */
+    const char *label;
+    const char *source; /* the file or module that the results came from */
+    const char *created, *commit, *command;
+    bool dirty;   /* the work tree had changes beyond `commit` */
+    bool paired;  /* measured in the same rounds as the other runs of its job */
+    bool control; /* the same code as the other runs of its job */
+    bool incomplete;
+    Words warnings; /* about the run as a whole, for the comparison to pass on */
+    LIST(Launch) launches;
+    LIST(Case *) cases;
+    Map cases_by_name;
+    Map repeats_by_name; /* for run_claim_ordinal */
+} Run;
+typedef LIST(Run *) Runs;
+
+Run *run_new(void);
+void run_free(Run *run);
+void runs_free(Runs *runs);
+
+/* The index of the launch with this uid, added if it is new. A NULL uid is always new. */
+uint32_t run_launch(Run *run, const char *uid);
+/* The value in the first launch that has the key, or NULL. */
+const char *run_environment(const Run *run, const char *key);
+/* The keys of all launches, and the values that one key has in them: each once, in order. */
+Words run_environment_keys(Arena *arena, const Run *run);
+Words run_environment_values(Arena *arena, const Run *run, const char *key);
+
+/* The case of this name, or NULL. */
+Case *run_find_case(const Run *run, const char *name);
+/* Adds a case whose name the run does not have yet. */
+Case *run_add_case(Run *run, const char *name, const char *benchmark);
+/* Likewise, described as another is, but without its status, notes and series. */
+Case *run_add_namesake(Run *run, const Case *original);
+
+Series *case_find_series(const Case *c, const char *metric);
+/* The series of this metric, added if it is new, with the better direction that its unit implies.
+ */
+Series *case_series(Run *run, Case *c, const char *metric, const char *unit);
+/* Sets the status and its reason, unless the case has a graver one. */
+void case_set_status(Run *run, Case *c, Status status, const char *reason);
+
+/* Its median, or else its mean. */
+double summary_value(const Summary *summary);
+/* Whether a value is a measurement: finite, and above zero if it is a duration. */
+bool series_can_use(const Series *series, double value);
+/* Of its measurements, or else of its summaries; NAN if it has neither. */
+double series_median(Arena *scratch, const Series *series);
+
+#endif

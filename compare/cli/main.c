@@ -1,0 +1,157 @@
+/* bench-compare: did this change make the code faster, at which sizes, and can I believe it? */
+#include "common/base/text.h"
+#include "compare/cli/compare_py.h"
+#include "compare/cli/review.h"
+#include "compare/history/history.h"
+#include "compare/match/split.h"
+#include "db/operands.h"
+
+typedef struct {
+    Review review;
+    Sources sources;
+    const char *by;
+    bool history;
+    size_t last;
+    ComparePy compare_py;
+} Settings;
+
+static const Option selection_options[] = {
+    {"--filter", "REGEX", option_text, offsetof(Settings, review.rules.filter),
+     .help = "only the cases whose names match"},
+    {"--by", "AXIS", option_text, offsetof(Settings, by),
+     .help = "compare the values of one axis with its first, within one side"},
+    {"--history", NULL, option_flag, offsetof(Settings, history),
+     .help = "show each case over all the runs of a label, or the commits of a\n"
+             "table, and where it changed"},
+    {"--last", "N", option_count, offsetof(Settings, last),
+     .help = "with --history, only the newest N runs"},
+    {0},
+};
+
+static const char usage[] =
+    "Usage: bench-compare [OPTION]... BEFORE AFTER [MORE]...\n"
+    "  or:  bench-compare [OPTION]... TABLE\n"
+    "  or:  bench-compare [OPTION]... --history LABEL|TABLE\n"
+    "  or:  bench-compare [OPTION]... benchmarks A B [BENCHMARK OPTION]...\n"
+    "  or:  bench-compare [OPTION]... filters A FILTER_A FILTER_B [BENCHMARK OPTION]...\n"
+    "  or:  bench-compare [OPTION]... benchmarksfiltered A FILTER_A B FILTER_B [...]\n"
+    "Compare timings, and say which changes can be believed. Each later side is compared with\n"
+    "the first.\n"
+    "\n"
+    "A side is a file from Google Benchmark, NVBench, Go, hyperfine or pytest-benchmark, or a "
+    "CSV,\n"
+    "TSV or Markdown table; a folder of them, one for each launch; or - for standard input. From\n"
+    "the database, it is a label (its newest run), LABEL~1 (the run before that), @12 (a run's "
+    "id),\n"
+    "or FILE.db:LABEL. NAME=SIDE gives it a name. One TABLE holds a before and an after column.\n"
+    "The last three forms are compare.py's, and in them A and B may be programs to run.\n";
+
+static const char examples[] =
+    "  bench-compare before after\n"
+    "  bench-compare old.json new.json\n"
+    "  bench-compare timings.csv --columns cublas,triton --unit ms\n"
+    "  bench-compare before after --gate --threshold 2% --threshold '^copy=5%'\n"
+    "  bench-compare nightly~1 nightly --sort change\n"
+    "  bench-compare before after --format markdown > comment.md\n"
+    "  bench-compare --history nightly --threshold 5%\n"
+    "  bench-compare v1.2 --by variant\n"
+    "  bench-compare filters ./bm BM_loop BM_simd --benchmark_repetitions=10\n";
+
+/* Fills `loaded`, and also `parts` where the sides are cut from it. */
+static bool load_sides(Arena *arena, const Settings *settings, const Words *operands, Runs *loaded,
+                       Runs *parts, Error *error)
+{
+    Sources sources = settings->sources;
+    if (settings->compare_py.operands[0] && (operands->count || settings->by))
+        return error_input(error,
+                           "'%s' does not go with a mode of compare.py, which has its two sides",
+                           settings->by ? "--by" : operands->items[0]);
+    if (settings->compare_py.operands[0])
+        return compare_py_load(arena, &settings->compare_py, &sources, loaded, parts, error);
+    if (!operands->count)
+        return error_input(error, "name the sides, as in 'bench-compare before after'; "
+                                  "--help has the rest");
+    if (settings->by && operands->count != 1)
+        return error_input(error, "--by compares within one side, but %zu were given",
+                           operands->count);
+    sources.hints.wants_sides = operands->count == 1 && !settings->by;
+    if (!operands_load(arena, &sources, operands, loaded, error))
+        return false;
+    if (settings->by)
+        return split_by_axis(arena, loaded->items[0], settings->by, parts, error);
+    return loaded->count > 1 ||
+           error_input(error,
+                       "%s is only one side: name another, or compare within it with --by AXIS, "
+                       "with 'filters FILE REGEX REGEX' or, in a table, --columns BEFORE,AFTER",
+                       operands->items[0]);
+}
+
+static bool compare(Arena *arena, const Settings *settings, const Arguments *arguments,
+                    Error *error)
+{
+    if (settings->last)
+        return error_input(error, "--last goes with --history");
+    Runs loaded = {0}, parts = {0};
+    bool ok = reports_prepare(&settings->review.output, error) &&
+              load_sides(arena, settings, &arguments->operands, &loaded, &parts, error);
+    const Runs *sides = parts.count ? &parts : &loaded;
+    ok = ok &&
+         compare_py_dump(arena, &settings->compare_py, &settings->review.rules, sides, error) &&
+         review_runs(arena, &settings->review, sides, arguments->line, error);
+    runs_free(&parts);
+    runs_free(&loaded);
+    return ok;
+}
+
+/* Something that was given and has no meaning for a history, or NULL. */
+static const char *stranger_to_history(const Settings *settings)
+{
+    return settings->by                           ? "--by"
+           : settings->review.labels.count        ? "--labels"
+           : !isnan(settings->review.rules.noise) ? "--noise"
+           : settings->compare_py.dump_path       ? "--dump_to_json"
+           : settings->compare_py.operands[0]     ? "a mode of compare.py"
+                                                  : NULL;
+}
+
+static bool show_history(Arena *arena, const Settings *settings, const Arguments *arguments,
+                         Error *error)
+{
+    if (stranger_to_history(settings))
+        return error_input(error, "%s does not go with --history", stranger_to_history(settings));
+    if (arguments->operands.count != 1)
+        return error_input(error, "--history takes one label or table, as in 'bench-compare "
+                                  "--history nightly'");
+    Inquiry inquiry = {&settings->sources, arguments->operands.items[0], settings->last};
+    return reports_prepare(&settings->review.output, error) &&
+           history_review(arena, &settings->review, &inquiry, arguments->line, error);
+}
+
+int main(int argc, char **argv)
+{
+    Settings settings = {.review = REVIEW_DEFAULT};
+    const OptionGroup groups[] = {
+        {"Choosing", selection_options, &settings},
+        {NULL, store_options, &settings.sources.database},
+        {"Plain tables", hint_options, &settings.sources.hints},
+        {"Judging", review_options, &settings.review},
+        {"Output", output_options, &settings.review.output},
+        {"As in compare.py", compare_py_options, &settings.compare_py},
+        {0},
+    };
+    const Program program = {"bench-compare", usage, examples, groups};
+
+    Arena *arena = arena_new();
+    Error error = {0};
+    Arguments arguments;
+    const char *typed = text_command_line(arena, argc - 1, argv + 1);
+    if (compare_py_extract(arena, &program, &argc, argv, &settings.compare_py, &error) &&
+        options_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
+        arguments.line = arena_format(arena, "%s %s", program.name, typed); /* mode and all */
+        /* "--" lets an operand start with a dash */
+        LIST_APPEND(arena, &arguments.operands, &arguments.passed_on);
+        (settings.history ? show_history : compare)(arena, &settings, &arguments, &error);
+    }
+    arena_free(arena);
+    return error_finish(&error, program.name);
+}

@@ -1,0 +1,136 @@
+#include "compare/cli/review.h"
+
+#include "common/base/pattern.h"
+#include "common/base/text.h"
+#include "common/cli/notice.h"
+#include "compare/compare.h"
+#include "compare/match/match.h"
+#include "compare/match/split.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool read_threshold(Arena *arena, const char *text, void *field, Error *error)
+{
+    Thresholds *thresholds = field;
+    const char *equals = strrchr(text, '=');
+    if (!equals)
+        return option_percent(arena, text, &thresholds->fraction, error);
+    Exemption exemption = {.pattern = arena_slice(arena, text, (size_t)(equals - text))};
+    Pattern *trial = pattern_new(exemption.pattern, error);
+    bool ok = trial && option_percent(arena, equals + 1, &exemption.fraction, error);
+    pattern_free(trial);
+    LIST_PUSH(arena, &thresholds->exemptions, exemption);
+    return ok;
+}
+
+static bool read_gate(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    int ignored;
+    *(Gate *)field = text ? GATE_STRICT : GATE_ON;
+    return !text || option_choose(text, TEXTS("strict"), &ignored, error);
+}
+
+static bool read_sort(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    int index = 0;
+    bool ok = option_choose(text, TEXTS("none", "change", "name", "time"), &index, error);
+    *(Sort *)field = (Sort)index;
+    return ok;
+}
+
+#define FIELD(member) .offset = offsetof(Review, member)
+
+const Option review_options[] = {
+    {"--threshold", "[REGEX=]PERCENT", read_threshold, FIELD(rules.thresholds),
+     .help = "the smallest change that matters (1%); with REGEX, for the cases\n"
+             "that match it. May be repeated"},
+    {"--gate", "[=strict]", read_gate, FIELD(gate),
+     .help = "exit 1 for a regression, a new failure or skip, or an incomplete\n"
+             "run; strict adds removed and inconclusive rows"},
+    {"--metric", "NAME,...|all", option_commas, FIELD(rules.metrics),
+     .help = "the metrics to compare (time, or else each case's first)"},
+    {"--higher-is-better", "NAME,...|all", option_commas, FIELD(rules.higher),
+     .help = "give the better direction of metrics whose unit does not"},
+    {"--lower-is-better", "NAME,...|all", option_commas, FIELD(rules.lower), .help = "likewise"},
+    {"--noise", "PERCENT", option_percent, FIELD(rules.noise),
+     .help = "how far one process may differ from the next, for sides with only\n"
+             "one (5%, plus 1 µs on a GPU; 10% for one value). 0 trusts the samples"},
+    {"--sort", "change|name|time", read_sort, FIELD(rules.sort),
+     .help = "one flat table: worst change, name, or longest time first"},
+    {"--labels", "A,B,...", option_commas, FIELD(labels), .help = "name the sides"},
+    {0},
+};
+
+/* Two runs with one label, such as nightly~1 and nightly, are told apart by their ids. */
+static Side name_side(Arena *arena, const Review *review, const Runs *runs, size_t index)
+{
+    const Run *run = runs->items[index];
+    if (review->labels.count)
+        return (Side){review->labels.items[index], run};
+    LIST_EACH (other, runs)
+        if (run->id && (*other)->id != run->id && text_equal((*other)->label, run->label))
+            return (Side){arena_format(arena, "%s@%" PRId64, run->label, run->id), run};
+    return (Side){run->label, run};
+}
+
+/* The indices of two runs to compare. */
+typedef struct {
+    size_t before, after;
+} Meeting;
+typedef LIST(Meeting) Meetings;
+
+/* Each benchmark has its own values of an axis, such as its variants. So a value is held against
+ * the first one that shares a case with it, which need not be the first of all. */
+static Meetings meet_within(Arena *arena, const Runs *parts, const char *filter)
+{
+    Meetings meetings = {0};
+    for (size_t after = 1; after < parts->count; after++) {
+        size_t before = 0;
+        while (before < after &&
+               !match_any(arena, parts->items[before], parts->items[after], filter))
+            before++;
+        if (before < after)
+            LIST_PUSH(arena, &meetings, (Meeting){before, after});
+    }
+    return meetings;
+}
+
+static Meetings plan_meetings(Arena *arena, const Runs *runs, const char *filter)
+{
+    Meetings meetings = {0};
+    if (runs->count > 2 && split_from_one(runs->items[0], runs->items[1]))
+        meetings = meet_within(arena, runs, filter);
+    if (!meetings.count)
+        for (size_t after = 1; after < runs->count; after++)
+            LIST_PUSH(arena, &meetings, (Meeting){0, after});
+    return meetings;
+}
+
+bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
+                 Error *error)
+{
+    if (review->labels.count && review->labels.count != runs->count)
+        return error_input(error, "--labels gives %zu name%s for %zu sides", review->labels.count,
+                           plural(review->labels.count), runs->count);
+    Findings findings = {.command = command};
+    Rules rules = review->rules;
+    rules.omits_p = !review->output.format && !review->output.folder;
+    Meetings meetings = plan_meetings(arena, runs, review->rules.filter);
+    LIST_EACH (meeting, &meetings) {
+        Comparison *comparison =
+            compare_sides(arena, name_side(arena, review, runs, meeting->before),
+                          name_side(arena, review, runs, meeting->after), &rules, error);
+        if (!comparison)
+            return false;
+        LIST_PUSH(arena, &findings.comparisons, comparison);
+    }
+    if (!reports_write(&review->output, &findings, error))
+        return false;
+    LIST_EACH (comparison, &findings.comparisons)
+        notice_warning(gate_blind_spot(arena, review->gate, *comparison));
+    LIST_EACH (comparison, &findings.comparisons)
+        if (!gate_pass(arena, review->gate, *comparison, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,89 @@
+#include "compare/explain/causes.h"
+
+#include "common/base/text.h"
+#include "compare/explain/differences.h"
+#include "compare/match/match.h"
+#include "compare/verdict/verdict.h"
+
+#include <math.h>
+
+/* The host's clock is rough, and a launch that costs a few percent more is not worth a footnote. */
+static const double ENQUEUE_THRESHOLD = 0.10;
+
+static bool is_launch_bound(const Measure *time, const Measure *enqueue, UNUSED const Run *run)
+{
+    return enqueue->value > time->value;
+}
+
+/* Bytes that are both read and written count twice, so some cases that fit are missed. */
+static bool fits_in_cache(const Measure *time, UNUSED const Measure *enqueue, const Run *run)
+{
+    const char *size = run_environment(run, ENV_L2_BYTES);
+    double bytes = time->source->work.bytes, room;
+    return text_equal(run_environment(run, ENV_CACHE), "hot") && size &&
+           parse_number(size, &room) && bytes > 0 && bytes <= room;
+}
+
+static const struct {
+    bool (*holds)(const Measure *time, const Measure *enqueue, const Run *run);
+    const char *note;
+} limits[] = {
+    {is_launch_bound, "launch-bound: the host takes longer to queue a call than the GPU to run it"},
+    {fits_in_cache, "fits in L2, so this is the cache's speed: --cache cold gives the memory's"},
+};
+
+static bool ran_on_gpu(const Measure *measure)
+{
+    return !isnan(measure->value) && measure->source->on_gpu;
+}
+
+static void note_limits(Arena *arena, const Comparison *comparison, Row *row, const Row *enqueue)
+{
+    if (!ran_on_gpu(&row->before) || !ran_on_gpu(&row->after))
+        return;
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        bool before = limits[i].holds(&row->before, &enqueue->before, comparison->before.run);
+        bool after = limits[i].holds(&row->after, &enqueue->after, comparison->after.run);
+        if (before && after)
+            LIST_PUSH(arena, &row->notes, limits[i].note);
+        else if (before || after)
+            LIST_PUSH(arena, &row->notes,
+                      arena_format(arena, "%s: %s", before ? "before" : "after", limits[i].note));
+    }
+}
+
+static void note_row(Arena *arena, const Comparison *comparison, Row *row, const Row *enqueue)
+{
+    if (row->verdict == VERDICT_REGRESSED || row->verdict == VERDICT_IMPROVED)
+        row->cause = differences_between(arena, row->before.source, row->after.source);
+    if (row->cause)
+        LIST_PUSH(arena, &row->notes, row->cause);
+    if (enqueue->verdict == VERDICT_REGRESSED || enqueue->verdict == VERDICT_IMPROVED)
+        LIST_PUSH(arena, &row->notes,
+                  enqueue->verdict == VERDICT_REGRESSED
+                      ? "the host now takes longer to enqueue a call: see --metric enqueue"
+                      : "the host now takes less time to enqueue a call: see --metric enqueue");
+    note_limits(arena, comparison, row, enqueue);
+}
+
+/* A gated timer hides what a call costs the host, so that cost is judged too, though not shown. */
+void causes_note(Arena *arena, const Comparison *comparison, const Rules *rules)
+{
+    static const Row unknown = {.before.value = NAN, .after.value = NAN, .verdict = VERDICT_SAME};
+    Rows timed = {0}, enqueued = {0};
+    LIST_EACH (row, &comparison->rows) {
+        if (!text_equal((*row)->metric, METRIC_TIME))
+            continue;
+        Row *sibling = match_sibling(arena, *row, METRIC_ENQUEUE);
+        if (sibling) {
+            sibling->threshold = fmax(sibling->threshold, ENQUEUE_THRESHOLD);
+            LIST_PUSH(arena, &timed, *row);
+            LIST_PUSH(arena, &enqueued, sibling);
+        } else {
+            note_row(arena, comparison, *row, &unknown);
+        }
+    }
+    verdict_judge(arena, &enqueued, comparison->before.run, comparison->after.run, rules);
+    for (size_t i = 0; i < timed.count; i++)
+        note_row(arena, comparison, timed.items[i], enqueued.items[i]);
+}

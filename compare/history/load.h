@@ -1,0 +1,20 @@
+/* From a word on the command line to the readings of a history. */
+#ifndef COMPARE_HISTORY_LOAD_H
+#define COMPARE_HISTORY_LOAD_H
+
+#include "common/model/history.h"
+#include "compare/rules.h"
+#include "db/operands.h"
+
+typedef struct {
+    const Sources *sources;
+    /* A stored run, which stands for its label's runs up to it; or a table of commits or days. */
+    const char *operand;
+    size_t last; /* how many of the newest moments are wanted; 0 for all */
+} Inquiry;
+
+/* Fills in the label, moments, machines and warnings, and at least one trend, yet to be judged. */
+bool chronicle_read(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
+                    Error *error);
+
+#endif

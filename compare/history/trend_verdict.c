@@ -1,0 +1,106 @@
+#include "compare/history/trend_verdict.h"
+
+#include "common/base/text.h"
+#include "compare/history/shifts.h"
+
+#include <math.h>
+
+/* Drift can make up for a change, and a change for drift. */
+static bool is_undone(const Trend *trend, const Shift *shift)
+{
+    double level = trend->stretches.items[trend->stretches.count - 1].to;
+    double left = shift->after > shift->before ? level - shift->before : shift->before - level;
+    return shift->kind != SHIFT_UNCONFIRMED &&
+           left <= trend->threshold * fmin(fabs(level), fabs(shift->before));
+}
+
+/* An earlier change is past, unless it is a regression that was mended only in part. Of the rest,
+ * bad news comes first. */
+static const Shift *find_news(const Trend *trend)
+{
+    const Shift *newest[SHIFT_KIND_COUNT] = {0}, *news = NULL, *unmended = NULL;
+    LIST_EACH (shift, &trend->shifts) {
+        newest[shift->kind] = is_undone(trend, shift) ? NULL : shift;
+        if (shift->has_lasted && shift->verdict == VERDICT_REGRESSED)
+            unmended = shift;
+    }
+    const Shift *change = newest[SHIFT_CHANGE];
+    if (unmended && (!change || change->verdict != VERDICT_REGRESSED))
+        return unmended;
+    for (ShiftKind kind = 0; kind < SHIFT_KIND_COUNT; kind++) {
+        if (newest[kind] && newest[kind]->verdict == VERDICT_REGRESSED)
+            return newest[kind];
+        news = news ? news : newest[kind];
+    }
+    return news;
+}
+
+static Verdict judge_mishap(Arena *arena, Trend *trend, const Mishap *mishap)
+{
+    LIST_PUSH(arena, &trend->notes,
+              arena_format(arena, "the newest run %s: %s", status_phrase(mishap->status),
+                           mishap->reason ? mishap->reason : "no reason was given"));
+    return mishap->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
+}
+
+/* A run that was cut short does not show that a case is gone. */
+static bool is_gone(const History *history, const Trend *trend)
+{
+    const Machine *machine = trend->machine;
+    for (size_t age = 0; age < machine->moments.count; age++) {
+        if (trend_was_read(trend, age) || trend_mishap(trend, age))
+            return false;
+        size_t moment = machine->moments.items[machine->moments.count - 1 - age];
+        if (!history->moments.items[moment].incomplete)
+            return true;
+    }
+    return false;
+}
+
+/* As in a comparison, `same` is a finding, which few or noisy readings cannot earn. */
+static const char *find_doubt(const Trend *trend)
+{
+    if (!trend->readings.count)
+        return "no run has a measurement: its values are zero, NaN or infinite";
+    if (trend->readings.count < FEWEST_READINGS)
+        return "fewer than four runs cannot tell a change from noise: compare two of them";
+    if (!trend->is_resolved)
+        return "no change was found, but the noise could hide one of the threshold's size";
+    return NULL;
+}
+
+static Verdict judge(Arena *arena, const History *history, Trend *trend)
+{
+    const Mishap *mishap = trend_mishap(trend, 0);
+    if (mishap)
+        return judge_mishap(arena, trend, mishap);
+    if (trend->readings.count && is_gone(history, trend)) {
+        LIST_PUSH(arena, &trend->notes, "the newest run has no measurement of it");
+        return VERDICT_REMOVED;
+    }
+    trend->news = find_news(trend);
+    if (trend->news && trend->better == BETTER_UNKNOWN)
+        LIST_PUSH(arena, &trend->notes,
+                  *trend->unit ? "which way is better is not known: give --lower-is-better or "
+                                 "--higher-is-better"
+                               : "which way is better is not known: give --unit, --lower-is-better "
+                                 "or --higher-is-better");
+    if (trend->news)
+        return trend->news->kind == SHIFT_UNCONFIRMED ? VERDICT_INCONCLUSIVE : trend->news->verdict;
+    const char *doubt = find_doubt(trend);
+    if (doubt)
+        LIST_PUSH(arena, &trend->notes, doubt);
+    return doubt ? VERDICT_INCONCLUSIVE : VERDICT_SAME;
+}
+
+void standing_judge(Arena *arena, const History *history, Trend *trend)
+{
+    trend->verdict = judge(arena, history, trend);
+    size_t failures = 0;
+    LIST_EACH (mishap, &trend->mishaps)
+        failures += mishap->status != STATUS_SKIPPED;
+    if (failures > (trend->verdict == VERDICT_FAILED))
+        LIST_PUSH(arena, &trend->notes,
+                  arena_format(arena, "it failed in %zu of %zu runs", failures,
+                               trend->readings.count + trend->mishaps.count));
+}

@@ -1,0 +1,259 @@
+#include "compare/stats/evidence.h"
+
+#include "common/base/text.h"
+#include "common/model/traces.h"
+#include "compare/stats/pairs.h"
+#include "compare/stats/rank_test.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How far identical code moves between two processes. docs/method.md has the measurements. */
+static const double PROCESS_NOISE = 0.05, SINGLE_VALUE_NOISE = 0.10, GPU_NOISE_SECONDS = 1e-6;
+static const double PAGEABLE_COPY_NOISE = 1.0;
+/* A wider gap between repeated values is an outlier or a second mode, not a clock's tick. */
+static const double COARSEST_TICK = 0.10;
+
+/* What one side shows by itself. */
+typedef struct {
+    Evidence kind;
+    Numbers units;          /* sorted: the launches' medians if there are several, else samples */
+    const Summary *summary; /* of the only launch, if that has no samples */
+    double tick;            /* the step between its samples, over its value; 0 if none shows */
+} Testimony;
+
+static int by_launch(const void *a, const void *b)
+{
+    const Sample *x = a, *y = b;
+    return (x->launch > y->launch) - (x->launch < y->launch);
+}
+
+/* Lists the usable samples by launch, and the median of each launch that has any. */
+static void gather_samples(Arena *scratch, const Series *series, Numbers *values, Numbers *medians,
+                           size_t launches, bool *launch_has_value)
+{
+    Sample *usable = arena_array(scratch, series->samples.count, sizeof *usable);
+    size_t count = 0;
+    LIST_EACH (sample, &series->samples)
+        if (series_can_use(series, sample->value))
+            usable[count++] = *sample;
+    if (launches > 1)
+        qsort(usable, count, sizeof *usable, by_launch);
+    for (size_t first = 0, i = 0; i < count; i++) {
+        LIST_PUSH(scratch, values, usable[i].value);
+        if (i + 1 == count || usable[i + 1].launch != usable[i].launch) {
+            sort_numbers(values->items + first, i + 1 - first);
+            LIST_PUSH(scratch, medians, quantile(values->items + first, i + 1 - first, 0.5));
+            launch_has_value[usable[i].launch] = true;
+            first = i + 1;
+        }
+    }
+}
+
+static bool has_spread(const Summary *summary)
+{
+    return summary->count >= 2 && isfinite(summary->deviation) && summary->deviation >= 0;
+}
+
+/* A coarse clock, or a file with few digits, gives itself away by repeating values. */
+static double find_tick(const Numbers *sorted, double value)
+{
+    double gap = INFINITY;
+    bool repeats = false;
+    for (size_t i = 1; i < sorted->count; i++) {
+        if (sorted->items[i] == sorted->items[i - 1])
+            repeats = true;
+        else
+            gap = fmin(gap, sorted->items[i] - sorted->items[i - 1]);
+    }
+    return repeats && gap <= COARSEST_TICK * value ? gap / value : 0;
+}
+
+static double written_tick(const Measure *measure)
+{
+    const char *text = properties_get(&measure->source->attributes, ATTRIBUTE_TIME_STEP);
+    double step;
+    return text && text_equal(measure->series->metric, METRIC_TIME) && parse_number(text, &step)
+               ? step / measure->value
+               : 0;
+}
+
+static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
+{
+    measure->value = measure->low = measure->high = NAN;
+    const Series *series = measure->series;
+    if (!series || measure->source->status != STATUS_OK)
+        return (Testimony){.kind = EVIDENCE_NONE};
+
+    Testimony side = {0};
+    Numbers values = {0}, medians = {0};
+    bool *launch_has_value = arena_array(scratch, run->launches.count, sizeof(bool));
+    gather_samples(scratch, series, &values, &medians, run->launches.count, launch_has_value);
+    measure->samples = values.count;
+    LIST_EACH (summary, &series->summaries) {
+        if (launch_has_value[summary->launch] || !series_can_use(series, summary_value(summary)))
+            continue;
+        launch_has_value[summary->launch] = true;
+        LIST_PUSH(scratch, &medians, summary_value(summary));
+        measure->samples += summary->count ? summary->count : 1;
+        side.summary = summary;
+    }
+    measure->launches = medians.count;
+    if (!medians.count)
+        return (Testimony){.kind = EVIDENCE_NONE};
+
+    sort_numbers(medians.items, medians.count);
+    side.units = medians.count > 1 || side.summary ? medians : values;
+    side.kind = medians.count > 1                          ? EVIDENCE_LAUNCHES
+                : values.count > 1                         ? EVIDENCE_SAMPLES
+                : side.summary && has_spread(side.summary) ? EVIDENCE_SUMMARY
+                                                           : EVIDENCE_SINGLE;
+    measure->is_summary = medians.count == 1 && side.summary;
+    measure->value = quantile(side.units.items, side.units.count, 0.5);
+    measure->low = quantile(side.units.items, side.units.count, 0.25);
+    measure->high = quantile(side.units.items, side.units.count, 0.75);
+    if (medians.count > 1)
+        sort_numbers(values.items, values.count);
+    side.tick = unit_is_tally(series->unit) ? 0 : find_tick(&values, measure->value);
+    side.tick = fmax(side.tick, written_tick(measure));
+    return side;
+}
+
+/* The log of the side's value, which is above zero, with its error. */
+static Estimate log_estimate(Arena *scratch, const Testimony *side, double value)
+{
+    const Numbers *units = &side->units;
+    if (side->kind == EVIDENCE_SINGLE)
+        return (Estimate){log(value), 0, 1};
+    if (side->kind == EVIDENCE_SUMMARY) {
+        double n = side->summary->count;
+        double inefficiency = isnan(side->summary->median) ? 1 : sqrt(M_PI / 2);
+        return (Estimate){log(value), inefficiency * side->summary->deviation / (value * sqrt(n)),
+                          n - 1};
+    }
+    if (units->items[0] <= 0) { /* counts, some of which have no log */
+        Estimate median = estimate_median(units->items, units->count);
+        return (Estimate){log(value), median.error / value, median.freedom};
+    }
+    double *logs = arena_array(scratch, units->count, sizeof *logs);
+    for (size_t i = 0; i < units->count; i++)
+        logs[i] = log(units->items[i]);
+    if (side->kind == EVIDENCE_LAUNCHES)
+        return estimate_mean(logs, units->count);
+    Estimate median = estimate_median(logs, units->count);
+    return (Estimate){log(value), median.error, median.freedom};
+}
+
+/* A median that is alone, or one of several equal values, may be off by half a tick. */
+static double median_rounding(const Testimony *side, double tick)
+{
+    const double *units = side->units.items;
+    size_t count = side->units.count, low = (count - 1) / 2, high = count / 2;
+    bool is_tied = count == 1 || (low > 0 && units[low - 1] == units[low]) ||
+                   (low < high && units[low] == units[high]) ||
+                   (high + 1 < count && units[high] == units[high + 1]);
+    return is_tied ? tick / 2 : 0;
+}
+
+static bool is_constant(const Testimony *side)
+{
+    if (side->kind == EVIDENCE_SUMMARY)
+        return side->summary->deviation == 0;
+    return side->units.items[0] == side->units.items[side->units.count - 1];
+}
+
+/* A spread that comes with no count cannot give an error, but does say how far values stray. */
+static double stated_noise(const Testimony *side, double value)
+{
+    bool is_stated = side->kind == EVIDENCE_SINGLE && side->summary && side->summary->deviation > 0;
+    return is_stated ? side->summary->deviation / value : 0;
+}
+
+static double gpu_noise(const Row *row)
+{
+    const Case *before = row->before.source, *after = row->after.source;
+    if (!(before->on_gpu || after->on_gpu) || !text_equal(row->unit, UNIT_SECONDS))
+        return 0;
+    return GPU_NOISE_SECONDS / fmin(row->before.value, row->after.value) +
+           PAGEABLE_COPY_NOISE * fmax(case_pageable_share(before), case_pageable_share(after));
+}
+
+static double allowance(const Row *row, const Testimony *x, const Testimony *y, double noise)
+{
+    if (row->evidence == EVIDENCE_LAUNCHES ||
+        (unit_is_tally(row->unit) && is_constant(x) && is_constant(y)))
+        return 0;
+    if (isnan(noise)) {
+        noise = row->evidence == EVIDENCE_SINGLE ? SINGLE_VALUE_NOISE : PROCESS_NOISE;
+        noise = fmax(noise,
+                     hypot(stated_noise(x, row->before.value), stated_noise(y, row->after.value)));
+        noise += gpu_noise(row);
+    }
+    return log1p(noise);
+}
+
+static size_t count_units(const Testimony *side)
+{
+    return side->kind == EVIDENCE_SUMMARY ? side->summary->count : side->units.count;
+}
+
+static Effect weigh_unpaired(Arena *scratch, const Row *row, const Testimony *x, const Testimony *y,
+                             double noise)
+{
+    Estimate before = log_estimate(scratch, x, row->before.value);
+    Estimate after = log_estimate(scratch, y, row->after.value);
+    double tick = fmax(x->tick, y->tick); /* one clock, though it may show on only one side */
+    Effect effect = {.log_ratio = estimate_difference(before, after),
+                     .allowance = allowance(row, x, y, noise),
+                     .rounding = median_rounding(x, tick) + median_rounding(y, tick),
+                     .units = count_units(x) < count_units(y) ? count_units(x) : count_units(y)};
+    if (row->evidence == EVIDENCE_LAUNCHES) {
+        /* When two or three launches agree by luck, Welch's rule borrows the other side's many
+         * degrees of freedom, and is too sure. Equal sides never reach this limit. */
+        effect.log_ratio.freedom =
+            fmin(effect.log_ratio.freedom, 2 * fmin(before.freedom, after.freedom));
+        effect.more = MORE_LAUNCHES;
+    } else if (row->evidence != EVIDENCE_SINGLE && row->before.launches == row->after.launches) {
+        effect.more = MORE_SAMPLES;
+    }
+    return effect;
+}
+
+static bool lies_below(const Testimony *x, const Testimony *y)
+{
+    return x->units.items[x->units.count - 1] < y->units.items[0];
+}
+
+static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *after,
+                    const Rules *rules)
+{
+    Effect effect = {.log_ratio.center = NAN};
+    Testimony x = hear_side(scratch, before, &row->before);
+    Testimony y = hear_side(scratch, after, &row->after);
+    row->evidence = x.kind > y.kind ? x.kind : y.kind;
+    row->p = NAN;
+    if (x.kind == EVIDENCE_NONE || y.kind == EVIDENCE_NONE ||
+        !text_equal(row->before.series->unit, row->after.series->unit))
+        return effect;
+
+    bool has_ratio = row->before.value > 0 && row->after.value > 0 &&
+                     isnormal(row->after.value / row->before.value);
+    if (has_ratio && pairs_weigh(scratch, row, before, after, fmax(x.tick, y.tick), &effect)) {
+        row->evidence = EVIDENCE_PAIRED;
+        return effect;
+    }
+    if (x.kind == y.kind && row->evidence <= EVIDENCE_SAMPLES && !(has_ratio && rules->omits_p))
+        row->p = rank_test(scratch, &x.units, &y.units);
+    if (has_ratio)
+        return weigh_unpaired(scratch, row, &x, &y, rules->noise);
+    effect.apart = lies_below(&x, &y) || lies_below(&y, &x);
+    return effect;
+}
+
+Effect evidence_weigh(Row *row, const Run *before, const Run *after, const Rules *rules)
+{
+    Arena *scratch = arena_new();
+    Effect effect = weigh(scratch, row, before, after, rules);
+    arena_free(scratch);
+    return effect;
+}

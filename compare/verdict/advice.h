@@ -1,0 +1,11 @@
+/* What would settle an inconclusive row. */
+#ifndef COMPARE_VERDICT_ADVICE_H
+#define COMPARE_VERDICT_ADVICE_H
+
+#include "compare/stats/evidence.h"
+
+/* The note for a row that has a ratio. `needed_z` is how many standard errors beyond the threshold
+ * a change must lie to count among this comparison's rows. */
+const char *advice_for(Arena *arena, const Row *row, const Effect *effect, double needed_z);
+
+#endif

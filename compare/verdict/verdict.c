@@ -1,0 +1,244 @@
+#include "compare/verdict/verdict.h"
+
+#include "common/base/numbers.h"
+#include "common/base/text.h"
+#include "compare/stats/evidence.h"
+#include "compare/stats/pooling.h"
+#include "compare/verdict/advice.h"
+
+#include <math.h>
+
+/* Rounding must not push a ratio that sits exactly on the threshold, such as 101/100, across it. */
+static const double ROUNDING = 1e-12;
+/* An interval can be as wide as it likes, but its ends stay finite numbers. */
+static const double WIDEST_LOG = 700;
+
+/* A GPU's fixed cost for a launch moves between processes, and not alike for two different kernels,
+ * so a smaller change than this may vanish in the next. docs/results.md has the measurements. */
+static const double LAUNCH_COST_SECONDS = 0.25e-6;
+
+static PRINTF_LIKE(3, 4) void add_note(Arena *arena, Row *row, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    LIST_PUSH(arena, &row->notes, arena_vformat(arena, format, arguments));
+    va_end(arguments);
+}
+
+static void explain_absence(Arena *arena, Row *row, const Measure *measure, const char *side)
+{
+    const Case *c = measure->source;
+    if (c && c->status != STATUS_OK)
+        add_note(arena, row, "%s %s: %s", side, status_phrase(c->status), c->reason);
+    else if (measure->series && isnan(measure->value))
+        add_note(arena, row, "%s has no measurement: its values are zero, NaN or infinite", side);
+    else if (c && !c->series.count)
+        add_note(arena, row, "%s has the case, but no value", side);
+    else if (c && !measure->series)
+        add_note(arena, row, "%s has the case, but not this metric; its first is '%s'", side,
+                 c->series.items[0]->metric);
+}
+
+static void note_gaps(Arena *arena, Row *row, const Measure *measure, const char *side)
+{
+    if (!isnan(measure->value) && measure->samples < measure->series->samples.count)
+        add_note(arena, row, "some values of %s are no measurement, and were left out", side);
+}
+
+/* Beside its two medians, such a change would look like a slip of arithmetic. */
+static void note_contrary_medians(Arena *arena, Row *row)
+{
+    double change = log(row->ratio), apparent = log(row->after.value / row->before.value);
+    if (change * apparent < 0 && fabs(change - apparent) > log1p(row->threshold))
+        add_note(arena, row, "the medians point the other way, since the change is estimated %s",
+                 row->evidence == EVIDENCE_PAIRED ? "round by round" : "launch by launch");
+}
+
+static void note_slight_change(Arena *arena, Row *row)
+{
+    if (row->evidence == EVIDENCE_PAIRED && row->after.launches == 1 && row->subject->on_gpu &&
+        text_equal(row->metric, METRIC_TIME) && text_equal(row->unit, UNIT_SECONDS) &&
+        fabs(row->after.value - row->before.value) < LAUNCH_COST_SECONDS)
+        add_note(arena, row,
+                 "so few nanoseconds may not recur in another process: --launches 5 would tell");
+}
+
+/* At least one side has no usable value. */
+static Verdict judge_lone(Arena *arena, Row *row)
+{
+    const Case *before = row->before.source, *after = row->after.source;
+    if (before && after && before->status != STATUS_OK && before->status == after->status &&
+        text_equal(before->reason, after->reason)) {
+        explain_absence(arena, row, &row->after, "each side");
+    } else {
+        explain_absence(arena, row, &row->before, "before");
+        explain_absence(arena, row, &row->after, "after");
+    }
+    if (after && after->status != STATUS_OK)
+        return after->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
+    if (!isnan(row->after.value) || !before)
+        return VERDICT_ADDED;
+    return !isnan(row->before.value) || !after ? VERDICT_REMOVED : VERDICT_INCONCLUSIVE;
+}
+
+static Verdict judge_change(Arena *arena, Row *row, bool rose)
+{
+    if (row->better != BETTER_UNKNOWN)
+        return rose == (row->better == BETTER_HIGHER) ? VERDICT_IMPROVED : VERDICT_REGRESSED;
+    add_note(arena, row,
+             "which way is better is not known: give --lower-is-better or --higher-is-better");
+    return VERDICT_CHANGED;
+}
+
+static bool has_ratio(const Effect *effect)
+{
+    return !isnan(effect->log_ratio.center);
+}
+
+static bool units_differ(const Row *row)
+{
+    return !text_equal(row->before.series->unit, row->after.series->unit);
+}
+
+static bool leaves_zero(const Row *row)
+{
+    return row->evidence != EVIDENCE_NONE && !units_differ(row) &&
+           (row->before.value == 0) != (row->after.value == 0);
+}
+
+/* Both sides have a value, but the two have no ratio. */
+static Verdict judge_without_ratio(Arena *arena, Row *row, bool is_discovery)
+{
+    const Measure *before = &row->before, *after = &row->after;
+    if (units_differ(row)) {
+        add_note(arena, row, "the sides' units differ ('%s' and '%s'): measure both in one way",
+                 before->series->unit, after->series->unit);
+        return VERDICT_INCONCLUSIVE;
+    }
+    if (before->value == after->value)
+        return VERDICT_SAME;
+    if (!leaves_zero(row)) {
+        add_note(arena, row, "these values have no ratio to judge: compare them by eye");
+        return VERDICT_INCONCLUSIVE;
+    }
+    if (!is_discovery) {
+        add_note(arena, row, "one side's median is zero, but the samples overlap: take more");
+        return VERDICT_INCONCLUSIVE;
+    }
+    add_note(arena, row, "a change from or to zero has no ratio");
+    return judge_change(arena, row, after->value > before->value);
+}
+
+/* The chance of an estimate this far out, either way, if the true change were just the threshold
+ * (McCarthy and Smyth's test). It is 1 unless the interval lies wholly beyond the threshold. */
+static double threshold_p(const Row *row, const Effect *effect, const Estimate *estimate)
+{
+    double edge = log1p(row->threshold) + effect->allowance + effect->rounding + ROUNDING;
+    double size = fabs(estimate->center);
+    if (size <= edge)
+        return 1;
+    if (estimate->error == 0)
+        return 0;
+    double near = student_tail((size - edge) / estimate->error, estimate->freedom);
+    if (near > ERROR_RATE / 2)
+        return 1;
+    return near + student_tail((size + edge) / estimate->error, estimate->freedom);
+}
+
+static bool is_pooled(const Row *row, const Effect *effect)
+{
+    return row->evidence == EVIDENCE_LAUNCHES && has_ratio(effect);
+}
+
+static Pool pool_rows(Arena *arena, const Rows *rows, const Effect *effects)
+{
+    LIST(Estimate) estimates = {0};
+    for (size_t i = 0; i < rows->count; i++)
+        if (is_pooled(rows->items[i], &effects[i]))
+            LIST_PUSH(arena, &estimates, effects[i].log_ratio);
+    return estimates.count ? pool_errors(estimates.items, estimates.count) : (Pool){0};
+}
+
+/* The p of the claim that the row did not change, or NAN where no change could be claimed. */
+static double change_p(const Row *row, const Effect *effect, Pool pool)
+{
+    if (has_ratio(effect)) {
+        double own = threshold_p(row, effect, &effect->log_ratio);
+        Estimate moderated = pool_moderate(pool, effect->log_ratio);
+        /* The pool only weighs a claim against the other rows: the row's own interval makes it. */
+        return own < 1 && is_pooled(row, effect) ? fmin(threshold_p(row, effect, &moderated), 0.5)
+                                                 : own;
+    }
+    if (!leaves_zero(row))
+        return NAN;
+    return effect->apart ? 0 : fmin(row->p, 1);
+}
+
+static Verdict judge_ratio(Arena *arena, Row *row, const Effect *effect, bool is_discovery)
+{
+    double center = effect->log_ratio.center;
+    double margin = estimate_margin(effect->log_ratio) + effect->allowance + effect->rounding;
+    row->ratio = exp(center);
+    row->low = exp(fmax(center - margin, -WIDEST_LOG));
+    row->high = exp(fmin(center + margin, WIDEST_LOG));
+    if (is_discovery) {
+        note_slight_change(arena, row);
+        return judge_change(arena, row, center > 0);
+    }
+    bool is_within = fabs(center) + margin <= log1p(row->threshold) + ROUNDING;
+    return is_within ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+}
+
+/* Where the control of false discoveries draws its line. */
+typedef struct {
+    double cutoff; /* the largest p that is a discovery */
+    double next;   /* the p that one more row would need */
+} Bar;
+
+static Bar set_bar(Arena *arena, const double *p, size_t count)
+{
+    Numbers tested = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(p[i]))
+            LIST_PUSH(arena, &tested, p[i]);
+    double cutoff = discovery_cutoff(tested.items, tested.count);
+    size_t discoveries = 0;
+    LIST_EACH (each, &tested)
+        discoveries += *each <= cutoff;
+    return (Bar){cutoff, ERROR_RATE * (double)(discoveries + 1) / fmax(1, (double)tested.count)};
+}
+
+void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run *after,
+                   const Rules *rules)
+{
+    Effect *effects = arena_array(arena, rows->count, sizeof *effects);
+    double *p = arena_array(arena, rows->count, sizeof *p);
+    for (size_t i = 0; i < rows->count; i++)
+        effects[i] = evidence_weigh(rows->items[i], before, after, rules);
+    Pool pool = pool_rows(arena, rows, effects);
+    for (size_t i = 0; i < rows->count; i++)
+        p[i] = change_p(rows->items[i], &effects[i], pool);
+    Bar bar = set_bar(arena, p, rows->count);
+    double needed_z = normal_quantile(fmin(bar.next, ERROR_RATE / 2));
+
+    for (size_t i = 0; i < rows->count; i++) {
+        Row *row = rows->items[i];
+        row->ratio = row->low = row->high = NAN;
+        if (row->evidence == EVIDENCE_NONE)
+            row->verdict = judge_lone(arena, row);
+        else if (!has_ratio(&effects[i]))
+            row->verdict = judge_without_ratio(arena, row, p[i] <= bar.cutoff);
+        else
+            row->verdict = judge_ratio(arena, row, &effects[i], p[i] <= bar.cutoff);
+        note_gaps(arena, row, &row->before, "before");
+        note_gaps(arena, row, &row->after, "after");
+        if (row->verdict == VERDICT_INCONCLUSIVE && has_ratio(&effects[i])) {
+            if (p[i] < 1)
+                add_note(arena, row,
+                         "beyond the threshold, but among so many rows that can be chance");
+            LIST_PUSH(arena, &row->notes, advice_for(arena, row, &effects[i], needed_z));
+        }
+        if (row->evidence == EVIDENCE_PAIRED || row->evidence == EVIDENCE_LAUNCHES)
+            note_contrary_medians(arena, row);
+    }
+}

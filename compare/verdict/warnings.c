@@ -1,0 +1,125 @@
+#include "compare/verdict/warnings.h"
+
+#include "common/base/text.h"
+
+#include <string.h>
+
+static PRINTF_LIKE(3, 4) void warn(Arena *arena, Comparison *comparison, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    words_add_once(arena, &comparison->warnings, arena_vformat(arena, format, arguments));
+    va_end(arguments);
+}
+
+/* What to call a part of the environment that can move a time, or NULL for any other part. */
+static const char *influence_name(Arena *arena, const Run *run, const char *key)
+{
+    if (text_equal(key, ENV_GPU))
+        return "GPU";
+    if (text_equal(key, ENV_CPU))
+        return run_environment(run, ENV_GPU) ? NULL : "CPU";
+    if (text_equal(key, ENV_PROCESSORS))
+        return "number of processors";
+    if (text_equal(key, ENV_CACHE))
+        return "cache state";
+    if (text_equal(key, ENV_DEVICE) || text_equal(key, ENV_DRIVER))
+        return key;
+    if (text_ends_with(key, ENV_VERSION_SUFFIX))
+        return arena_format(arena, "%.*s version", (int)(strlen(key) - strlen(ENV_VERSION_SUFFIX)),
+                            key);
+    return NULL;
+}
+
+static bool same_words(const Words *x, const Words *y)
+{
+    LIST_EACH (word, x)
+        if (!words_contain(y, *word))
+            return false;
+    return x->count == y->count;
+}
+
+static void check_environment(Arena *arena, Comparison *comparison)
+{
+    const Side *before = &comparison->before, *after = &comparison->after;
+    Words keys = run_environment_keys(arena, before->run);
+    LIST_EACH (key, &keys) {
+        const char *name = influence_name(arena, before->run, *key);
+        Words x = run_environment_values(arena, before->run, *key);
+        Words y = run_environment_values(arena, after->run, *key);
+        if (!name || !y.count)
+            continue;
+        if (same_words(&x, &y) && x.count > 1)
+            warn(arena, comparison, "the %s differs from launch to launch: both sides have %s",
+                 name, words_join(arena, &x, " and "));
+        else if (!same_words(&x, &y))
+            warn(arena, comparison, "the %s differs: %s has %s, and %s has %s", name, before->label,
+                 words_join(arena, &x, " and "), after->label, words_join(arena, &y, " and "));
+    }
+}
+
+static void check_rows(Arena *arena, Comparison *comparison)
+{
+    const Case *last_before = NULL, *last_after = NULL;
+    LIST_EACH (row, &comparison->rows) {
+        const Case *before = (*row)->before.source, *after = (*row)->after.source;
+        if (before && after && before->timer && after->timer &&
+            !text_equal(before->timer, after->timer)) {
+            last_before = before;
+            last_after = after;
+        }
+    }
+    if (last_before)
+        warn(arena, comparison, "the timing method differs: %s has %s, and %s has %s, as in %s",
+             comparison->before.label, last_before->timer, comparison->after.label,
+             last_after->timer, last_before->name);
+}
+
+static const char *statistic_of(const Measure *measure)
+{
+    return measure->series && text_equal(measure->series->metric, METRIC_TIME)
+               ? properties_get(&measure->source->attributes, ATTRIBUTE_TIME_STATISTIC)
+               : NULL;
+}
+
+static void check_statistics(Arena *arena, Comparison *comparison)
+{
+    LIST_EACH (row, &comparison->rows) {
+        const char *before = statistic_of(&(*row)->before), *after = statistic_of(&(*row)->after);
+        if (before && after && !text_equal(before, after)) {
+            warn(arena, comparison, "the column of times differs: %s has '%s', and %s has '%s'",
+                 comparison->before.label, before, comparison->after.label, after);
+            return;
+        }
+    }
+}
+
+static void check_side(Arena *arena, Comparison *comparison, const Side *side, const Side *other)
+{
+    const Run *run = side->run;
+    bool together = run->job && text_equal(run->job, other->run->job);
+    LIST_EACH (warning, &run->warnings)
+        warn(arena, comparison, "%s", *warning);
+    if (run->incomplete)
+        warn(arena, comparison, "%s is incomplete: its run was cut short, or is still going",
+             side->label);
+    if (run->control && together)
+        warn(arena, comparison, "this is a control: both sides ran the same code");
+    else if (run->control)
+        warn(arena, comparison, "%s is from a control run", side->label);
+    if (run->paired && !together)
+        warn(arena, comparison, "%s was paired with some other run, not with %s", side->label,
+             other->label);
+}
+
+void warnings_collect(Arena *arena, Comparison *comparison)
+{
+    const Run *before = comparison->before.run, *after = comparison->after.run;
+    if (before->uid && text_equal(before->uid, after->uid))
+        warn(arena, comparison, "both sides are one and the same run");
+    check_side(arena, comparison, &comparison->before, &comparison->after);
+    check_side(arena, comparison, &comparison->after, &comparison->before);
+    check_environment(arena, comparison);
+    check_rows(arena, comparison);
+    check_statistics(arena, comparison);
+}

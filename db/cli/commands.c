@@ -1,0 +1,185 @@
+#include "db/cli/commands.h"
+
+#include "common/base/text.h"
+#include "db/cli/display.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+static const char *database_of(const Invocation *call)
+{
+    return store_path(call->sources.database);
+}
+
+static bool open_store(Invocation *call, StoreMode mode, Error *error)
+{
+    call->store = store_open(database_of(call), mode, error);
+    return call->store;
+}
+
+static PRINTF_LIKE(2, 3) void say(Invocation *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    puts(text_visible(call->arena, arena_vformat(call->arena, format, arguments)));
+    va_end(arguments);
+}
+
+static bool load_run(Invocation *call, Error *error)
+{
+    return operands_load(call->arena, &call->sources, &call->operands, &call->runs, error);
+}
+
+bool command_list(Invocation *call, Error *error)
+{
+    const char *label = call->operands.count ? call->operands.items[0] : NULL;
+    RunEntries entries = {0};
+    Error failure = {0};
+    bool ok = open_store(call, STORE_EXISTING, &failure) &&
+              store_list_runs(call->store, call->arena, label, &entries, &failure);
+    if (label && !entries.count && text_ends_with(label, ".db"))
+        return error_input(error, "list takes a label: for that database, give --db %s", label);
+    if (!ok) {
+        *error = failure;
+        return false;
+    }
+    if (label && !entries.count) /* the first says what labels there are */
+        return store_find_run(call->store, label, &(int64_t){0}, error) &&
+               error_input(error, "list takes a label, and %s is one run: use show", label);
+    display_entries(stdout, &entries);
+    return true;
+}
+
+bool command_show(Invocation *call, Error *error)
+{
+    if (!load_run(call, error))
+        return false;
+    display_run(stdout, call->runs.items[0]);
+    return true;
+}
+
+bool command_export(Invocation *call, Error *error)
+{
+    return load_run(call, error) &&
+           call->exporter(stdout, call->arena, call->runs.items[0], &call->warnings, error);
+}
+
+/* A table's commits share a line. */
+static void say_imported(Invocation *call)
+{
+    const Runs *runs = &call->runs;
+    for (size_t first = 0, end = 0; first < runs->count; first = end) {
+        const Run *run = runs->items[first];
+        while (end < runs->count && text_equal(runs->items[end]->label, run->label) &&
+               text_equal(runs->items[end]->source, run->source))
+            end++;
+        if (end - first == 1)
+            say(call, "imported @%" PRId64 " as %s: %zu case%s of %s", run->id, run->label,
+                run->cases.count, plural(run->cases.count), run->source);
+        else
+            say(call, "imported @%" PRId64 " to @%" PRId64 " as %s: %zu runs of %s", run->id,
+                runs->items[end - 1]->id, run->label, end - first, run->source);
+    }
+}
+
+bool command_import(Invocation *call, Error *error)
+{
+    if (!import_read(call->arena, &call->import, &call->sources.hints, &call->operands, &call->runs,
+                     error) ||
+        !open_store(call, STORE_CREATE, error))
+        return false;
+    RunIds added = {0};
+    store_begin(call->store);
+    LIST_EACH (run, &call->runs) {
+        store_add_run(call->store, *run);
+        LIST_PUSH(call->arena, &added, (*run)->id);
+        LIST_EACH (warning, &(*run)->warnings)
+            words_add_once(call->arena, &call->warnings, *warning);
+    }
+    store_review_runs(call->store, call->arena, &added, &call->warnings);
+    if (!store_commit(call->store, error))
+        return false;
+    say_imported(call);
+    return true;
+}
+
+static bool is_same_file(const struct stat *a, const char *path)
+{
+    struct stat b;
+    return stat(path, &b) == 0 && a->st_dev == b.st_dev && a->st_ino == b.st_ino;
+}
+
+/* Finds a wrong path before the target is made. A glob may take in the target itself. */
+static bool add_source(Invocation *call, const char *path, Words *sources, Error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return error_system(error, "%s", path);
+    if (is_same_file(&status, database_of(call))) {
+        LIST_PUSH(call->arena, &call->warnings,
+                  arena_format(call->arena, "passed over %s, which is being merged into", path));
+        return true;
+    }
+    store_close(store_open(path, STORE_EXISTING, error));
+    LIST_PUSH(call->arena, sources, path);
+    return !error->code;
+}
+
+bool command_merge(Invocation *call, Error *error)
+{
+    Words sources = {0};
+    LIST_EACH (path, &call->operands)
+        if (!add_source(call, *path, &sources, error))
+            return false;
+    if (!open_store(call, STORE_CREATE, error))
+        return false;
+    Merged merged = {0};
+    store_begin(call->store);
+    LIST_EACH (path, &sources)
+        store_merge(call->store, *path, call->arena, &merged);
+    store_review_runs(call->store, call->arena, &merged.runs, &call->warnings);
+    if (!store_commit(call->store, error))
+        return false;
+    say(call, "merged %zu file%s into %s: %zu new run%s, %zu new result%s", sources.count,
+        plural(sources.count), database_of(call), merged.new_runs, plural(merged.new_runs),
+        merged.new_results, plural(merged.new_results));
+    return true;
+}
+
+/* Every name is looked up before any run goes, so that "a a~1" means the two that it seems to. */
+bool command_delete(Invocation *call, Error *error)
+{
+    if (!open_store(call, STORE_CHANGE, error))
+        return false;
+    RunIds doomed = {0};
+    LIST_EACH (operand, &call->operands) {
+        int64_t id;
+        if (!store_find_run(call->store, operand_reference(*operand), &id, error))
+            return false;
+        run_ids_add_once(call->arena, &doomed, id);
+    }
+    store_begin(call->store);
+    store_delete_runs(call->store, &doomed);
+    if (!store_commit(call->store, error))
+        return false;
+    LIST_EACH (id, &doomed)
+        say(call, "deleted @%" PRId64, *id);
+    return true;
+}
+
+bool command_check(Invocation *call, Error *error)
+{
+    Inspection inspection = {0};
+    if (!open_store(call, STORE_EXISTING, error) ||
+        !store_check(call->store, call->arena, &inspection, error))
+        return false;
+    if (inspection.faults.count)
+        return error_input(
+            error, "%s is damaged:\n%s\nRestore it from a copy, or delete the runs that are named",
+            database_of(call), words_join(call->arena, &inspection.faults, "\n"));
+    LIST_EACH (remark, &inspection.remarks)
+        say(call, "%s", *remark);
+    say(call, "%s is sound: %zu run%s, %zu result%s", database_of(call), inspection.runs,
+        plural(inspection.runs), inspection.results, plural(inspection.results));
+    return true;
+}

@@ -1,0 +1,127 @@
+/* bench-db: looks after the results database. */
+#include "common/base/text.h"
+#include "common/cli/notice.h"
+#include "db/cli/commands.h"
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as in the usage */
+    size_t least, most;
+    Action *action;
+} Command;
+
+static const Command commands[] = {
+    {"list", "[LABEL]", 0, 1, command_list},
+    {"show", "RUN", 1, 1, command_show},
+    {"import", "[LABEL=]FILE...", 1, SIZE_MAX, command_import},
+    {"export", "RUN", 1, 1, command_export},
+    {"merge", "FILE...", 1, SIZE_MAX, command_merge},
+    {"delete", "RUN...", 1, SIZE_MAX, command_delete},
+    {"check", "no operand", 0, 0, command_check},
+};
+
+static bool read_format(UNUSED Arena *arena, const char *text, void *field, Error *error)
+{
+    static Exporter *const exporters[] = {export_csv, export_gbench};
+    int index = 0;
+    bool ok = option_choose(text, TEXTS("csv", "gbench"), &index, error);
+    *(Exporter **)field = exporters[index];
+    return ok;
+}
+
+static const Option export_options[] = {
+    {"--format", "csv|gbench", read_format, 0,
+     .help = "every sample, to be read back whole (csv), or Google Benchmark's JSON"},
+    {0},
+};
+
+static const char usage[] =
+    "Usage: bench-db list [LABEL]\n"
+    "  or:  bench-db show RUN\n"
+    "  or:  bench-db import [OPTION]... [LABEL=]FILE...\n"
+    "  or:  bench-db export [--format csv|gbench] RUN\n"
+    "  or:  bench-db merge FILE...\n"
+    "  or:  bench-db delete RUN...\n"
+    "  or:  bench-db check\n"
+    "Look after the database of benchmark results. A command that changes it does all of its work\n"
+    "or none.\n"
+    "\n"
+    "A RUN is a label (its newest run), LABEL~1 (the run before that) or @12 (a run's id). import\n"
+    "stores any file or folder that bench-compare reads, and a table as a run for each commit. "
+    "export\n"
+    "prints to standard output. merge adds other databases to this one and joins the shards of "
+    "their\n"
+    "jobs; it is safe to repeat. check reads everything, and says whether it is sound.\n";
+
+static const char examples[] =
+    "  bench-db list nightly\n"
+    "  bench-db show nightly~1\n"
+    "  bench-db import --label nightly --commit 1a2b3c4d --date 2026-03-01 results.json\n"
+    "  bench-db export --format gbench after > after.json\n"
+    "  bench-db merge shards/*.db\n"
+    "  bench-db delete @12 @13\n";
+
+/* With a command it takes only that command's options, and without one, all. */
+static bool parse(Invocation *call, const Command *command, int argc, char **argv,
+                  Arguments *arguments, Error *error)
+{
+    OptionGroup groups[5] = {{"Every command", store_options, &call->sources.database}};
+    OptionGroup *next = groups + 1;
+    if (!command || command->action == command_import) {
+        *next++ = (OptionGroup){"import", import_options, &call->import};
+        *next++ = (OptionGroup){"import of plain tables", hint_options, &call->sources.hints};
+    }
+    if (!command || command->action == command_export)
+        *next = (OptionGroup){"export", export_options, &call->exporter};
+    const Program program = {"bench-db", usage, examples, groups};
+    return options_parse(call->arena, &program, argc, argv, arguments, error);
+}
+
+static const Command *find_command(Arena *arena, const Words *words, Error *error)
+{
+    Words names = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (words->count && text_equal(words->items[0], commands[i].name))
+            return &commands[i];
+        LIST_PUSH(arena, &names, commands[i].name);
+    }
+    if (words->count)
+        error_choice(error, "command", words->items[0], &names);
+    error_input(error, "name a command: %s; --help has the rest", words_join(arena, &names, ", "));
+    return NULL;
+}
+
+static bool run(Invocation *call, int argc, char **argv, Error *error)
+{
+    Arguments arguments;
+    if (!parse(call, NULL, argc, argv, &arguments, error) || arguments.answered)
+        return !error->code;
+    const Command *command = find_command(call->arena, &arguments.operands, error);
+    if (!command)
+        return false;
+    if (!parse(call, command, argc, argv, &arguments, error))
+        return error_locate(error, "%s", command->name);
+    for (size_t i = 1; i < arguments.operands.count; i++)
+        LIST_PUSH(call->arena, &call->operands, arguments.operands.items[i]);
+    /* "--" lets an operand start with a dash */
+    LIST_APPEND(call->arena, &call->operands, &arguments.passed_on);
+    size_t count = call->operands.count;
+    if (count < command->least || count > command->most)
+        return error_input(error, "%s takes %s, but was given %zu", command->name,
+                           command->operands, count);
+    return command->action(call, error);
+}
+
+int main(int argc, char **argv)
+{
+    Invocation call = {.arena = arena_new(), .exporter = export_csv};
+    Error error = {0};
+    if (run(&call, argc, argv, &error)) {
+        LIST_EACH (warning, &call.warnings)
+            notice("warning: %s", *warning);
+    }
+    store_close(call.store);
+    runs_free(&call.runs);
+    arena_free(call.arena);
+    return error_finish(&error, "bench-db");
+}

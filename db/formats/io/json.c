@@ -1,0 +1,219 @@
+#include "db/formats/io/json.h"
+
+#include "common/base/text.h"
+#include "common/base/units.h"
+
+#include <json-c/json.h>
+#include <math.h>
+#include <string.h>
+
+#if JSON_C_VERSION_NUM < (16 << 8) /* Ubuntu 22.04 has 0.15 */
+#define lh_table_head(table) ((table)->head)
+#define lh_entry_next(entry) ((entry)->next)
+#endif
+
+enum { DEEPEST_NESTING = 64, LONGEST_VALUE_BYTES = 256 << 20 };
+
+/* json-c parses each value. Only the punctuation of the two outermost levels is read here. */
+typedef struct {
+    Reader *reader;
+    json_tokener *tokener;
+} Stream;
+
+static bool opens_document(const char *line)
+{
+    line += strspn(line, " \t");
+    return *line == '{' && strchr("\"/", line[1 + strspn(line + 1, " \t\n")]);
+}
+
+static const char *find_document(const char *text)
+{
+    while (*text && !opens_document(text)) {
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
+    }
+    return text;
+}
+
+bool json_head_has(const Head *head, const char *key)
+{
+    size_t length = strlen(key);
+    for (const char *found = find_document(head->text); (found = strstr(found, key)); found++)
+        if (found[-1] == '"' && found[length] == '"' &&
+            found[length + 1 + strspn(found + length + 1, " \t\n")] == ':')
+            return true;
+    return false;
+}
+
+/* The next character that is not white space, which is left unread; '\0' at the end. */
+static char peek(Stream *stream)
+{
+    for (;;) {
+        size_t length;
+        const char *text = input_peek(stream->reader->input, 1, &length);
+        size_t spaces = strspn(text, " \t\n");
+        input_skip(stream->reader->input, spaces);
+        if (spaces < length || !length)
+            return text[spaces];
+    }
+}
+
+static bool accept(Stream *stream, char wanted)
+{
+    if (peek(stream) != wanted)
+        return false;
+    input_skip(stream->reader->input, 1);
+    return true;
+}
+
+static bool fail_expecting(Stream *stream, const char *wanted)
+{
+    return peek(stream) ? reader_fail(stream->reader, "this is not valid JSON: %s expected", wanted)
+                        : reader_fail_cut_off(stream->reader);
+}
+
+static bool parse_value(Stream *stream, Json **value)
+{
+    Reader *reader = stream->reader;
+    enum json_tokener_error fault = json_tokener_continue;
+    json_tokener_reset(stream->tokener);
+    for (size_t total = 0, length; fault == json_tokener_continue; total += length) {
+        const char *text = input_peek(reader->input, 1, &length);
+        if (!length)
+            return reader_fail_cut_off(reader);
+        if (total > LONGEST_VALUE_BYTES)
+            return reader_fail(reader, "one result is longer than the limit of %d MiB",
+                               LONGEST_VALUE_BYTES >> 20);
+        *value = json_tokener_parse_ex(stream->tokener, text, (int)length);
+        fault = json_tokener_get_error(stream->tokener);
+        input_skip(reader->input, json_tokener_get_parse_end(stream->tokener));
+    }
+    if (fault == json_tokener_error_depth)
+        return reader_fail(reader, "the JSON is nested deeper than the limit of %d levels",
+                           DEEPEST_NESTING);
+    return fault == json_tokener_success ||
+           reader_fail(reader, "this is not valid JSON: %s", json_tokener_error_desc(fault));
+}
+
+static bool read_list(Stream *stream, const JsonLayout *layout, void *state)
+{
+    if (!accept(stream, '['))
+        return fail_expecting(stream, "a list of results");
+    while (!accept(stream, ']')) {
+        Json *result = NULL;
+        bool ok = parse_value(stream, &result) && layout->read_result(state, result);
+        json_object_put(result);
+        if (!ok || (!accept(stream, ',') && peek(stream) != ']'))
+            return fail_expecting(stream, "',' or ']'");
+    }
+    return true;
+}
+
+static bool read_member(Stream *stream, const JsonLayout *layout, void *state)
+{
+    Json *key = NULL, *value = NULL;
+    bool ok = parse_value(stream, &key) &&
+              ((json_text(key) && accept(stream, ':')) || fail_expecting(stream, "a key and ':'"));
+    if (ok && text_equal(json_text(key), layout->list))
+        ok = read_list(stream, layout, state);
+    else if (ok && (ok = parse_value(stream, &value)) && layout->read_other)
+        layout->read_other(state, json_text(key), value);
+    json_object_put(key);
+    json_object_put(value);
+    return ok;
+}
+
+/* A log may go on after the results, but more results must not be lost in it. */
+static bool check_rest(Reader *reader)
+{
+    for (const char *line; (line = input_line(reader->input));)
+        if (opens_document(line))
+            return reader_fail(reader, "a second JSON document starts here: put each in a file of "
+                                       "its own, and name their folder");
+    return !reader->error->code;
+}
+
+bool json_read(Reader *reader, const JsonLayout *layout, void *state)
+{
+    Stream stream = {reader, json_tokener_new_ex(DEEPEST_NESTING)};
+    input_skip(reader->input, (size_t)(find_document(reader->head->text) - reader->head->text));
+    bool ok = accept(&stream, '{');
+    while (ok && !accept(&stream, '}'))
+        ok = read_member(&stream, layout, state) && (accept(&stream, ',') || peek(&stream) == '}' ||
+                                                     fail_expecting(&stream, "',' or '}'"));
+    json_tokener_free(stream.tokener);
+    return ok && check_rest(reader);
+}
+
+Json *json_get(Json *object, const char *key)
+{
+    Json *value = NULL;
+    json_object_object_get_ex(object, key, &value);
+    return value;
+}
+
+const char *json_text(Json *value)
+{
+    json_type type = json_object_get_type(value);
+    return type == json_type_array || type == json_type_object ? NULL
+                                                               : json_object_get_string(value);
+}
+
+bool json_is_number(Json *value)
+{
+    json_type type = json_object_get_type(value);
+    return type == json_type_double || type == json_type_int;
+}
+
+double json_number(Json *value)
+{
+    if (json_is_number(value))
+        return json_object_get_double(value);
+    double number;
+    return json_text(value) && parse_number(json_text(value), &number) ? number : NAN;
+}
+
+bool json_is_true(Json *value)
+{
+    return (json_text(value) && strcasecmp(json_text(value), "true") == 0) ||
+           json_number(value) == 1;
+}
+
+JsonWalk json_walk(Json *container)
+{
+    if (json_object_is_type(container, json_type_object))
+        return (JsonWalk){.entry = lh_table_head(json_object_get_object(container))};
+    return (JsonWalk){.array = json_object_is_type(container, json_type_array) ? container : NULL};
+}
+
+bool json_next(JsonWalk *walk)
+{
+    if (walk->entry) {
+        walk->key = lh_entry_k(walk->entry);
+        walk->value = lh_entry_v(walk->entry);
+        walk->entry = lh_entry_next(walk->entry);
+        return true;
+    }
+    if (!walk->array || walk->index == json_object_array_length(walk->array))
+        return false;
+    walk->value = json_object_array_get_idx(walk->array, walk->index++);
+    return true;
+}
+
+Summary json_summary(Json *object, double count)
+{
+    return (Summary){json_number(json_get(object, "median")), json_number(json_get(object, "mean")),
+                     json_number(json_get(object, "stddev")), 0, summary_count(count)};
+}
+
+bool json_read_axes(Reader *reader, Case *c, Json *object)
+{
+    for (JsonWalk each = json_walk(object); json_next(&each) && each.key;) {
+        if (c->axes.count == MOST_AXES)
+            return reader_fail(reader, "%s has more axes than the limit of %d", c->name, MOST_AXES);
+        const char *text = json_text(each.value);
+        axes_add(reader->run->arena, &c->axes, each.key,
+                 text ? text : json_object_to_json_string_ext(each.value, JSON_C_TO_STRING_PLAIN));
+    }
+    return true;
+}

@@ -1,0 +1,229 @@
+/* Our own CSV, both ways. It has a row for each sample or summary, for each case that has neither,
+ * and for each launch that measured nothing. The rows may be sorted in any way. */
+#include "common/base/text.h"
+#include "common/base/units.h"
+#include "db/formats/export.h"
+#include "db/formats/samples/samples_row.h"
+
+#include <math.h>
+
+typedef struct {
+    FILE *out; /* NULL while the rows are only counted */
+    const Run *run;
+    bool *is_described; /* by launch */
+    size_t rows, row_count;
+} Writer;
+
+static void write_row(Writer *writer, SamplesRow row, const Launch *launch)
+{
+    if (launch) {
+        bool *is_described = &writer->is_described[launch - writer->run->launches.items];
+        row.launch = *is_described ? (Launch){.uid = launch->uid} : *launch;
+        *is_described = true;
+    }
+    if (!writer->rows++) {
+        row.run = *writer->run;
+        row.row_count = (double)writer->row_count;
+    }
+    if (writer->out)
+        samples_row_write(writer->out, &row);
+}
+
+static void write_series(Writer *writer, SamplesRow row, const Series *series)
+{
+    const Launch *launches = writer->run->launches.items;
+    row.series = *series;
+    row.series.unit = *series->unit ? series->unit : NULL;
+    LIST_EACH (sample, &series->samples) {
+        row.value = sample->value;
+        row.round = sample->round == NO_ROUND ? NAN : (double)sample->round;
+        write_row(writer, row, &launches[sample->launch]);
+    }
+    row.value = row.round = NAN;
+    LIST_EACH (summary, &series->summaries) {
+        row.median = summary->median;
+        row.mean = summary->mean;
+        row.deviation = summary->deviation;
+        row.count = summary->count;
+        write_row(writer, row, &launches[summary->launch]);
+    }
+}
+
+/* Gives the number of rows. */
+static size_t write_rows(FILE *out, Arena *arena, const Run *run, size_t row_count)
+{
+    Writer writer = {out, run, arena_array(arena, run->launches.count, sizeof(bool)), 0, row_count};
+    LIST_EACH (c, &run->cases) {
+        size_t rows_before = writer.rows;
+        SamplesRow row = samples_row_blank();
+        row.c = **c;
+        LIST_EACH (series, &(*c)->series)
+            write_series(&writer, row, *series);
+        if (writer.rows == rows_before)
+            write_row(&writer, row, NULL);
+    }
+    for (size_t i = 0; i < run->launches.count; i++)
+        if (!writer.is_described[i])
+            write_row(&writer, samples_row_blank(), &run->launches.items[i]);
+    return writer.rows;
+}
+
+bool export_csv(FILE *out, Arena *arena, const Run *run, UNUSED Words *warnings, Error *error)
+{
+    if (!run->cases.count)
+        return error_input(error, "%s has no cases", run->label);
+    samples_row_write_headings(out);
+    write_rows(out, arena, run, write_rows(NULL, arena, run, 0));
+    return true;
+}
+
+static void read_run(Reader *reader, const Run *told)
+{
+    Run *run = reader->run;
+    Arena *arena = run->arena;
+    if (reader->hints->is_import) {
+        run->label = arena_text(arena, told->label);
+        run->source = told->source ? arena_text(arena, told->source) : run->source;
+    }
+    run->uid = arena_text(arena, told->uid);
+    run->job = arena_text(arena, told->job);
+    run->created = arena_text(arena, told->created);
+    run->commit = arena_text(arena, told->commit);
+    run->command = arena_text(arena, told->command);
+    run->dirty = told->dirty;
+    run->paired = told->paired;
+    run->control = told->control;
+    run->incomplete = told->incomplete;
+    LIST_EACH (warning, &told->warnings)
+        words_add_once(arena, &run->warnings, *warning);
+}
+
+static uint32_t read_launch(Run *run, const Launch *told)
+{
+    uint32_t index = run_launch(run, told->uid);
+    Launch *launch = &run->launches.items[index];
+    if (told->started)
+        launch->started = arena_text(run->arena, told->started);
+    properties_set_all(run->arena, &launch->environment, &told->environment);
+    return index;
+}
+
+static Case *read_case(Reader *reader, const Case *told)
+{
+    Run *run = reader->run;
+    Case *c = run_find_case(run, told->name);
+    if (!c && !reader_has_room(reader, run, told->name))
+        return NULL;
+    if (!c)
+        c = run_add_namesake(run, told);
+    case_set_status(run, c, told->status, told->reason);
+    LIST_EACH (note, &told->notes)
+        words_add_once(run->arena, &c->notes, *note);
+    return c;
+}
+
+static bool read_value(Reader *reader, Case *c, const SamplesRow *row, uint32_t launch)
+{
+    Run *run = reader->run;
+    if (row->round < 0 || row->round > INT32_MAX || row->round > floor(row->round))
+        return reader_fail(reader, "its round is %g, which is not a whole number from 0",
+                           row->round);
+    Series *series = reader_series(reader, run, c, row->series.metric,
+                                   row->series.unit ? row->series.unit : UNIT_UNKNOWN);
+    if (!series)
+        return false;
+    series->better = row->series.better;
+    if (isnan(row->count))
+        LIST_PUSH(run->arena, &series->samples,
+                  (Sample){row->value, launch, isnan(row->round) ? NO_ROUND : (int32_t)row->round});
+    else
+        LIST_PUSH(
+            run->arena, &series->summaries,
+            (Summary){row->median, row->mean, row->deviation, launch, summary_count(row->count)});
+    return true;
+}
+
+typedef struct {
+    Reader *reader;
+    size_t heading_count;
+    const size_t *places;
+    size_t rows;
+    double row_count; /* as the file says, or NAN */
+    bool has_run;
+} Loader;
+
+static bool read_row(Loader *loader, Arena *scratch, const Words *cells)
+{
+    Reader *reader = loader->reader;
+    SamplesRow row;
+    if (!record_check(reader, cells, loader->heading_count) ||
+        !samples_row_read(reader, scratch, loader->places, cells, &row))
+        return false;
+    loader->rows++;
+    if (row.run.label && loader->has_run)
+        return reader_fail(reader, "a second run starts here: keep each in a file of its own");
+    if (row.run.label) {
+        loader->has_run = true;
+        loader->row_count = row.row_count;
+        read_run(reader, &row.run);
+    }
+    bool has_value = row.series.metric || !isnan(row.value) || !isnan(row.count);
+    if (has_value && (!row.c.name || !row.series.metric || !row.launch.uid))
+        return reader_fail(reader, "a value needs its name, its metric and its launch");
+    uint32_t launch = row.launch.uid ? read_launch(reader->run, &row.launch) : 0;
+    if (!row.c.name)
+        return true;
+    row.c.benchmark = row.c.benchmark ? row.c.benchmark : row.c.name;
+    Case *c = read_case(reader, &row.c);
+    return c && (!has_value || read_value(reader, c, &row, launch));
+}
+
+static void check_row_count(const Loader *loader)
+{
+    Reader *reader = loader->reader;
+    double rows = (double)loader->rows;
+    reader->run->incomplete |= !loader->has_run || rows < loader->row_count;
+    if (!loader->has_run)
+        reader_warn(reader, "the row with its run_label is gone, and others may be");
+    else if (rows < loader->row_count)
+        reader_warn(reader, "it has only %.0f of the %.0f rows that were exported", rows,
+                    loader->row_count);
+    else if (rows > loader->row_count)
+        reader_warn(reader, "it has %.0f rows, though only %.0f were exported", rows,
+                    loader->row_count);
+}
+
+static bool find_header(const Reader *reader, Header *header)
+{
+    return header_find(reader, TEXTS("run_uid", "name", "metric", "value", "launch"), header);
+}
+
+static bool recognise(const Reader *reader)
+{
+    Header header;
+    return find_header(reader, &header);
+}
+
+static bool read_file(Reader *reader)
+{
+    Header header;
+    find_header(reader, &header);
+    header_skip(reader, &header);
+    Loader loader = {reader, header.headings.count,
+                     samples_row_locate(reader->arena, &header.headings), .row_count = NAN};
+    Run *run = reader->run;
+    run->launches.count = 0; /* the rows say what launches there are */
+    for (bool more = true; more;) {
+        Arena *scratch = arena_new();
+        Words cells;
+        more = record_read(reader, scratch, header.delimiter, &cells) &&
+               (header_is_repeated(&header, &cells) || read_row(&loader, scratch, &cells));
+        arena_free(scratch);
+    }
+    if (!run->launches.count)
+        run_launch(run, NULL);
+    check_row_count(&loader);
+    return !reader->error->code;
+}
+
+const InputFormat samples_csv_format = {"bench-db's CSV", recognise, read_file};

@@ -1,0 +1,215 @@
+#include "db/formats/table/cell.h"
+
+#include "common/base/text.h"
+#include "common/base/units.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+/* The length of the first of the `starts` that `text` has, or 0. */
+static size_t match_start(const char *text, const char *const *starts)
+{
+    for (; *starts; starts++)
+        if (text_starts_with(text, *starts))
+            return strlen(*starts);
+    return 0;
+}
+
+static size_t match_space(const char *text)
+{
+    return match_start(text, TEXTS(" ", "\u00a0", "\u202f", "\u2009"));
+}
+
+static const char *skip_spaces(const char *text)
+{
+    for (size_t length; *text && (length = match_space(text));)
+        text += length;
+    return text;
+}
+
+/* Copies the digits, points and commas of a number, and gives the text after them. Spaces and
+ * apostrophes can only be between thousands, and are dropped. */
+static const char *copy_digits(const char *text, char *digits, size_t size)
+{
+    size_t length = 0;
+    while (*text && length + 1 < size) {
+        if (isdigit((unsigned char)*text) || *text == '.' || *text == ',') {
+            digits[length++] = *text++;
+            continue;
+        }
+        size_t gap = match_space(text) + match_start(text, TEXTS("'", "’"));
+        if (!length || !gap || strspn(text + gap, DIGITS) != 3)
+            break;
+        text += gap;
+    }
+    digits[length] = '\0';
+    return text;
+}
+
+/* Whether `mark` stands only between thousands, as in "1,234,567" or India's "12,34,567". */
+static bool groups_thousands(const char *digits, char mark)
+{
+    size_t group = strspn(digits, DIGITS);
+    if (digits[group] != mark)
+        return !strchr(digits, mark);
+    if (group < 1 || group > 3 || *digits == '0')
+        return false;
+    while (digits[group] == mark) {
+        digits += group + 1;
+        group = strspn(digits, DIGITS);
+        if (group != 3 && !(group == 2 && mark == ',' && digits[group] == mark))
+            return false;
+    }
+    return !strchr(digits, mark);
+}
+
+static bool reads_with(const char *digits, char decimal_mark)
+{
+    return strchr(digits, decimal_mark) == strrchr(digits, decimal_mark) &&
+           groups_thousands(digits, decimal_mark == '.' ? ',' : '.');
+}
+
+static size_t match_exponent(const char *text)
+{
+    if (*text != 'e' && *text != 'E')
+        return 0;
+    size_t start = text[1] == '-' || text[1] == '+' ? 2 : 1, length = strspn(text + start, DIGITS);
+    return length && length <= 3 ? start + length : 0;
+}
+
+/* Fills in the cell from the number that starts `text`, and gives the text after it, or NULL. */
+static const char *read_figures(const char *text, Decimal decimal, Cell *cell)
+{
+    char digits[48], *plain = cell->plain;
+    size_t minus = match_start(text, TEXTS("-", "−"));
+    text = copy_digits(text + minus + (*text == '+'), digits, sizeof digits);
+    bool as_point = reads_with(digits, '.'), as_comma = reads_with(digits, ',');
+    size_t exponent = match_exponent(text);
+    if (!as_point && !as_comma)
+        return NULL;
+    cell->kind = CELL_NUMBER;
+    if (as_point != as_comma) {
+        decimal = cell->shows = as_point ? DECIMAL_POINT : DECIMAL_COMMA;
+    } else if (strpbrk(digits, ".,") && (exponent || decimal == DECIMAL_UNKNOWN)) {
+        decimal = cell->shows = strchr(digits, '.') ? DECIMAL_POINT : DECIMAL_COMMA;
+        cell->kind = exponent ? CELL_NUMBER : CELL_AMBIGUOUS;
+    }
+    if (minus)
+        *plain++ = '-';
+    for (const char *c = digits; *c; c++)
+        if (isdigit((unsigned char)*c))
+            *plain++ = *c;
+        else if (*c == (decimal == DECIMAL_COMMA ? ',' : '.'))
+            *plain++ = '.';
+    memcpy(plain, text, exponent);
+    return parse_number(cell->plain, &cell->number) ? text + exponent : NULL;
+}
+
+/* "(-25%)" or "(1.3x)" */
+static bool is_change(const char *text)
+{
+    if (*text != '(')
+        return false;
+    text += 1 + match_start(text + 1, TEXTS("+", "-", "−"));
+    size_t digits = strspn(text, DIGITS ".,");
+    return digits && text_is_among(skip_spaces(text + digits), TEXTS("%)", "x)", "×)"));
+}
+
+/* `text` follows the ±: "0.1", "0.1 ms" or "2%". */
+static double read_spread(const char *text, Decimal decimal, const Cell *cell)
+{
+    Cell spread = {.unit = cell->unit};
+    const char *rest = read_figures(skip_spaces(text), decimal, &spread);
+    if (!rest || cell->number == 0)
+        return 0;
+    rest = skip_spaces(rest);
+    if (*rest == '%')
+        return fabs(spread.number) / 100;
+    if (!unit_parse(rest, &spread.unit))
+        spread.unit = cell->unit;
+    return fabs(spread.number * spread.unit.scale / (cell->number * cell->unit.scale));
+}
+
+/* What may follow a number: its unit, and a spread or a change. */
+static bool read_unit(const char *text, Decimal decimal, Cell *cell)
+{
+    char spelling[64] = "";
+    text = skip_spaces(text);
+    size_t length = 0, sign = 0;
+    while (text[length] && !is_change(text + length) &&
+           !(sign = match_start(text + length, TEXTS("±", "+/-", "+-"))))
+        length++;
+    cell->has_aside = text[length];
+    const char *spread = sign ? text + length + sign : NULL;
+    if (sign && !length) {
+        text = skip_spaces(text + sign);
+        text = skip_spaces(text + strspn(text, DIGITS ".,"));
+        text = skip_spaces(text + (*text == '%'));
+        length = strlen(text);
+    }
+    if (length >= sizeof spelling)
+        return false;
+    const char *trimmed = text_trim(memcpy(spelling, text, length));
+    if (*trimmed && !unit_parse(text_equal(trimmed, "min") ? "minutes" : trimmed, &cell->unit))
+        return false;
+    cell->spread = spread ? read_spread(spread, decimal, cell) : 0;
+    return true;
+}
+
+static CellKind kind_of_word(const char *text)
+{
+    if (text_is_among(text, TEXTS("", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan",
+                                  "-nan", "inf", "+inf", "-inf", "infinity", "null", "none",
+                                  "#div/0!", "#value!", "#num!", "#ref!")))
+        return CELL_MISSING;
+    if (text_is_among(text, TEXTS("skip", "skipped", "unsupported", "not supported")))
+        return CELL_SKIPPED;
+    if (text_is_among(text, TEXTS("fail", "failed", "error", "oom", "out of memory", "timeout",
+                                  "crash", "crashed")))
+        return CELL_FAILED;
+    return CELL_TEXT;
+}
+
+Cell cell_parse(const char *text, Decimal decimal)
+{
+    Cell cell = {.unit = NO_UNIT};
+    const char *rest = read_figures(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
+    if (rest && read_unit(rest, decimal, &cell))
+        return cell;
+    return (Cell){.kind = kind_of_word(text), .number = NAN, .unit = NO_UNIT};
+}
+
+bool cell_is_numeric(const Cell *cell)
+{
+    return cell->kind == CELL_NUMBER || cell->kind == CELL_AMBIGUOUS;
+}
+
+double cell_step(const Cell *cell)
+{
+    const char *point = strchr(cell->plain, '.');
+    size_t places = point && !strpbrk(point, "eE") ? strlen(point + 1) : 0;
+    return places ? pow(10, -(double)places) : 0;
+}
+
+double cell_number(const Reader *reader, const char *text, char delimiter)
+{
+    /* These programs do not group digits, so a lone mark is the decimal one, unless it is a comma
+     * that had to be quoted. */
+    Cell cell = cell_parse(text, reader->hints->decimal);
+    if (cell.kind == CELL_AMBIGUOUS && delimiter == ',')
+        cell = cell_parse(text, DECIMAL_POINT);
+    return *cell.unit.base ? NAN : cell.number;
+}
+
+bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number)
+{
+    *number = cell_number(reader, text, delimiter);
+    if (delimiter == ' ' && strchr(text, ',') &&
+        cell_parse(text, reader->hints->decimal).kind == CELL_AMBIGUOUS)
+        return reader_fail(reader, CELL_AMBIGUOUS_FORMAT, text);
+    return !isnan(*number) || kind_of_word(text) == CELL_MISSING ||
+           reader_fail(reader, "'%s' is not a number", text);
+}

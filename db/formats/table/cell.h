@@ -1,0 +1,43 @@
+/* What one cell of a table holds, as people and spreadsheets write numbers. */
+#ifndef DB_FORMATS_TABLE_CELL_H
+#define DB_FORMATS_TABLE_CELL_H
+
+#include "db/formats/reader.h"
+
+typedef enum {
+    CELL_TEXT,
+    CELL_NUMBER,
+    CELL_AMBIGUOUS, /* "1,234", where the decimal mark is unknown */
+    CELL_MISSING,   /* "", "-", "n/a", "NaN" */
+    CELL_SKIPPED,
+    CELL_FAILED, /* "OOM", "timeout" */
+} CellKind;
+
+#define CELL_AMBIGUOUS_FORMAT                                                                    \
+    "the mark in '%s' may be the decimal one, or stand between thousands: give --decimal point " \
+    "or --decimal comma"
+
+typedef struct {
+    CellKind kind;
+    double number;
+    char plain[64]; /* the number as C writes it, with the digits that it was given */
+    Decimal shows;  /* the decimal mark that this cell proves, or if it is ambiguous, has */
+    Unit unit;
+    bool has_aside; /* a spread or a change follows the number */
+    double spread;  /* as a share of the number; 0 if none is given */
+} Cell;
+
+/* "1,234.5", "1 234,5", "0.4 ms", "1.2 ± 0.1 µs", "0.9 ms (-25%)". `decimal` settles only what
+ * the cell does not. */
+Cell cell_parse(const char *text, Decimal decimal);
+bool cell_is_numeric(const Cell *cell);
+/* What its last decimal place is worth, or 0 if it has none. */
+double cell_step(const Cell *cell);
+
+/* A cell that a program wrote as a number, though a spreadsheet may have saved it since; or NAN. */
+double cell_number(const Reader *reader, const char *text, char delimiter);
+/* Likewise, but only a missing number is NAN: text is an error, and so is "1,234" in text that no
+ * spreadsheet saved, whose delimiter is a space. */
+bool cell_read_number(Reader *reader, const char *text, char delimiter, double *number);
+
+#endif

@@ -1,0 +1,94 @@
+#include "db/formats/table/column_values.h"
+
+#include "common/base/text.h"
+#include "common/base/units.h"
+#include "db/formats/table/cell.h"
+
+bool heading_names_spread(const Heading *heading)
+{
+    return heading_has(heading, TEXTS("min", "max", "std", "stddev", "stdev", "sd", "err", "error",
+                                      "p5", "p90", "p95", "p99"));
+}
+
+/* How strong a claim a column has to be the time, rather than some other metric in seconds. */
+enum { CLAIM_OTHER_STATISTIC, CLAIM_NAMED, CLAIM_MEAN, CLAIM_PLAIN, CLAIM_MEDIAN };
+
+static int claim_to_time(const Column *column)
+{
+    const Heading *heading = &column->heading;
+    if (heading_names_spread(heading) || heading_has(heading, TEXTS("total", "sum")))
+        return CLAIM_OTHER_STATISTIC;
+    if (heading_has(heading, TEXTS("median", "med", "p50")))
+        return CLAIM_MEDIAN;
+    if (heading->words.count == (size_t)heading_names_time(heading) ||
+        heading_has(heading, TEXTS("real", "wall")))
+        return CLAIM_PLAIN;
+    return heading_has(heading, TEXTS("mean", "avg", "average")) ? CLAIM_MEAN : CLAIM_NAMED;
+}
+
+/* The best claim among one side's columns of this unit, and how many make it. */
+static int best_claim(const Columns *columns, const Column *model, size_t *rivals)
+{
+    int best = -1;
+    LIST_EACH (column, &columns->all) {
+        if (column->role != ROLE_VALUE || column->side != model->side ||
+            !text_equal(column->heading.unit.base, model->heading.unit.base))
+            continue;
+        int claim = claim_to_time(column);
+        *rivals = claim > best ? 1 : *rivals + (claim == best);
+        best = claim > best ? claim : best;
+    }
+    return best;
+}
+
+/* Columns with an equal claim, such as cublas_ms and triton_ms, are variants of one case. */
+static void name_metric(Arena *arena, const Columns *columns, Column *column)
+{
+    size_t rivals = 0;
+    int claim = claim_to_time(column);
+    bool leads = claim == best_claim(columns, column, &rivals);
+    const char *base = column->heading.unit.base;
+    const char *stem = words_join(arena, &column->heading.words, "_");
+    bool is_time =
+        text_equal(base, UNIT_SECONDS) || (!*base && heading_names_time(&column->heading));
+    if (leads && rivals > 1)
+        column->variant = *stem && *base ? stem : column->title;
+    if (leads && is_time && claim != CLAIM_PLAIN && claim != CLAIM_NAMED)
+        column->statistic = stem;
+    if (leads && is_time)
+        column->metric = METRIC_TIME;
+    else if (!leads || (rivals == 1 && *stem && *base))
+        column->metric = *stem && !text_equal(stem, METRIC_TIME) ? stem : column->title;
+}
+
+void columns_name_metrics(Arena *arena, Columns *columns)
+{
+    LIST_EACH (column, &columns->all)
+        if (column->role == ROLE_VALUE)
+            name_metric(arena, columns, column);
+}
+
+/* Only values count as evidence: an axis may hold "3,3" or "1.10" in any locale. Where there is
+ * none, spreadsheets use semicolons because their decimal mark is a comma. */
+Decimal columns_settle_decimal(const Columns *columns, const Sheet *sheet)
+{
+    bool proved[3] = {false}, suggested[3] = {false};
+    LIST_EACH (row, &sheet->rows) {
+        LIST_EACH (column, &columns->all) {
+            if (column->role != ROLE_VALUE)
+                continue;
+            Cell cell = cell_parse(record_cell(&row->cells, column->index), DECIMAL_UNKNOWN);
+            (cell.kind == CELL_AMBIGUOUS ? suggested : proved)[cell.shows] = true;
+        }
+    }
+    if (proved[DECIMAL_POINT] && proved[DECIMAL_COMMA])
+        return DECIMAL_UNKNOWN;
+    if (proved[DECIMAL_POINT] || proved[DECIMAL_COMMA])
+        return proved[DECIMAL_POINT] ? DECIMAL_POINT : DECIMAL_COMMA;
+    if (sheet->header.delimiter == ';')
+        return suggested[DECIMAL_POINT] ? DECIMAL_UNKNOWN : DECIMAL_COMMA;
+    bool only_commas = suggested[DECIMAL_COMMA] && !suggested[DECIMAL_POINT];
+    return suggested[DECIMAL_COMMA] && (sheet->header.delimiter != ',' || !only_commas)
+               ? DECIMAL_UNKNOWN
+               : DECIMAL_POINT;
+}

@@ -1,0 +1,21 @@
+/* How far a plain table's times can be trusted, by their digits and by the spreads that it gives.
+ */
+#ifndef DB_FORMATS_TABLE_PRECISION_H
+#define DB_FORMATS_TABLE_PRECISION_H
+
+#include "db/formats/table/cell.h"
+
+/* Start from {.arena = arena}. */
+typedef struct {
+    Arena *arena;
+    double finest_step; /* in seconds, of all cells: a spreadsheet writes 0.400 as 0.4 */
+    LIST(struct StatedSpread) spreads;
+} Precision;
+
+/* Call it for each cell that is added to a series. */
+void precision_observe(Precision *precision, Run *run, Series *series, const Cell *cell, Unit unit);
+
+/* Notes coarse steps on their cases, and makes a summary of each lone value that has a spread. */
+void precision_apply(const Precision *precision, const Runs *sides);
+
+#endif

@@ -1,0 +1,228 @@
+#include "db/store/jobs.h"
+
+#include "common/base/digest.h"
+#include "common/base/text.h"
+#include "db/store/sql.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+static Value sql_size(size_t size)
+{
+    return sql_integer((int64_t)size);
+}
+
+static const char *commit_or_none(const char *commit)
+{
+    return commit ? commit : "none";
+}
+
+void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t shards)
+{
+    Query *row = SQL_QUERY(store,
+                           "SELECT shards, label, git_commit, sweep, command FROM run"
+                           " WHERE job = ? AND sweep NOT NULL",
+                           sql_text(run->job));
+    while (sql_next(store, row)) {
+        size_t stored_shards = sql_column_size(row, 0);
+        const char *commit = sql_column_text(row, 2);
+        if (stored_shards != shards)
+            error_input(&store->error, "%s holds this job cut into %zu shard%s, not %zu",
+                        store->path, stored_shards, plural(stored_shards), shards);
+        else if (text_equal(sql_column_text(row, 1), run->label) &&
+                 !text_equal(commit, run->commit))
+            error_input(&store->error, "%s holds this job at another commit: %s is at %s, not %s",
+                        store->path, run->label, commit_or_none(commit),
+                        commit_or_none(run->commit));
+        else if (!text_equal(sql_column_text(row, 3), sweep))
+            error_input(&store->error,
+                        "%s holds this job as another sweep: the cases, sides, files or ways of "
+                        "measuring differ.\nThere: %s\nHere:  %s",
+                        store->path, sql_column_text(row, 4), run->command);
+    }
+}
+
+void sql_check_device(Store *store, int64_t run)
+{
+    if (SQL_RUN(store,
+                "SELECT count(DISTINCT json_extract(environment, '$." ENV_DEVICE "')) FROM run"
+                " JOIN run_launch ON run = run.id JOIN launch ON launch.id = launch"
+                " WHERE run.id = ? AND sweep NOT NULL",
+                sql_integer(run)) > 1)
+        error_input(
+            &store->error,
+            "%s would hold one run that was measured partly on a GPU and partly on the CPU. "
+            "Measure the rest on a machine like the first",
+            store->path);
+}
+
+void sql_settle_run(Store *store, int64_t run)
+{
+    SQL_RUN(store,
+            "UPDATE run SET complete = shards = (SELECT total(complete) FROM shard WHERE run = ?1)"
+            " WHERE id = ?1 AND shards NOT NULL",
+            sql_integer(run));
+}
+
+/* Locks one byte of the file, far beyond its end and SQLite's own locks. That writes nothing, and
+ * ends with the process however it dies. Where files cannot be locked, nobody is refused. */
+static bool claim_piece(Store *store, const char *run_uid, size_t shard)
+{
+    const uint64_t span = UINT64_C(1) << 60;
+    struct flock byte = {.l_type = F_WRLCK,
+                         .l_start = (off_t)(span + (hash_text(run_uid) + shard) % span),
+                         .l_len = 1};
+    if (!store->claims)
+        store->claims = fopen(store->path, "r+e");
+    return !store->claims || fcntl(fileno(store->claims), F_OFD_SETLK, &byte) == 0 ||
+           errno != EAGAIN;
+}
+
+ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
+{
+    Digest identity = {0};
+    digest_add_text(&identity, run->job);
+    digest_add_text(&identity, run->label);
+    run->uid = arena_text(run->arena, digest_text(identity).text);
+    run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
+    sql_check_kinship(store, run, piece->sweep, piece->shard.count);
+    if (!claim_piece(store, run->uid, piece->shard.number))
+        error_input(&store->error,
+                    "another bench-run is still measuring this into %s: let it finish, or stop it",
+                    store->path);
+    return (ShardState)SQL_RUN(store,
+                               "SELECT CASE WHEN complete THEN ? ELSE ? END FROM shard"
+                               " WHERE run = ? AND number = ?",
+                               sql_integer(SHARD_COMPLETE), sql_integer(SHARD_BEGUN),
+                               sql_integer(run->id), sql_size(piece->shard.number));
+}
+
+void store_begin_piece(Store *store, Run *run, const Piece *piece)
+{
+    if (store_find_piece(store, run, piece) != SHARD_ABSENT)
+        return;
+    if (!run->id) {
+        store_add_run(store, run);
+        SQL_RUN(store, "UPDATE run SET sweep = ?, shards = ? WHERE id = ?", sql_text(piece->sweep),
+                sql_size(piece->shard.count), sql_integer(run->id));
+    }
+    SQL_RUN(store,
+            "INSERT INTO shard (run, number, attempt, command, complete) VALUES (?, ?, ?, ?, 0)",
+            sql_integer(run->id), sql_size(piece->shard.number), sql_text(piece->attempt),
+            sql_text(run->command));
+}
+
+void store_complete_piece(Store *store, const Run *run, const Piece *piece)
+{
+    SQL_RUN(store,
+            "UPDATE shard SET complete = 1, attempt = ? WHERE run = ? AND number = ?"
+            " AND NOT complete",
+            sql_text(piece->attempt), sql_integer(run->id), sql_size(piece->shard.number));
+    sql_settle_run(store, run->id);
+}
+
+/* A shard that was merged from elsewhere has no command. */
+#define INTERRUPTED_SHARDS                                                       \
+    " FROM runs JOIN shard USING (run) WHERE age = 0 AND NOT shard.complete AND" \
+    " shard.command NOT NULL"
+
+const char *store_interrupted_job(Store *store, Arena *arena, const char *label)
+{
+    return sql_finish_text(
+        store, arena,
+        SQL_QUERY(store, "SELECT job" INTERRUPTED_SHARDS " AND label = ?", sql_text(label)));
+}
+
+bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Error *error)
+{
+    *found = (Interruption){0};
+    bool is_any_running = false;
+    Query *row = sql_query(store,
+                           "SELECT job, number, shard.command,"
+                           " (SELECT uid FROM run WHERE id = shard.run)" INTERRUPTED_SHARDS
+                           " ORDER BY run DESC, number",
+                           NULL);
+    while (sql_next(store, row)) {
+        size_t shard = sql_column_size(row, 1);
+        if (found->job)
+            continue;
+        if (claim_piece(store, sql_column_text(row, 3), shard))
+            *found = (Interruption){sql_column_copy(arena, row, 0), shard,
+                                    sql_column_copy(arena, row, 2)};
+        else
+            is_any_running = true;
+    }
+    return sql_check(store, error) &&
+           (found->job ||
+            error_input(error, "%s holds no interrupted run to resume%s", store->path,
+                        is_any_running ? ", only one that a bench-run is still measuring" : ""));
+}
+
+Holdings store_tally_cases(Store *store, Arena *arena, const Run *run)
+{
+    Holdings holdings = {0};
+    Query *row = SQL_QUERY(store,
+                           "SELECT name, status FROM result"
+                           " JOIN bench_case ON bench_case.id = result.bench_case WHERE run = ?",
+                           sql_integer(run->id));
+    while (sql_next(store, row)) {
+        const char *name = sql_column_text(row, 0);
+        Status status = status_from_name(sql_column_text(row, 1));
+        Tally *tally = map_get(&holdings.tallies, name);
+        if (!tally) {
+            LIST_PUSH(arena, &holdings.names, name = arena_text(arena, name));
+            map_put(arena, &holdings.tallies, name, tally = ARENA_NEW(arena, Tally));
+        }
+        tally->launches++;
+        tally->status = status > tally->status ? status : tally->status;
+    }
+    return holdings;
+}
+
+/* Shards' numbers as people write them: "2-4, 7". */
+typedef struct {
+    Text text;
+    size_t count;
+} Ranges;
+
+/* Adds the numbers between two others, if there are any. */
+static void add_between(Ranges *ranges, size_t below, size_t above)
+{
+    if (below + 1 >= above)
+        return;
+    text_separate(&ranges->text, ", ");
+    text_printf(&ranges->text, "%zu", below + 1);
+    if (below + 2 < above)
+        text_printf(&ranges->text, "-%zu", above - 1);
+    ranges->count += above - below - 1;
+}
+
+const char *store_describe_lack(Store *store, Arena *arena, int64_t run)
+{
+    Value id = sql_integer(run);
+    size_t shards = (size_t)SQL_RUN(store, "SELECT shards FROM run WHERE id = ?", id), last = 0;
+    if (shards < 2)
+        return NULL;
+    Ranges missing = {text_new(arena), 0}, begun = {text_new(arena), 0};
+    Query *row =
+        SQL_QUERY(store, "SELECT number, complete FROM shard WHERE run = ? ORDER BY number", id);
+    while (sql_next(store, row)) {
+        size_t number = sql_column_size(row, 0);
+        add_between(&missing, last, number);
+        if (!sqlite3_column_int(row, 1))
+            add_between(&begun, number - 1, number + 1);
+        last = number;
+    }
+    add_between(&missing, last, shards + 1);
+
+    Text lack = text_new(arena);
+    if (missing.count)
+        text_printf(&lack, "shard%s %s of %zu %s missing", plural(missing.count),
+                    missing.text.bytes, shards, missing.count == 1 ? "is" : "are");
+    if (begun.count)
+        text_printf(&lack, "%sshard%s %s of %zu %s unfinished", missing.count ? ", and " : "",
+                    plural(begun.count), begun.text.bytes, shards, begun.count == 1 ? "is" : "are");
+    const char *job =
+        sql_finish_text(store, arena, SQL_QUERY(store, "SELECT job FROM run WHERE id = ?", id));
+    return lack.length ? arena_format(arena, "job %s: %s", job, lack.bytes) : NULL;
+}

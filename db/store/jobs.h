@@ -1,0 +1,59 @@
+/* Runs that are measured piece by piece: in shards, or again after an interruption.
+ *
+ * Such a run is known by its job and its label, so every piece finds it, in any database. A piece
+ * joins it only if both are of one sweep and one commit. A job that is not cut is shard 1 of 1. */
+#ifndef DB_STORE_JOBS_H
+#define DB_STORE_JOBS_H
+
+#include "db/store/store.h"
+
+typedef struct {
+    size_t number, count; /* `number` is from 1 */
+} Shard;
+
+/* What one bench-run measures of its job. */
+typedef struct {
+    const char *sweep; /* a fingerprint of all that the whole job measures */
+    Shard shard;
+    const char *attempt; /* unique to this bench-run */
+} Piece;
+
+typedef enum { SHARD_ABSENT, SHARD_BEGUN, SHARD_COMPLETE } ShardState;
+
+/* What is stored of one case in one run. */
+typedef struct {
+    size_t launches;
+    Status status; /* the gravest */
+} Tally;
+
+typedef struct {
+    Words names; /* of a run's cases */
+    Map tallies; /* by name */
+} Holdings;
+
+/* These go between store_begin and store_commit. */
+
+/* Sets the uid of a run that has a job, and its id if it is stored. The piece is then this store's
+ * until it closes. Fails if another has it, or if the job is stored with another sweep or commit.
+ */
+ShardState store_find_piece(Store *store, Run *run, const Piece *piece);
+/* Likewise, and adds the run and the shard where they are new. */
+void store_begin_piece(Store *store, Run *run, const Piece *piece);
+void store_complete_piece(Store *store, const Run *run, const Piece *piece);
+/* The job of the label's newest run, if it is incomplete and was begun here; or else NULL. */
+const char *store_interrupted_job(Store *store, Arena *arena, const char *label);
+Holdings store_tally_cases(Store *store, Arena *arena, const Run *run);
+/* "job j: shards 2-4, 7 of 8 are missing", or NULL if the run has all, or is not cut. */
+const char *store_describe_lack(Store *store, Arena *arena, int64_t run);
+
+typedef struct {
+    const char *job;
+    size_t shard;
+    const char *command; /* to show, and never to run: the database may be anyone's */
+} Interruption;
+
+/* The shard that was last left unfinished here, unless a later run has taken its label. One that is
+ * still being measured does not count. */
+bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Error *error);
+
+#endif

@@ -1,0 +1,86 @@
+/* The store's insides: statements and their values. Only db/store*.c includes this.
+ *
+ * Errors are sticky. After the first, every call here does nothing and every query is empty, until
+ * sql_check collects it. Code can therefore read straight down, and check once at its end. */
+#ifndef DB_STORE_SQL_H
+#define DB_STORE_SQL_H
+
+#include "common/model/terms.h"
+#include "db/store/store.h"
+
+#include <sqlite3.h>
+#include <stdio.h>
+
+/* migrations[N] is a script that takes a database from format N to the next. */
+typedef struct {
+    const unsigned char *const *migrations;
+    int64_t newest;
+} Schema;
+extern const Schema store_schema;
+
+Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *error);
+
+struct Store {
+    Arena *arena;
+    const char *path;
+    const Schema *schema;
+    sqlite3 *database;
+    FILE *claims;                         /* the same file, for locks of our own; may be NULL */
+    Map statements;                       /* prepared once, by their text */
+    bool (*is_interrupted)(Error *error); /* may be NULL */
+    Error error;
+};
+
+typedef sqlite3_stmt Query;
+
+typedef struct {
+    enum { VALUE_END, VALUE_NULL, VALUE_INTEGER, VALUE_REAL, VALUE_TEXT } kind;
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    };
+} Value;
+
+Value sql_integer(int64_t integer);
+Value sql_real(double real);      /* NaN is NULL */
+Value sql_text(const char *text); /* NULL is NULL; the text must last until the query ends */
+
+/* Starts a query with a value for each "?". Its text must be a literal. */
+#define SQL_QUERY(store, text, ...) sql_query(store, text, (const Value[]){__VA_ARGS__, {0}})
+Query *sql_query(Store *store, const char *text, const Value *values);
+/* Moves to the next row. A query must be read until this is false. */
+bool sql_next(Store *store, Query *query);
+
+/* Runs a statement, and gives the first column of its last row, or 0. */
+#define SQL_RUN(store, text, ...) sql_finish(store, SQL_QUERY(store, text, __VA_ARGS__))
+int64_t sql_finish(Store *store, Query *query);
+/* Likewise, where the values that follow the given ones are the first columns of `row`, which may
+ * be another store's. */
+#define SQL_RUN_WITH_ROW(store, text, row, ...) \
+    sql_run_with_row(store, text, row, (const Value[]){__VA_ARGS__, {0}})
+int64_t sql_run_with_row(Store *store, const char *text, Query *row, const Value *values);
+/* Likewise for text, which is copied; or NULL. */
+const char *sql_finish_text(Store *store, Arena *arena, Query *query);
+/* Runs statements that take no values. */
+void sql_script(Store *store, const char *text);
+
+/* These give NULL and NAN for SQL's NULL. The text lasts until the next row. */
+const char *sql_column_text(Query *query, int column);
+double sql_column_real(Query *query, int column);
+const char *sql_column_copy(Arena *arena, Query *query, int column);
+size_t sql_column_size(Query *query, int column); /* 0 for NULL */
+
+/* Ends any transaction: commits it, or after an error undoes it and hands the error over. */
+bool sql_check(Store *store, Error *error);
+
+/* What measuring a shard and merging one have in common, from store_jobs.c. */
+
+/* Fails if the run's job is stored with another sweep, number of shards or commit. */
+void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t shards);
+/* Fails if a job's run has launches on both a GPU and the host, which --device auto can cause. */
+void sql_check_device(Store *store, int64_t run);
+/* Marks a run complete if all of its shards are. */
+void sql_settle_run(Store *store, int64_t run);
+
+#endif

@@ -1,0 +1,222 @@
+/* Opening the database, and bringing its format up to date.
+ *
+ * It keeps SQLite's rollback journal rather than a write-ahead log: at rest it is then one file,
+ * which can be copied, and read from a read-only place. */
+#include "db/store/sql.h"
+
+#include "common/cli/notice.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { APPLICATION_ID = 0x42436d70 /* "BCmp" */ };
+enum { PAUSE_MILLISECONDS = 5, SILENCE_MILLISECONDS = 1500, PATIENCE_MINUTES = 10 };
+
+/* The build turns each file in db/store/schema into a list of bytes. */
+static const unsigned char *const migrations[] = {
+    (const unsigned char[]){
+#include "db/store/schema/1.sql.inc"
+    },
+};
+const Schema store_schema = {migrations, COUNT_OF(migrations)};
+
+const Option store_options[] = {
+    {"--db", "FILE", option_text, 0, .help = "the database ($BENCH_DB, or else bench.db)"},
+    {0},
+};
+
+const char *store_path(const char *given)
+{
+    const char *from_environment = getenv("BENCH_DB");
+    return given ? given : from_environment && *from_environment ? from_environment : "bench.db";
+}
+
+/* The format version. An empty file, which a kill at the very start leaves, is format 0.
+ * Call it inside a transaction. */
+static int64_t read_version(Store *store)
+{
+    int64_t application = sql_finish(store, sql_query(store, "PRAGMA application_id", NULL));
+    int64_t version = sql_finish(store, sql_query(store, "PRAGMA user_version", NULL));
+    int64_t tables =
+        sql_finish(store, sql_query(store, "SELECT count(*) FROM sqlite_master", NULL));
+    if (application == APPLICATION_ID ? version < 1 : application || version || tables)
+        error_input(&store->error,
+                    "%s is some other program's database, and was left untouched. Name another "
+                    "file with --db",
+                    store->path);
+    else if (version > store->schema->newest)
+        error_input(&store->error,
+                    "%s is in format %d, and this bench-compare reads up to format %d: upgrade it",
+                    store->path, (int)version, (int)store->schema->newest);
+    return version;
+}
+
+static bool migrate(Store *store, Error *error)
+{
+    const Schema *schema = store->schema;
+    store_begin(store);
+    /* Another program may have done it while we waited for our turn. */
+    for (int64_t version = read_version(store); !store->error.code && version < schema->newest;) {
+        sql_script(store, (const char *)schema->migrations[version++]);
+        sql_script(store, arena_format(store->arena,
+                                       "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                       APPLICATION_ID, (int)version));
+    }
+    return store_commit(store, error);
+}
+
+static void disconnect(Store *store)
+{
+    for (Query *query; store->database && (query = sqlite3_next_stmt(store->database, NULL));)
+        sqlite3_finalize(query);
+    sqlite3_close(store->database);
+    store->statements = (Map){0};
+}
+
+/* Reading leaves an old file as it is: it may be read-only, or in use by an older release. What is
+ * brought up to date is a private copy, which SQLite removes when it is closed. */
+static bool migrate_copy(Store *store, Error *error)
+{
+    sqlite3 *copy;
+    int code = sqlite3_open("", &copy);
+    if (code == SQLITE_OK) {
+        sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->database, "main");
+        code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+        sqlite3_backup_finish(backup);
+    }
+    disconnect(store);
+    store->database = copy;
+    return code == SQLITE_DONE
+               ? migrate(store, error)
+               : error_environment(
+                     error, "%s is in an older format, and no copy of it could be made to read: %s",
+                     store->path, sqlite3_errstr(code));
+}
+
+void store_heed(Store *store, bool (*is_interrupted)(Error *error))
+{
+    store->is_interrupted = is_interrupted;
+}
+
+/* Unlike SQLite's own handler, this can be interrupted: but not at once, since the last finished
+ * case is still worth a short wait. */
+static int wait_for_turn(void *context, int pauses)
+{
+    Store *store = context;
+    int waited_milliseconds = pauses * PAUSE_MILLISECONDS;
+    if (waited_milliseconds >= SILENCE_MILLISECONDS && store->is_interrupted &&
+        store->is_interrupted(&store->error))
+        return false;
+    if (waited_milliseconds == SILENCE_MILLISECONDS)
+        notice("waiting up to %d minutes for %s, which another program is using", PATIENCE_MINUTES,
+               store->path);
+    bool was_signalled =
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_MILLISECONDS * 1000000L}, NULL) != 0;
+    return waited_milliseconds < PATIENCE_MINUTES * 60 * 1000 &&
+           (store->is_interrupted || !was_signalled);
+}
+
+/* Sets errno to what is wrong with the file's folder, if anything is. */
+static void blame_folder(Arena *arena, const char *file)
+{
+    int reason = errno;
+    if (access(arena_slice(arena, file, (size_t)(strrchr(file, '/') + 1 - file)), W_OK) == 0)
+        errno = reason;
+}
+
+static bool connect(Store *store, StoreMode mode, Error *error)
+{
+    struct stat status;
+    if (mode != STORE_CREATE && stat(store->path, &status) != 0)
+        return errno != ENOENT ? error_system(error, "%s", store->path)
+                               : error_input(error,
+                                             "there is no database at %s: bench-run makes one, "
+                                             "and --db names another",
+                                             store->path);
+    /* Readers too open for writing, where they may: one must undo what a killed writer began. The
+     * "./" keeps SQLite from taking ":memory:" or "file:x" as anything but a file's name. */
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    const char *file =
+        arena_format(store->arena, "%s%s", *store->path == '/' ? "" : "./", store->path);
+    if (sqlite3_open_v2(file, &store->database, flags, NULL) != SQLITE_OK) {
+        errno = sqlite3_system_errno(store->database);
+        /* SQLite's second try, without creating it, hides why the first one failed. */
+        if (errno == ENOENT && mode == STORE_CREATE)
+            blame_folder(store->arena, file);
+        return error_system(error, "cannot open the database %s", store->path);
+    }
+    sqlite3_busy_handler(store->database, wait_for_turn, store);
+    return true;
+}
+
+static bool prepare(Store *store, StoreMode mode, Error *error)
+{
+    sql_script(store, "BEGIN");
+    int64_t version = read_version(store);
+    if (!sql_check(store, error))
+        return false;
+    if (version < store->schema->newest &&
+        !(mode == STORE_EXISTING ? migrate_copy(store, error) : migrate(store, error)))
+        return false;
+    /* Foreign keys only now, or a migration that rebuilds a table would delete all that refers to
+     * it. A run is read once, front to back, and a small cache that is reused beats a large cold
+     * one; a writer whose cache overflows shuts the readers out until it commits. */
+    sql_script(store, mode == STORE_EXISTING
+                          ? "PRAGMA foreign_keys = ON; PRAGMA cache_size = -256"
+                          : "PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536");
+    return sql_check(store, error);
+}
+
+/* SQLite's memory statistics put every allocation, of every connection, behind one lock. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
+Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *error)
+{
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_sqlite);
+    Arena *arena = arena_new();
+    Store *store = ARENA_NEW(arena, Store);
+    store->arena = arena;
+    store->path = arena_text(arena, path);
+    store->schema = schema;
+    if (connect(store, mode, error) && prepare(store, mode, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+Store *store_open(const char *path, StoreMode mode, Error *error)
+{
+    return sql_open(path, mode, &store_schema, error);
+}
+
+void store_close(Store *store)
+{
+    if (!store)
+        return;
+    disconnect(store);
+    if (store->claims) /* only now, since closing a file drops SQLite's locks on it too */
+        fclose(store->claims);
+    arena_free(store->arena);
+}
+
+void store_begin(Store *store)
+{
+    /* IMMEDIATE waits for its turn. A plain BEGIN would fail at its first write, if another
+     * program had written since its first read. */
+    sql_script(store, "BEGIN IMMEDIATE");
+}
+
+bool store_commit(Store *store, Error *error)
+{
+    return sql_check(store, error);
+}

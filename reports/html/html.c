@@ -1,0 +1,320 @@
+/* report.html: one file that needs nothing else. page.js only adds sorting and filtering. */
+#include "reports/reports.h"
+
+#include "reports/layout/findings.h"
+#include "reports/layout/grid.h"
+#include "reports/layout/phrases.h"
+#include "reports/layout/ranking.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_HIGHLIGHTS = 5, UNFOLDED_SWEEPS = 6, MOST_METHODS = 20 };
+
+static const unsigned char style[] = {
+#include "reports/html/page.css.inc"
+};
+static const unsigned char script[] = {
+#include "reports/html/page.js.inc"
+};
+
+typedef struct {
+    FILE *out;
+    Arena *arena;
+    const Gallery *gallery;
+    const Comparison *comparison;
+    size_t number; /* of the comparison, to keep its anchors apart from the others' */
+    Footnotes footnotes;
+} Page;
+
+static void put_escaped(const Page *page, const char *text)
+{
+    for (text = text_visible(page->arena, text); *text; text++)
+        if (strchr("<>&\"'", *text))
+            fprintf(page->out, "&#%d;", *text);
+        else
+            putc(*text, page->out);
+}
+
+/* Writes `markup` with each "$" replaced by the next argument, a string, which stays text both
+ * between tags and in a quoted attribute. */
+static void put(const Page *page, const char *markup, ...)
+{
+    va_list arguments;
+    va_start(arguments, markup);
+    for (; *markup; markup++)
+        if (*markup == '$')
+            put_escaped(page, va_arg(arguments, const char *));
+        else
+            putc(*markup, page->out);
+    va_end(arguments);
+}
+
+/* A paragraph, unless `text` is NULL. */
+static void put_remark(const Page *page, const char *text)
+{
+    if (text)
+        put(page, "<p>$</p>\n", text);
+}
+
+/* A name may be folded after each slash. */
+static void put_name(const Page *page, const char *name)
+{
+    for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
+        put(page, "$/<wbr>", arena_slice(page->arena, name, (size_t)(slash - name)));
+    put(page, "$", name);
+}
+
+/* As an image, a plot can neither run a script nor share an id with another. */
+static void put_plot(const Page *page, const Plot *plot)
+{
+    const Drawing *drawing = plot->picture.drawing;
+    put(page, "<div class='plot$'><img alt='$'", drawing->width > USUAL_WIDTH ? " wide" : "",
+        drawing->title);
+    fprintf(page->out, " width='%.0f' height='%.0f' src=\"data:image/svg+xml,", drawing->width,
+            drawing->height);
+    for (const unsigned char *c = (const unsigned char *)plot->picture.svg.bytes; *c; c++)
+        if (*c == '\n' || *c == '\t')
+            putc(' ', page->out);
+        else if (*c > '~' || strchr("\"#%&<>", *c))
+            fprintf(page->out, "%%%02X", *c);
+        else
+            putc(*c, page->out);
+    fputs("\"></div>\n", page->out);
+}
+
+static void put_plots(const Page *page, PlotKind kind)
+{
+    LIST_EACH (plot, &page->gallery->plots)
+        if (plot->comparison == page->comparison && plot->kind == kind)
+            put_plot(page, plot);
+}
+
+static const char *column_class(const Column *column)
+{
+    static const char *const classes[] = {
+        [COLUMN_LABEL] = "name",        [COLUMN_VALUE] = "value",     [COLUMN_CHANGE] = "change",
+        [COLUMN_INTERVAL] = "interval", [COLUMN_VERDICT] = "verdict", [COLUMN_RATE] = "rate",
+        [COLUMN_CAUSE] = "cause",
+    };
+    return classes[column->kind];
+}
+
+static void put_note_marks(Page *page, const Row *row)
+{
+    Marks marks = footnotes_mark(page->arena, &page->footnotes, row);
+    LIST_EACH (mark, &marks)
+        fprintf(page->out, " <a class='mark' href='#note-%zu-%zu'>%zu</a>", page->number, *mark,
+                *mark);
+}
+
+static void put_cell(Page *page, const Column *column, Cell cell, const Row *row)
+{
+    put(page, "<td class='$'", column_class(column));
+    if (isfinite(cell.number))
+        fprintf(page->out, " data-key='%.9g'", cell.number);
+    put(page, ">");
+    if (column->kind == COLUMN_LABEL)
+        put_name(page, cell.text);
+    else
+        put(page, "$", cell.text);
+    if (column->kind == COLUMN_VERDICT)
+        put_note_marks(page, row);
+}
+
+static void put_table(Page *page, const Grid *grid, const Rows *rows)
+{
+    put(page, "<table>\n<thead><tr>");
+    LIST_EACH (column, grid)
+        put(page, "<th scope='col' class='$'>$", column_class(column), column->heading);
+    put(page, "</thead>\n<tbody>\n");
+    for (size_t i = 0; i < rows->count; i++) {
+        put(page, "<tr class='$'>", verdict_name(rows->items[i]->verdict));
+        LIST_EACH (column, grid)
+            put_cell(page, column, column->cells[i], rows->items[i]);
+        put(page, "\n");
+    }
+    put(page, "</tbody></table>\n");
+}
+
+static void put_highlight(Page *page, const Highlight *highlight)
+{
+    put(page, "<h3>$</h3>\n", highlight_heading(page->arena, highlight));
+    if (highlight->gives_reasons) {
+        put(page, "<ul class='reasons $'>\n", verdict_name(highlight->verdict));
+        LIST_EACH (row, &highlight->rows)
+            put(page, "<li><code>$</code><br>$\n", phrase_row(page->arena, *row),
+                words_join(page->arena, &(*row)->notes, "; "));
+        put(page, "</ul>\n");
+        return;
+    }
+    Grid grid = grid_of_highlights(page->arena, page->comparison, &highlight->rows);
+    put(page, "<div class='highlight'>");
+    put_table(page, &grid, &highlight->rows);
+    put(page, "</div>\n");
+}
+
+static void put_sweeps(const Page *page)
+{
+    Sweeps sweeps = ranking_sweeps(page->arena, page->comparison);
+    if (!sweeps.count)
+        return;
+    put(page, "<h3>Sweeps, worst first</h3>\n<div class='sweeps'>\n");
+    for (size_t i = 0; i < sweeps.count; i++) {
+        const Plot *plot = gallery_find(page->gallery, sweeps.items[i]);
+        if (i == UNFOLDED_SWEEPS)
+            fprintf(page->out, "</div><details><summary>%zu more</summary><div class='sweeps'>\n",
+                    sweeps.count - i);
+        put(page, "<figure><figcaption><code>$</code><br>$</figcaption>\n",
+            phrase_sweep(page->arena, sweeps.items[i]), sweeps.items[i]->summary);
+        if (plot)
+            put_plot(page, plot);
+        put(page, "</figure>\n");
+    }
+    put(page, sweeps.count > UNFOLDED_SWEEPS ? "</div></details>\n" : "</div>\n");
+    put_plots(page, PLOT_MULTIPLES);
+}
+
+/* They stay hidden unless the script runs. */
+static void put_filters(const Page *page)
+{
+    const Comparison *comparison = page->comparison;
+    put(page, "<div class='filters' hidden>"
+              "<input type='search' placeholder='Filter by name' aria-label='Filter by name'>\n");
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (comparison->tally[verdict])
+            put(page, "<label class='$'><input type='checkbox' value='$' checked>$</label>\n",
+                verdict_name(verdict), verdict_name(verdict),
+                phrase_verdicts(&comparison->rows, verdict));
+    put(page, "<output></output></div>\n");
+}
+
+static void put_rows(Page *page, const Rows *ranked)
+{
+    Section section = section_of_rows(page->comparison->sorted ? page->comparison->rows : *ranked);
+    Grid grid = grid_build(page->arena, page->comparison, &section);
+    fprintf(page->out, "<h3 id='rows-%zu'>All rows</h3>\n<div class='rows'>\n", page->number);
+    put_filters(page);
+    put_table(page, &grid, &section.rows);
+    put(page, "</div>\n<ol class='notes'>\n");
+    for (size_t i = 0; i < page->footnotes.notes.count; i++) {
+        fprintf(page->out, "<li id='note-%zu-%zu'>", page->number, i + 1);
+        put(page, "$\n", page->footnotes.notes.items[i]);
+    }
+    put(page, "</ol>\n");
+}
+
+/* The one table of all rows has no headings to name the variants and timers. */
+static void put_methods(const Page *page)
+{
+    Words methods = {0};
+    Sections sections = sections_divide(page->arena, page->comparison);
+    for (size_t i = 0; i < sections.count && methods.count < MOST_METHODS; i++) {
+        const Section *section = &sections.items[i];
+        const char *method = section_method(page->arena, section);
+        if (*method)
+            words_add_once(page->arena, &methods,
+                           arena_format(page->arena, "%s%s: %s",
+                                        section->rows.items[0]->subject->benchmark,
+                                        section->benchmark ? "" : " and others", method));
+    }
+    if (methods.count)
+        put(page, "<p class='notes'>$$\n", words_join(page->arena, &methods, " · "),
+            methods.count < MOST_METHODS ? "" : " …");
+}
+
+static void put_opening(const Page *page)
+{
+    const Comparison *comparison = page->comparison;
+    const char *machine = phrase_machine(page->arena, comparison->after.run);
+    put(page, "<p class='basis'><code>$</code> → <code>$</code>: $$$.", comparison->before.label,
+        comparison->after.label, phrase_basis(page->arena, comparison), *machine ? "; on " : "",
+        machine);
+    fprintf(page->out, " <a href='#rows-%zu'>All&nbsp;rows</a>\n<div class='tally'>", page->number);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (comparison->tally[verdict])
+            fprintf(page->out, "<span class='%s' style='flex:%zu' title='%zu %s'></span>",
+                    verdict_name(verdict), comparison->tally[verdict], comparison->tally[verdict],
+                    phrase_verdicts(&comparison->rows, verdict));
+    put(page, "</div>\n");
+    LIST_EACH (warning, &comparison->warnings)
+        put(page, "<p class='warning'><b>Warning:</b> $\n", *warning);
+}
+
+static void put_comparison(Page *page, bool one_of_several)
+{
+    const Comparison *comparison = page->comparison;
+    Rows ranked = ranking_rows(page->arena, &comparison->rows);
+    Highlights highlights = ranking_highlights(page->arena, &ranked, MOST_HIGHLIGHTS);
+    put(page, "<section>\n");
+    if (one_of_several)
+        put(page, "<h2>$: $</h2>\n", comparison->after.label,
+            phrase_tally(page->arena, comparison));
+    put_opening(page);
+    LIST_EACH (highlight, &highlights)
+        put_highlight(page, highlight);
+    put_remark(page, phrase_doubt(page->arena, comparison));
+    put(page, "<div class='overview'>\n");
+    put_plots(page, PLOT_OVERVIEW);
+    put_plots(page, PLOT_SAMPLES);
+    put(page, "</div>\n");
+    put_remark(page, gallery_omissions(page->arena, page->gallery, comparison));
+    put_sweeps(page);
+    put_rows(page, &ranked);
+    put_methods(page);
+    put(page, "</section>\n");
+}
+
+static void put_side(const Page *page, const Side *side)
+{
+    put(page, "<div><code>$</code><p>$<p>$\n", side->label, phrase_origin(page->arena, side->run),
+        phrase_machine(page->arena, side->run));
+    Properties environment = environment_of(page->arena, side->run);
+    if (environment.count) {
+        put(page, "<details><summary>Environment</summary><dl>\n");
+        LIST_EACH (property, &environment)
+            put(page, "<dt>$<dd>$\n", property->key, property->value);
+        put(page, "</dl></details>");
+    }
+    put(page, "</div>\n");
+}
+
+static void put_setup(const Page *page, const Findings *findings)
+{
+    Sides sides = findings_sides(page->arena, findings);
+    Words commands = findings_commands(page->arena, findings);
+    put(page, "<section><h3>What was measured</h3>\n<div class='sides'>\n");
+    LIST_EACH (side, &sides)
+        put_side(page, *side);
+    put(page, "</div>\n<h3>To repeat it</h3>\n<pre>");
+    LIST_EACH (command, &commands)
+        put(page, "$\n", *command);
+    put(page, "</pre></section>\n");
+}
+
+static bool save_html(Draft draft, const Findings *findings, const Gallery *gallery,
+                      UNUSED Error *error)
+{
+    Page page = {.out = draft.stream, .arena = arena_new(), .gallery = gallery};
+    const char *headline = phrase_headline(page.arena, findings);
+    put(&page,
+        "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
+        "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
+        "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; img-src data:; "
+        "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>$</title>\n",
+        headline);
+    fprintf(page.out, "<style>\n%s</style>\n", (const char *)style);
+    put(&page, "<main>\n<h1>$</h1>\n", headline);
+    LIST_EACH (comparison, &findings->comparisons) {
+        page.comparison = *comparison;
+        page.number++;
+        page.footnotes = (Footnotes){0};
+        put_comparison(&page, findings->comparisons.count > 1);
+    }
+    put_setup(&page, findings);
+    fprintf(page.out, "</main>\n<script>\n%s</script>\n", (const char *)script);
+    arena_free(page.arena);
+    return true;
+}
+
+const Format html_format = {.file = "report.html", .save = save_html};

@@ -1,0 +1,258 @@
+#include "reports/layout/phrases.h"
+
+#include "common/base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+const char *phrase_headline(Arena *arena, const Findings *findings)
+{
+    Text text = text_new(arena);
+    LIST_EACH (comparison, &findings->comparisons) {
+        text_separate(&text, "; ");
+        if (findings->comparisons.count > 1)
+            text_printf(&text, "%s: ", (*comparison)->after.label);
+        text_add(&text, phrase_tally(arena, *comparison));
+    }
+    return text.bytes;
+}
+
+/* "slower" only if every such row is a time or a rate; else "worse" covers them all. */
+const char *phrase_verdicts(const Rows *rows, Verdict verdict)
+{
+    LIST_EACH (row, rows)
+        if ((*row)->verdict == verdict && !unit_is_duration((*row)->unit) &&
+            !unit_is_rate((*row)->unit))
+            return verdict_word(verdict, (*row)->unit);
+    return verdict_word(verdict, UNIT_SECONDS);
+}
+
+const char *phrase_tally(Arena *arena, const Comparison *comparison)
+{
+    Text text = text_new(arena);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (comparison->tally[verdict]) {
+            text_separate(&text, ", ");
+            text_printf(&text, "%zu %s", comparison->tally[verdict],
+                        phrase_verdicts(&comparison->rows, verdict));
+        }
+    }
+    return text.bytes;
+}
+
+static const char *phrase_evidence(Arena *arena, const Comparison *comparison)
+{
+    static const char *const kinds[] = {
+        [EVIDENCE_PAIRED] = "paired rounds",
+        [EVIDENCE_LAUNCHES] = "several launches a side",
+        [EVIDENCE_SAMPLES] = "one process's samples",
+        [EVIDENCE_SUMMARY] = "one process's summary",
+        [EVIDENCE_SINGLE] = "single values",
+    };
+    Words seen = {0};
+    LIST_EACH (row, &comparison->rows)
+        if ((*row)->evidence != EVIDENCE_NONE)
+            words_add_once(arena, &seen, kinds[(*row)->evidence]);
+    return words_join(arena, &seen, ", ");
+}
+
+const char *phrase_basis(Arena *arena, const Comparison *comparison)
+{
+    Text text = text_new(arena);
+    if (comparison->geomean_rows > 1)
+        text_printf(&text, "geometric mean of %s %s%% over %zu rows; ", comparison->geomean_metric,
+                    format_change(comparison->geomean).text, comparison->geomean_rows);
+    text_printf(&text, "threshold %g%%", 100 * comparison->threshold);
+    size_t exempt = 0;
+    LIST_EACH (row, &comparison->rows)
+        exempt += (*row)->threshold != comparison->threshold;
+    if (exempt)
+        text_printf(&text, " (another for %zu row%s)", exempt, plural(exempt));
+    const char *evidence = phrase_evidence(arena, comparison);
+    if (*evidence)
+        text_printf(&text, "; from %s", evidence);
+    return text.bytes;
+}
+
+/* A row's first note is about its verdict. */
+const char *phrase_doubt(Arena *arena, const Comparison *comparison)
+{
+    Groups by_note = {0};
+    LIST_EACH (row, &comparison->rows)
+        if ((*row)->verdict == VERDICT_INCONCLUSIVE && (*row)->notes.count)
+            groups_add(arena, &by_note, (*row)->notes.items[0], *row);
+    const Rows *most = NULL;
+    LIST_EACH (rows, &by_note.lists)
+        if (!most || (*rows)->count > most->count)
+            most = *rows;
+    if (!most)
+        return NULL;
+    size_t total = comparison->tally[VERDICT_INCONCLUSIVE];
+    const char *share =
+        most->count < total ? arena_format(arena, " (%zu of %zu)", most->count, total) : "";
+    return arena_format(arena, "Inconclusive%s: %s", share, most->items[0]->notes.items[0]);
+}
+
+/* Our own times are shortened to the minute. A file's are shown as it gave them. */
+static void add_date(Text *text, const char *date)
+{
+    if (strlen(date) == strlen("2026-03-01T14:05:09Z") && date[10] == 'T' && date[19] == 'Z')
+        text_printf(text, "%.10s %.5s UTC", date, date + 11);
+    else
+        text_add(text, date);
+}
+
+const char *phrase_origin(Arena *arena, const Run *run)
+{
+    Text text = text_new(arena);
+    if (run->id)
+        text_printf(&text, "run @%" PRId64, run->id);
+    if (run->source) {
+        text_separate(&text, " of ");
+        text_add(&text, run->source);
+    }
+    if (run->created) {
+        text_separate(&text, ", ");
+        add_date(&text, run->created);
+    }
+    if (run->commit) {
+        bool is_hash = !run->commit[strspn(run->commit, "0123456789abcdef")];
+        text_separate(&text, ", ");
+        text_printf(&text, "commit %.*s%s", is_hash ? 8 : (int)strlen(run->commit), run->commit,
+                    run->dirty ? " with changes" : "");
+    }
+    return text.bytes;
+}
+
+Properties environment_of(Arena *arena, const Run *run)
+{
+    Properties environment = {0};
+    LIST_EACH (launch, &run->launches)
+        LIST_EACH (property, &launch->environment)
+            if (!properties_get(&environment, property->key))
+                LIST_PUSH(arena, &environment, *property);
+    return environment;
+}
+
+double environment_number(const Run *run, const char *key)
+{
+    const char *text = run_environment(run, key);
+    double number;
+    return text && parse_number(text, &number) && number > 0 ? number : NAN;
+}
+
+const char *phrase_machine(Arena *arena, const Run *run)
+{
+    Text text = text_new(arena);
+    const char *gpu = run_environment(run, ENV_GPU), *cpu = run_environment(run, ENV_CPU);
+    const char *driver = run_environment(run, ENV_DRIVER);
+    double peak = environment_number(run, ENV_PEAK_BANDWIDTH);
+    if (text_equal(run_environment(run, ENV_DEVICE), "host"))
+        text_printf(&text, "the CPU, not a GPU: %s", cpu ? cpu : "an unknown model");
+    else if (gpu || cpu)
+        text_add(&text, gpu ? gpu : cpu);
+    if (!isnan(peak))
+        text_printf(&text, " (peak %s)", format_value(peak, UNIT_BYTES_PER_SECOND).text);
+    if (driver) {
+        text_separate(&text, ", ");
+        text_printf(&text, "driver %s", driver);
+    }
+    Properties environment = environment_of(arena, run);
+    LIST_EACH (property, &environment) {
+        const char *key = property->key;
+        if (text_ends_with(key, ENV_VERSION_SUFFIX)) {
+            text_separate(&text, ", ");
+            text_printf(&text, "%.*s %s", (int)(strlen(key) - strlen(ENV_VERSION_SUFFIX)), key,
+                        property->value);
+        }
+    }
+    if (text_equal(run_environment(run, ENV_CACHE), "cold"))
+        text_add(&text, ", cold cache");
+    return text.bytes;
+}
+
+const char *phrase_axes(Arena *arena, const Axes *axes)
+{
+    Text text = text_new(arena);
+    LIST_EACH (axis, axes) {
+        text_separate(&text, " ");
+        text_printf(&text, "%s=%s", axis->name, axis->text);
+    }
+    return text.bytes;
+}
+
+const char *phrase_verdict(Arena *arena, const Row *row)
+{
+    const char *word = verdict_word(row->verdict, row->unit);
+    bool has_direction = row->verdict == VERDICT_IMPROVED || row->verdict == VERDICT_REGRESSED;
+    if (has_direction && fabs(row_harm(row)) >= log(FACTOR_FROM))
+        return arena_format(arena, "%s %s", row_magnitude(row).text, word);
+    return word;
+}
+
+const char *phrase_with_metric(Arena *arena, const char *name, const Row *row)
+{
+    return text_equal(row->metric, METRIC_TIME) ? name
+                                                : arena_format(arena, "%s (%s)", name, row->metric);
+}
+
+const char *phrase_sweep(Arena *arena, const Sweep *sweep)
+{
+    const char *name =
+        arena_format(arena, "%s%s%s", sweep->benchmark, sweep->fixed.count ? " " : "",
+                     phrase_axes(arena, &sweep->fixed));
+    return phrase_with_metric(arena, name, sweep->rows.items[0]);
+}
+
+const char *phrase_row(Arena *arena, const Row *row)
+{
+    return phrase_with_metric(arena, row->subject->name, row);
+}
+
+static bool is_shared(const Rows *rows, const Case *subject, const Axis *axis)
+{
+    LIST_EACH (row, rows) {
+        const Case *other = (*row)->subject;
+        const Axis *theirs = axes_find(&other->axes, axis->name);
+        if (text_equal(other->benchmark, subject->benchmark) &&
+            !(theirs && text_equal(theirs->text, axis->text)))
+            return false;
+    }
+    return true;
+}
+
+/* A word explains itself, and so needs no axis name. */
+const char *phrase_apart(Arena *arena, const Rows *rows, const Case *subject)
+{
+    Text name = text_new(arena);
+    text_add(&name, subject->benchmark);
+    LIST_EACH (axis, &subject->axes) {
+        if (is_shared(rows, subject, axis))
+            continue;
+        if (isnan(axis->number))
+            text_printf(&name, " %s", axis->text);
+        else
+            text_printf(&name, " %s=%s", axis->name, axis_display(arena, axis));
+    }
+    return name.bytes;
+}
+
+static const char *character_start(const char *byte, int direction)
+{
+    while ((*byte & 0xc0) == 0x80)
+        byte += direction;
+    return byte;
+}
+
+/* The ends are measured in bytes, since no character is wider than it is long. */
+const char *phrase_shorten(Arena *arena, const char *text, size_t columns)
+{
+    text = text_visible(arena, text);
+    size_t length = strlen(text);
+    if (length <= 4 * columns && text_width(text) <= columns)
+        return text;
+    const char *head_end = character_start(text + columns / 2, -1);
+    const char *tail = character_start(text + length - (columns - 1) / 2, +1);
+    return arena_format(arena, "%.*s…%s", (int)(head_end - text), text, tail);
+}

@@ -1,0 +1,189 @@
+#include "reports/layout/sections.h"
+
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
+
+static bool is_fixed(const Rows *rows, const Axis *axis)
+{
+    LIST_EACH (row, rows) {
+        const Axis *other = axes_find(&(*row)->subject->axes, axis->name);
+        if (!other || !text_equal(other->text, axis->text))
+            return false;
+    }
+    return true;
+}
+
+static Section new_section(Arena *arena, Rows rows, const char *benchmark)
+{
+    Section section = {.rows = rows, .benchmark = benchmark};
+    if (!benchmark)
+        return section;
+    LIST_EACH (row, &rows) {
+        LIST_EACH (axis, &(*row)->subject->axes) {
+            if (axes_find(&section.fixed, axis->name) ||
+                words_contain(&section.varying, axis->name))
+                continue;
+            if (is_fixed(&rows, axis))
+                LIST_PUSH(arena, &section.fixed, *axis);
+            else
+                LIST_PUSH(arena, &section.varying, axis->name);
+        }
+    }
+    /* Two cases can have the same axes and differ only in name, such as by a suffix. */
+    return section.varying.count || rows.count == 1 ? section : (Section){.rows = rows};
+}
+
+/* Adds `first` and `second` as "a", or as "a → b" where they differ. Either may be NULL. */
+static void add_both(Text *text, const char *first, const char *second)
+{
+    if (!first && !second)
+        return;
+    text_separate(text, ", ");
+    if (first && second && !text_equal(first, second))
+        text_printf(text, "%s → %s", first, second);
+    else
+        text_add(text, first ? first : second);
+}
+
+/* What the rows of a section say of one side: the one value that they all give, if there is one. */
+static const char *common_text(const Rows *rows, bool after, size_t field)
+{
+    const char *common = NULL;
+    LIST_EACH (row, rows) {
+        const Case *c = after ? (*row)->after.source : (*row)->before.source;
+        const char *text = c ? *(const char *const *)((const char *)c + field) : NULL;
+        if (text && common && !text_equal(text, common))
+            return NULL;
+        common = text ? text : common;
+    }
+    return common;
+}
+
+const char *section_method(Arena *arena, const Section *section)
+{
+    const Rows *rows = &section->rows;
+    Text text = text_new(arena);
+    if (!text_equal(rows->items[0]->metric, METRIC_TIME))
+        text_add(&text, rows->items[0]->metric);
+    if (!axes_find(&rows->items[0]->subject->axes, AXIS_VARIANT))
+        add_both(&text, common_text(rows, false, offsetof(Case, variant)),
+                 common_text(rows, true, offsetof(Case, variant)));
+    size_t length = text.length;
+    if (text_equal(rows->items[0]->metric, METRIC_TIME))
+        add_both(&text, common_text(rows, false, offsetof(Case, timer)),
+                 common_text(rows, true, offsetof(Case, timer)));
+    if (text.length > length)
+        text_add(&text, " timer");
+    return text.bytes;
+}
+
+const char *section_title(Arena *arena, const Section *section)
+{
+    if (!section->benchmark)
+        return "";
+    if (section->rows.count == 1)
+        return section->rows.items[0]->subject->name;
+    return arena_format(arena, "%s%s%s", section->benchmark, section->fixed.count ? " " : "",
+                        phrase_axes(arena, &section->fixed));
+}
+
+static const char *timer_of(const Row *row)
+{
+    const Case *c =
+        row->after.source && row->after.source->timer ? row->after.source : row->subject;
+    return c->timer;
+}
+
+/* Times from different timers do not belong in one column. A row that was never timed stays with
+ * the row above it, and a sweep is never cut: the heading then names no timer. */
+static Groups group_by_timer(Arena *arena, const Rows *rows, const Map *sweep_continues)
+{
+    Groups groups = {0};
+    const char *timer = NULL;
+    for (size_t i = 0; i < rows->count && !timer; i++)
+        timer = timer_of(rows->items[i]);
+    LIST_EACH (row, rows) {
+        if (timer_of(*row) && !map_get(sweep_continues, (*row)->subject->name))
+            timer = timer_of(*row);
+        groups_add(arena, &groups, timer ? timer : "", *row);
+    }
+    return groups;
+}
+
+static bool same_benchmark(const Row *a, const Row *b)
+{
+    return text_equal(a->subject->benchmark, b->subject->benchmark) &&
+           text_equal(a->metric, b->metric);
+}
+
+static bool same_method(Arena *arena, const Section *a, const Section *b)
+{
+    Section first = {.rows = {a->rows.items, 1, 1}};
+    return text_equal(a->rows.items[0]->metric, b->rows.items[0]->metric) &&
+           text_equal(section_method(arena, &first), section_method(arena, b));
+}
+
+/* A table for each benchmark that has one row would be all headings: neighbours share one. */
+static void add_section(Arena *arena, Sections *sections, Section section)
+{
+    Section *last = sections->count ? &sections->items[sections->count - 1] : NULL;
+    if (last && section.rows.count == 1 && (!last->benchmark || last->rows.count == 1) &&
+        same_method(arena, last, &section)) {
+        *last = (Section){.rows = last->rows};
+        LIST_PUSH(arena, &last->rows, section.rows.items[0]);
+    } else {
+        LIST_PUSH(arena, sections, section);
+    }
+}
+
+static Sections divide_by_metric(Arena *arena, const Rows *rows)
+{
+    Groups groups = {0};
+    LIST_EACH (row, rows)
+        groups_add(arena, &groups, (*row)->metric, *row);
+    Sections sections = {0};
+    LIST_EACH (group, &groups.lists)
+        LIST_PUSH(arena, &sections, new_section(arena, **group, NULL));
+    return sections;
+}
+
+Sections sections_divide(Arena *arena, const Comparison *comparison)
+{
+    const Rows *rows = &comparison->rows;
+    if (comparison->sorted)
+        return divide_by_metric(arena, rows);
+    Map sweep_continues = {0};
+    LIST_EACH (sweep, &comparison->sweeps)
+        for (size_t i = 1; i < (*sweep)->rows.count; i++)
+            map_put(arena, &sweep_continues, (*sweep)->rows.items[i]->subject->name, *sweep);
+
+    Sections sections = {0};
+    for (size_t start = 0, end = 0; start < rows->count; start = end) {
+        while (end < rows->count && same_benchmark(rows->items[start], rows->items[end]))
+            end++;
+        Rows benchmark = {rows->items + start, end - start, end - start};
+        Groups groups = group_by_timer(arena, &benchmark, &sweep_continues);
+        LIST_EACH (group, &groups.lists)
+            add_section(arena, &sections,
+                        new_section(arena, **group, rows->items[start]->subject->benchmark));
+    }
+    return sections;
+}
+
+Sections section_split(Arena *arena, const Section *section, const char *axis_name)
+{
+    Groups groups = {0};
+    LIST_EACH (row, &section->rows) {
+        const Axis *axis = axes_find(&(*row)->subject->axes, axis_name);
+        groups_add(arena, &groups, axis ? axis->text : "", *row);
+    }
+    Sections parts = {0};
+    LIST_EACH (group, &groups.lists)
+        LIST_PUSH(arena, &parts, new_section(arena, **group, section->benchmark));
+    return parts;
+}
+
+Section section_of_rows(Rows rows)
+{
+    return (Section){.rows = rows, .headless = true};
+}

@@ -1,0 +1,214 @@
+#include "reports/plots/plot_axis.h"
+
+#include "common/base/numbers.h"
+#include "common/base/text.h"
+#include "reports/layout/phrases.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Labels have three digits, which cannot tell apart the ticks of a narrower range than this. */
+static const double NARROWEST = 0.06;
+/* Rulers end here, so that no difference or product of their ends overflows. */
+static const double LARGEST = 1e100;
+
+enum { WIDEST_SIZE = 14 };
+
+void extent_add(Extent *extent, double value)
+{
+    if (isfinite(value)) {
+        value = fmax(-LARGEST, fmin(value, LARGEST));
+        *extent = (Extent){fmin(extent->low, value), fmax(extent->high, value)};
+    }
+}
+
+void extent_add_change(Extent *extent, const Row *row)
+{
+    double margin = 1 + fmax(1.5 * row->threshold, 0.005);
+    extent_add(extent, margin);
+    extent_add(extent, 1 / margin);
+    if (!isnan(row->ratio)) {
+        extent_add(extent, fmax(row->low, row->ratio / 2));
+        extent_add(extent, fmin(row->high, row->ratio * 2));
+    }
+}
+
+/* How far along a value lies, with no regard for the ends. */
+static double fraction(const Ruler *ruler, double value)
+{
+    if (!ruler->logarithmic)
+        return (value - ruler->from) / (ruler->to - ruler->from);
+    return (log(fmax(value, DBL_MIN)) - log(ruler->from)) / log(ruler->to / ruler->from);
+}
+
+double ruler_place(const Ruler *ruler, double value)
+{
+    return isnan(value) ? NAN : fmax(0, fmin(fraction(ruler, value), 1));
+}
+
+/* Leaves `margin`, a fraction of the extent, at each end. */
+static Ruler new_ruler(Extent extent, bool logarithmic, double margin)
+{
+    if (extent.low > extent.high)
+        extent = (Extent){1, 1};
+    logarithmic = logarithmic && extent.low >= 1 / LARGEST;
+    double low = logarithmic ? log(extent.low) : extent.low;
+    double high = logarithmic ? log(extent.high) : extent.high;
+    double size = logarithmic ? 1 : fmax(fabs(low), fabs(high));
+    double span = high - low, least = size >= 1 / LARGEST ? NARROWEST * size : 2;
+    double spare = fmax(margin * span, (least - span) / 2);
+    if (logarithmic)
+        return (Ruler){exp(low - spare), exp(high + spare), .logarithmic = true};
+    return (Ruler){low - spare, high + spare, .logarithmic = false};
+}
+
+static bool has_room(const Ruler *ruler, double value, double room)
+{
+    double place = fraction(ruler, value);
+    LIST_EACH (tick, &ruler->ticks)
+        if (fabs(place - fraction(ruler, tick->value)) * room < 0.999)
+            return false;
+    return place >= 0 && place <= 1;
+}
+
+/* The smallest of 1, 2, 5, 10, 20... and their tenths that is at least `least`. */
+static double round_step(double least)
+{
+    double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+/* Round values in the ruler's range, evenly spaced and at most `room` of them. */
+static Numbers even_steps(Arena *arena, double from, double to, double room)
+{
+    Numbers values = {0};
+    double step = round_step((to - from) / room);
+    for (long i = lround(ceil(from / step)); (double)i * step <= to; i++)
+        LIST_PUSH(arena, &values, (double)i * step);
+    return values;
+}
+
+/* "1.50 ms" as "1.5 ms", and "1.00 ms" as "1 ms". */
+static const char *value_label(Arena *arena, double value, const char *unit)
+{
+    Figure figure = format_value(value, unit);
+    const char *digits = figure.text, *rest = digits + strspn(digits, "-0123456789.");
+    size_t length = (size_t)(rest - digits);
+    while (memchr(digits, '.', length) && strchr("0.", digits[length - 1]))
+        length--;
+    return arena_format(arena, "%.*s%s", (int)length, digits, rest);
+}
+
+/* Powers of ten, and their doubles and halves if all of those fit. */
+static Numbers decade_steps(Arena *arena, const Ruler *ruler, double room)
+{
+    static const double multiples[] = {1, 2, 5};
+    double decades = log10(ruler->to / ruler->from);
+    size_t kinds = decades / log10(2) <= room ? COUNT_OF(multiples) : 1;
+    int stride = (int)ceil(decades / room);
+    Numbers values = {0};
+    for (int power = (int)floor(log10(ruler->from)); pow(10, power) <= ruler->to; power++)
+        for (size_t i = 0; i < kinds && power % stride == 0; i++)
+            LIST_PUSH(arena, &values, multiples[i] * pow(10, power));
+    return values;
+}
+
+Ruler ruler_of_values(Arena *arena, Extent extent, const char *unit, bool logarithmic, double room)
+{
+    Ruler ruler = new_ruler(extent, logarithmic, 0.08);
+    Numbers values = ruler.logarithmic && ruler.to > 6 * ruler.from
+                         ? decade_steps(arena, &ruler, room)
+                         : even_steps(arena, ruler.from, ruler.to, fmin(room, 6));
+    LIST_EACH (value, &values)
+        if (has_room(&ruler, *value, room))
+            LIST_PUSH(arena, &ruler.ticks, (Tick){*value, value_label(arena, *value, unit)});
+    return ruler;
+}
+
+static const char *change_label(Arena *arena, double ratio, bool as_factor, const Row *model)
+{
+    bool rose = ratio > 1, improved = rose == (model->better == BETTER_HIGHER);
+    const char *word =
+        model->better == BETTER_UNKNOWN
+            ? (rose ? "higher" : "lower")
+            : verdict_word(improved ? VERDICT_IMPROVED : VERDICT_REGRESSED, model->unit);
+    if (as_factor)
+        return arena_format(arena, "%.4g× %s", fmax(ratio, 1 / ratio), word);
+    return arena_format(arena, "%.3g%% %s", 100 * fabs(ratio - 1), word);
+}
+
+/* The roundest first, so that they are the ones that get room. */
+static Numbers factor_steps(Arena *arena, const Ruler *ruler)
+{
+    static const double multiples[] = {1, 2, 5, 3, 1.5, 1.25};
+    Numbers ratios = {0};
+    for (size_t i = 0; i < COUNT_OF(multiples); i++) {
+        for (int power = 0; pow(10, power) <= fmax(ruler->to, 1 / ruler->from); power++) {
+            LIST_PUSH(arena, &ratios, multiples[i] * pow(10, power));
+            LIST_PUSH(arena, &ratios, 1 / (multiples[i] * pow(10, power)));
+        }
+    }
+    return ratios;
+}
+
+static void add_changes(Arena *arena, Ruler *ruler, const Row *model, double steps, double room)
+{
+    bool as_factors = fmax(ruler->to, 1 / ruler->from) >= 1.4;
+    Numbers offered = as_factors ? factor_steps(arena, ruler)
+                                 : even_steps(arena, ruler->from - 1, ruler->to - 1, steps);
+    LIST_EACH (step, &offered) {
+        double ratio = as_factors ? *step : 1 + *step;
+        if (has_room(ruler, ratio, room))
+            LIST_PUSH(arena, &ruler->ticks,
+                      (Tick){ratio, change_label(arena, ratio, as_factors, model)});
+    }
+}
+
+/* Even steps draw closer towards the top of a log scale, so fewer are offered than would fit. If
+ * that leaves "no change" alone, which gives no scale, less round ones will do. */
+Ruler ruler_of_changes(Arena *arena, Extent extent, const Row *model, double room)
+{
+    extent.low = fmax(extent.low, 1 / LARGEST);
+    Ruler ruler = new_ruler(extent, true, 0.1);
+    LIST_PUSH(arena, &ruler.ticks, (Tick){1, "no change"});
+    add_changes(arena, &ruler, model, room * sqrt(ruler.from / ruler.to), room);
+    if (ruler.ticks.count == 1)
+        add_changes(arena, &ruler, model, 5 * room, room);
+    return ruler;
+}
+
+static bool is_power_of_two(double number)
+{
+    int exponent;
+    return frexp(number, &exponent) == 0.5;
+}
+
+Ruler ruler_of_sizes(Arena *arena, const Axes *sizes, double columns)
+{
+    Extent extent = EXTENT_EMPTY;
+    Words labels = {0};
+    double widest = 0;
+    LIST_EACH (size, sizes) {
+        const char *label = phrase_shorten(arena, axis_display(arena, size), WIDEST_SIZE);
+        LIST_PUSH(arena, &labels, label);
+        widest = fmax(widest, (double)text_width(label));
+        extent_add(&extent, size->number);
+    }
+    Ruler ruler = new_ruler(extent, true, fmax(0.04, 0.3 * widest / columns));
+    for (int pass = 0; pass < 2; pass++) { /* powers of two have the first claim to room */
+        for (size_t i = 0; i < sizes->count; i++) {
+            double size = sizes->items[i].number;
+            if ((pass || is_power_of_two(size)) && has_room(&ruler, size, columns / (widest + 1)))
+                LIST_PUSH(arena, &ruler.ticks, (Tick){size, labels.items[i]});
+        }
+    }
+    return ruler;
+}
+
+Ruler ruler_of_lanes(Arena *arena, const Words *names)
+{
+    Ruler ruler = {.from = (double)names->count - 0.4, .to = -0.6};
+    for (size_t i = 0; i < names->count; i++)
+        LIST_PUSH(arena, &ruler.ticks, (Tick){(double)i, names->items[i]});
+    return ruler;
+}

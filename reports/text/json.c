@@ -1,0 +1,157 @@
+/* --format json. Scripts depend on these fields: add to them, never rename one. */
+#include "reports/reports.h"
+
+#include "common/base/text.h"
+#include "common/model/terms.h"
+#include "reports/history/formats.h"
+#include "reports/layout/phrases.h"
+#include "reports/text/json_writer.h"
+
+#include <math.h>
+
+static void put_axes(JsonWriter *writer, const char *key, const Axes *axes)
+{
+    json_open(writer, key, "{");
+    LIST_EACH (axis, axes) {
+        double number;
+        if (parse_number(axis->text, &number))
+            json_put_number(writer, axis->name, number);
+        else
+            json_put_text(writer, axis->name, axis->text);
+    }
+    json_close(writer, "}");
+}
+
+static void put_side(JsonWriter *writer, const char *key, const Side *side)
+{
+    const Run *run = side->run;
+    json_new_line(writer, 2);
+    json_open(writer, key, "{");
+    json_put_text(writer, "label", side->label);
+    json_put_number(writer, "run", run->id ? (double)run->id : NAN);
+    json_put_text(writer, "source", run->source);
+    json_put_text(writer, "created", run->created);
+    json_put_text(writer, "commit", run->commit);
+    json_put_bool(writer, "dirty", run->dirty);
+    json_put_text(writer, "command", run->command);
+    json_put_bool(writer, "complete", !run->incomplete);
+    Properties environment = environment_of(writer->line.arena, run);
+    json_put_properties(writer, "environment", &environment);
+    json_close(writer, "}");
+}
+
+static void put_work(JsonWriter *writer, const char *key, double amount)
+{
+    if (amount > 0)
+        json_put_number(writer, key, amount);
+}
+
+static void put_measure(JsonWriter *writer, const char *key, const Measure *measure)
+{
+    if (isnan(measure->value)) {
+        json_put_text(writer, key, NULL);
+        return;
+    }
+    const Case *c = measure->source;
+    json_open(writer, key, "{");
+    json_put_number(writer, "value", measure->value);
+    json_put_number(writer, "samples", (double)measure->samples);
+    json_put_number(writer, "launches", (double)measure->launches);
+    json_put_range(writer, "quartiles", measure->is_summary ? NAN : measure->low, measure->high);
+    json_put_text(writer, "variant", c->variant);
+    json_put_text(writer, "timer", c->timer);
+    put_work(writer, "bytes", c->work.bytes);
+    put_work(writer, "flops", c->work.flops);
+    put_work(writer, "items", c->work.items);
+    if (c->work.item_name)
+        json_put_text(writer, "item_name", c->work.item_name);
+    json_put_properties(writer, "attributes", &c->attributes);
+    json_close(writer, "}");
+}
+
+/* Apart from the measure, which a case that failed or was skipped does not have. */
+static void put_statuses(JsonWriter *writer, const Case *before, const Case *after)
+{
+    json_open(writer, "status", "{");
+    json_put_text(writer, "before", before ? status_names[before->status] : NULL);
+    json_put_text(writer, "after", after ? status_names[after->status] : NULL);
+    json_close(writer, "}");
+}
+
+static void put_row(JsonWriter *writer, const Row *row)
+{
+    json_new_line(writer, 4);
+    json_open(writer, NULL, "{");
+    json_put_text(writer, "name", row->subject->name);
+    json_put_text(writer, "benchmark", row->subject->benchmark);
+    put_axes(writer, "axes", &row->subject->axes);
+    json_put_text(writer, "metric", row->metric);
+    json_put_text(writer, "unit", row->unit);
+    json_put_text(writer, "better", better_names[row->better]);
+    put_measure(writer, "before", &row->before);
+    put_measure(writer, "after", &row->after);
+    put_statuses(writer, row->before.source, row->after.source);
+    json_put_number(writer, "ratio", row->ratio);
+    json_put_range(writer, "interval", row->low, row->high);
+    json_put_number(writer, "p", row->p);
+    json_put_number(writer, "threshold", row->threshold);
+    json_put_text(writer, "evidence", evidence_name(row->evidence));
+    json_put_text(writer, "verdict", verdict_name(row->verdict));
+    json_put_words(writer, "notes", &row->notes);
+    json_close(writer, "}");
+}
+
+static void put_sweep(JsonWriter *writer, const Sweep *sweep)
+{
+    json_new_line(writer, 4);
+    json_open(writer, NULL, "{");
+    json_put_text(writer, "benchmark", sweep->benchmark);
+    json_put_text(writer, "metric", sweep->rows.items[0]->metric);
+    json_put_text(writer, "axis", sweep->axis);
+    put_axes(writer, "fixed", &sweep->fixed);
+    json_put_text(writer, "summary", sweep->summary);
+    json_open(writer, "crossovers", "[");
+    LIST_EACH (crossover, &sweep->crossovers)
+        json_put_range(writer, NULL, crossover->from, crossover->to);
+    json_close(writer, "]");
+    json_close(writer, "}");
+}
+
+static void put_comparison(JsonWriter *writer, const Comparison *comparison)
+{
+    json_open(writer, NULL, "{");
+    put_side(writer, "before", &comparison->before);
+    put_side(writer, "after", &comparison->after);
+    json_new_line(writer, 2);
+    json_put_number(writer, "threshold", comparison->threshold);
+    json_put_number(writer, "geomean", comparison->geomean);
+    json_put_words(writer, "warnings", &comparison->warnings);
+    json_new_line(writer, 2);
+    json_open(writer, "rows", "[");
+    LIST_EACH (row, &comparison->rows)
+        put_row(writer, *row);
+    json_close(writer, "]");
+    json_new_line(writer, 2);
+    json_open(writer, "sweeps", "[");
+    LIST_EACH (sweep, &comparison->sweeps)
+        put_sweep(writer, *sweep);
+    json_close(writer, "]");
+    json_close(writer, "}");
+}
+
+static void print_json(FILE *out, const Findings *findings, UNUSED const Output *output)
+{
+    Arena *arena = arena_new();
+    JsonWriter writer = {.out = out, .line = text_new(arena)};
+    json_open(&writer, NULL, "{");
+    json_put_number(&writer, "schema", 1);
+    json_open(&writer, "comparisons", "[");
+    LIST_EACH (comparison, &findings->comparisons)
+        put_comparison(&writer, *comparison);
+    json_close(&writer, "]}\n");
+    json_flush(&writer);
+    arena_free(arena);
+}
+
+const Format json_format = {
+    .name = "json", .print = print_json, .write_history = history_write_json};

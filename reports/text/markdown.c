@@ -1,0 +1,310 @@
+/* A pull-request comment in GitHub's Markdown: the verdict first, and never too long to post. */
+#include "reports/reports.h"
+
+#include "reports/history/formats.h"
+#include "reports/layout/findings.h"
+#include "reports/layout/grid.h"
+#include "reports/layout/phrases.h"
+#include "reports/layout/ranking.h"
+#include "reports/text/markup.h"
+
+#include <math.h>
+
+enum { SHORTEST_ROW = 20, MOST_HIGHLIGHTS = 5, MOST_WARNINGS = 5, UNFOLDED_PLOTS = 3 };
+
+typedef struct {
+    const Comparison *comparison;
+    Rows rows;
+    Sweeps sweeps;
+} Ranked;
+
+typedef struct {
+    Arena *arena;
+    Text text;
+    const Gallery *gallery;
+    size_t detail; /* the rows shown of each comparison. All else that can grow is tied to it */
+} Page;
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* A paragraph, unless `text` is NULL. */
+static void add_remark(Page *page, const char *text)
+{
+    if (!text)
+        return;
+    markup_prose(&page->text, text);
+    text_add(&page->text, "\n\n");
+}
+
+static void add_images(Page *page, const Comparison *comparison, PlotKind kind)
+{
+    LIST_EACH (plot, &page->gallery->plots)
+        if (plot->comparison == comparison && plot->kind == kind)
+            markup_image(&page->text, plot);
+}
+
+static void add_cell(Page *page, const Column *column, size_t index, const Row *row,
+                     Footnotes *footnotes)
+{
+    const char *text = column->cells[index].text;
+    bool is_verdict = column->kind == COLUMN_VERDICT;
+    const char *stress = is_verdict && row->verdict <= VERDICT_REGRESSED ? "**" : "";
+    text_printf(&page->text, " %s", stress);
+    if (column->kind == COLUMN_LABEL && isnan(column->cells[index].number))
+        markup_code(&page->text, text, true);
+    else if (column->kind == COLUMN_INTERVAL)
+        text_add(&page->text, text); /* all ours, and clearer without escapes */
+    else
+        markup_prose(&page->text, text);
+    text_add(&page->text, stress);
+    Marks marks =
+        is_verdict && footnotes ? footnotes_mark(page->arena, footnotes, row) : (Marks){0};
+    LIST_EACH (mark, &marks)
+        text_printf(&page->text, " <sup>%zu</sup>", *mark);
+    text_add(&page->text, " |");
+}
+
+static void add_table(Page *page, const Grid *grid, const Rows *rows, Footnotes *footnotes)
+{
+    LIST_EACH (column, grid) {
+        text_add(&page->text, "| ");
+        markup_prose(&page->text, column->heading);
+        text_add(&page->text, " ");
+    }
+    text_add(&page->text, "|\n");
+    LIST_EACH (column, grid)
+        text_add(&page->text, column->right_aligned ? "|--:" : "|:--");
+    text_add(&page->text, "|\n");
+    for (size_t i = 0; i < rows->count; i++) {
+        text_add(&page->text, "|");
+        LIST_EACH (column, grid)
+            add_cell(page, column, i, rows->items[i], footnotes);
+        text_add(&page->text, "\n");
+    }
+    text_add(&page->text, "\n");
+}
+
+static void add_reasons(Page *page, const Rows *rows)
+{
+    LIST_EACH (row, rows) {
+        text_add(&page->text, "- ");
+        markup_code(&page->text, phrase_row(page->arena, *row), false);
+        text_add(&page->text, ": ");
+        markup_prose(&page->text, words_join(page->arena, &(*row)->notes, "; "));
+        text_add(&page->text, "\n");
+    }
+    text_add(&page->text, "\n");
+}
+
+static void add_highlight(Page *page, const Comparison *comparison, const Highlight *highlight)
+{
+    const char *heading = highlight_heading(page->arena, highlight);
+    if (highlight->gives_reasons) {
+        text_printf(&page->text, "**%s**\n", heading);
+        add_reasons(page, &highlight->rows);
+        return;
+    }
+    Grid grid = grid_of_highlights(page->arena, comparison, &highlight->rows);
+    grid.items[0].heading = heading;
+    add_table(page, &grid, &highlight->rows, NULL);
+}
+
+static void add_opening(Page *page, const Comparison *comparison)
+{
+    const char *machine = phrase_machine(page->arena, comparison->after.run);
+    markup_code(&page->text, comparison->before.label, false);
+    text_add(&page->text, " → ");
+    markup_code(&page->text, comparison->after.label, false);
+    text_add(&page->text, ": ");
+    markup_prose(&page->text, phrase_basis(page->arena, comparison));
+    text_add(&page->text, *machine ? "; on " : "");
+    markup_prose(&page->text, machine);
+    text_add(&page->text, ".\n");
+    const Words *warnings = &comparison->warnings;
+    size_t shown = smaller(warnings->count, smaller(page->detail + 1, MOST_WARNINGS));
+    for (size_t i = 0; i < shown; i++) {
+        text_add(&page->text, "> **Warning:** ");
+        markup_prose(&page->text, warnings->items[i]);
+        text_add(&page->text, i + 1 < warnings->count ? "<br>\n" : "\n");
+    }
+    if (shown < warnings->count)
+        text_printf(&page->text, "> %zu more in the other reports.\n", warnings->count - shown);
+    text_add(&page->text, "\n");
+}
+
+/* Gives whether it had a plot. */
+static bool add_sweep(Page *page, const Sweep *sweep, bool folded)
+{
+    const Plot *plot = gallery_find(page->gallery, sweep);
+    text_add(&page->text, "- ");
+    markup_code(&page->text, phrase_sweep(page->arena, sweep), false);
+    text_add(&page->text, ": ");
+    markup_prose(&page->text, sweep->summary);
+    text_add(&page->text, "\n");
+    if (!plot)
+        return false;
+    text_add(&page->text, folded ? "  <details><summary>Plot</summary>\n\n  " : "\n  ");
+    markup_image(&page->text, plot);
+    text_add(&page->text, folded ? "  </details>\n" : "");
+    return true;
+}
+
+static void add_sweeps(Page *page, const Ranked *ranked)
+{
+    size_t total = ranked->sweeps.count, shown = smaller(total, (page->detail + 3) / 4);
+    if (!total)
+        return;
+    text_add(&page->text, "#### Sweeps, worst first\n\n");
+    for (size_t i = 0, plots = 0; i < shown; i++)
+        plots += add_sweep(page, ranked->sweeps.items[i], plots >= UNFOLDED_PLOTS);
+    if (shown < total)
+        text_printf(&page->text, "- %zu more are left out, to fit in a comment.\n", total - shown);
+    text_add(&page->text, "\n");
+    add_images(page, ranked->comparison, PLOT_MULTIPLES);
+}
+
+static void add_section(Page *page, const Comparison *comparison, const Section *section,
+                        Footnotes *footnotes)
+{
+    const char *title = section_title(page->arena, section);
+    const char *method = section_method(page->arena, section);
+    markup_code(&page->text, title, false);
+    text_add(&page->text, !*method ? "" : *title ? " (" : "(");
+    markup_prose(&page->text, method);
+    text_add(&page->text, *method ? ")\n\n" : *title ? "\n\n" : "");
+    Grid grid = grid_build(page->arena, comparison, section);
+    add_table(page, &grid, &section->rows, footnotes);
+}
+
+static void add_tables(Page *page, const Ranked *ranked)
+{
+    Comparison part = *ranked->comparison;
+    part.rows = ranking_keep(page->arena, &part.rows, &ranked->rows, page->detail);
+    size_t total = ranked->rows.count, shown = part.rows.count;
+    if (shown == total)
+        text_printf(&page->text, "<details><summary>%s</summary>\n\n",
+                    total > 1 ? arena_format(page->arena, "All %zu rows", total) : "The row");
+    else
+        text_printf(&page->text,
+                    "<details><summary>%zu of %zu rows: the least important %zu are left out, to "
+                    "fit in a comment. The web page and the CSV have them all</summary>\n\n",
+                    shown, total, total - shown);
+    Footnotes footnotes = {0};
+    Sections sections = sections_divide(page->arena, &part);
+    LIST_EACH (section, &sections)
+        add_section(page, &part, section, &footnotes);
+    for (size_t i = 0; i < footnotes.notes.count; i++) {
+        text_printf(&page->text, "<sup>%zu</sup> ", i + 1);
+        markup_prose(&page->text, footnotes.notes.items[i]);
+        text_add(&page->text, i + 1 < footnotes.notes.count ? "<br>\n" : "\n\n");
+    }
+    add_images(page, ranked->comparison, PLOT_SAMPLES);
+    text_add(&page->text, "</details>\n\n");
+}
+
+static void add_comparison(Page *page, const Ranked *ranked, bool one_of_several)
+{
+    const Comparison *comparison = ranked->comparison;
+    if (one_of_several) {
+        text_add(&page->text, "### ");
+        markup_code(&page->text, comparison->after.label, false);
+        text_printf(&page->text, ": %s\n", phrase_tally(page->arena, comparison));
+    }
+    add_opening(page, comparison);
+    Highlights highlights =
+        ranking_highlights(page->arena, &ranked->rows, smaller(page->detail + 1, MOST_HIGHLIGHTS));
+    LIST_EACH (highlight, &highlights)
+        add_highlight(page, comparison, highlight);
+    add_remark(page, phrase_doubt(page->arena, comparison));
+    add_images(page, comparison, PLOT_OVERVIEW);
+    add_remark(page, gallery_omissions(page->arena, page->gallery, comparison));
+    add_sweeps(page, ranked);
+    add_tables(page, ranked);
+}
+
+static void add_setup(Page *page, const Findings *findings)
+{
+    Sides sides = findings_sides(page->arena, findings);
+    text_add(&page->text, "#### What was measured\n\n| side | source | machine |\n|:--|:--|:--|\n");
+    LIST_EACH (side, &sides) {
+        text_add(&page->text, "| ");
+        markup_code(&page->text, (*side)->label, true);
+        text_add(&page->text, " | ");
+        markup_prose(&page->text, phrase_origin(page->arena, (*side)->run));
+        text_add(&page->text, " | ");
+        markup_prose(&page->text, phrase_machine(page->arena, (*side)->run));
+        text_add(&page->text, " |\n");
+    }
+    Words commands = findings_commands(page->arena, findings);
+    text_add(&page->text, "\nTo repeat it:\n\n");
+    markup_commands(&page->text, &commands);
+}
+
+static void add_page(Page *page, const Findings *findings, const Ranked *ranked)
+{
+    size_t total = findings->comparisons.count;
+    Findings shown = *findings;
+    shown.comparisons.count = smaller(total, page->detail + 1);
+    text_add(&page->text, "## ");
+    markup_prose(&page->text, phrase_headline(page->arena, findings));
+    text_add(&page->text, "\n");
+    for (size_t i = 0; i < shown.comparisons.count; i++)
+        add_comparison(page, &ranked[i], total > 1);
+    if (shown.comparisons.count < total)
+        text_printf(&page->text, "**%zu more comparisons are left out, to fit in a comment.**\n\n",
+                    total - shown.comparisons.count);
+    add_setup(page, &shown);
+}
+
+/* Gives the page's length, and writes it if there is an `out`. */
+static size_t render(FILE *out, Page page, const Findings *findings, const Ranked *ranked)
+{
+    page.arena = arena_new();
+    page.text = text_new(page.arena);
+    add_page(&page, findings, ranked);
+    if (out)
+        fputs(page.text.bytes, out);
+    arena_free(page.arena);
+    return page.text.length;
+}
+
+/* Finds by bisection the most detail that fits. */
+static void write_page(FILE *out, const Findings *findings, const Gallery *gallery)
+{
+    Arena *arena = arena_new();
+    Ranked *ranked = arena_array(arena, findings->comparisons.count, sizeof *ranked);
+    for (size_t i = 0; i < findings->comparisons.count; i++) {
+        const Comparison *comparison = findings->comparisons.items[i];
+        ranked[i] = (Ranked){comparison, ranking_rows(arena, &comparison->rows),
+                             ranking_sweeps(arena, comparison)};
+    }
+    size_t fits = 0, too_much = MOST_COMMENT_BYTES / SHORTEST_ROW;
+    for (size_t detail = too_much - 1; detail > fits; detail = (fits + too_much) / 2) {
+        if (render(NULL, (Page){.gallery = gallery, .detail = detail}, findings, ranked) <=
+            MOST_COMMENT_BYTES)
+            fits = detail;
+        else
+            too_much = detail;
+    }
+    render(out, (Page){.gallery = gallery, .detail = fits}, findings, ranked);
+    arena_free(arena);
+}
+
+/* A comment cannot hold files, so the printed page has no plots. */
+static void print_markdown(FILE *out, const Findings *findings, UNUSED const Output *output)
+{
+    write_page(out, findings, &(Gallery){0});
+}
+
+static bool save_markdown(Draft draft, const Findings *findings, const Gallery *gallery,
+                          UNUSED Error *error)
+{
+    write_page(draft.stream, findings, gallery);
+    return true;
+}
+
+const Format markdown_format = {"markdown", print_markdown, "report.md", save_markdown,
+                                history_write_markdown};

@@ -1,0 +1,17 @@
+/* Adds users' text to a page of GitHub's Markdown so that it stays text, shortened if it is long.
+ */
+#ifndef REPORTS_TEXT_MARKUP_H
+#define REPORTS_TEXT_MARKUP_H
+
+#include "reports/plots/gallery.h"
+
+/* GitHub's limit on a comment is in characters. Ours is in bytes, which errs on the safe side. */
+enum { MOST_COMMENT_BYTES = 65536 };
+
+void markup_prose(Text *page, const char *text);
+void markup_code(Text *page, const char *text, bool in_table);
+/* Each of these is a block of its own. */
+void markup_image(Text *page, const Plot *plot);
+void markup_commands(Text *page, const Words *commands);
+
+#endif

@@ -1,0 +1,313 @@
+/* The table, for a terminal of 100 columns. */
+#include "reports/reports.h"
+
+#include "common/base/text.h"
+#include "reports/history/formats.h"
+#include "reports/layout/grid.h"
+#include "reports/layout/phrases.h"
+#include "reports/layout/ranking.h"
+#include "reports/plots/ascii_plot.h"
+#include "reports/plots/plots.h"
+#include "reports/text/ansi.h"
+
+#include <string.h>
+
+enum { MOST_PLOTS = 4, FEW_TABLES = 8 };
+
+typedef struct {
+    Pen pen;
+    const Comparison *comparison;
+    Footnotes footnotes;
+    Map sweeps_by_last_case; /* to a list of them: there is one for each metric */
+} Page;
+
+/* A section laid out in columns. If its labels are too long to sit beside their numbers, each row
+ * is `stacked`: the labels on one line, and the numbers under them. */
+typedef struct {
+    const Section *section;
+    Grid grid;
+    size_t *widths;
+    size_t labels; /* the first columns of the grid */
+    bool stacked;
+} Table;
+typedef LIST(Table) Tables;
+
+static const char *with_marks(Page *page, const char *verdict, const Row *row)
+{
+    if (!row->notes.count)
+        return verdict;
+    Text text = text_new(page->pen.arena);
+    text_add(&text, verdict);
+    Marks marks = footnotes_mark(page->pen.arena, &page->footnotes, row);
+    LIST_EACH (mark, &marks) {
+        text_add(&text, " ");
+        pen_add_superscript(&text, *mark);
+    }
+    return text.bytes;
+}
+
+static size_t span(const Table *table, size_t first, size_t end)
+{
+    size_t width = 0;
+    for (size_t i = first; i < end; i++)
+        width += GAP + table->widths[i];
+    return width;
+}
+
+static size_t table_width(const Table *table)
+{
+    return span(table, table->stacked ? table->labels : 0, table->grid.count);
+}
+
+static Table lay_out(Page *page, const Section *section)
+{
+    Table table = {.section = section,
+                   .grid = grid_build(page->pen.arena, page->comparison, section)};
+    table.widths = arena_array(page->pen.arena, table.grid.count, sizeof *table.widths);
+    for (size_t i = 0; i < table.grid.count; i++) {
+        Column *column = &table.grid.items[i];
+        table.labels += column->kind == COLUMN_LABEL;
+        column->heading = text_visible(page->pen.arena, column->heading);
+        table.widths[i] = text_width(column->heading);
+        for (size_t row = 0; row < section->rows.count; row++) {
+            const char **cell = &column->cells[row].text;
+            *cell = column->kind == COLUMN_VERDICT
+                        ? with_marks(page, *cell, section->rows.items[row])
+                        : text_visible(page->pen.arena, *cell);
+            size_t width = text_width(*cell);
+            table.widths[i] = width > table.widths[i] ? width : table.widths[i];
+        }
+    }
+    return table;
+}
+
+/* Gives up throughput columns, and then the labels' place in the row, until the table fits. */
+static void squeeze(Table *table)
+{
+    Grid essential = table->grid;
+    grid_drop_rates(&essential);
+    table->stacked = span(table, 0, essential.count) > PAGE_WIDTH;
+    while (table->grid.count > essential.count && table_width(table) > PAGE_WIDTH)
+        table->grid.count--;
+}
+
+/* The index of the line above the rows. */
+static const size_t HEADINGS = SIZE_MAX;
+
+static void put_line(const Page *page, const Table *table, size_t index)
+{
+    bool is_row = index != HEADINGS;
+    Row *const *rows = table->section->rows.items;
+    size_t owed = 0; /* spaces, which are written only if some text follows them */
+    for (size_t i = table->stacked ? table->labels : 0; i < table->grid.count; i++) {
+        const Column *column = &table->grid.items[i];
+        const char *cell = is_row ? column->cells[index].text : column->heading;
+        size_t slack = table->widths[i] - text_width(cell);
+        const char *style = !is_row || column->kind == COLUMN_INTERVAL ? DIM
+                            : column->kind == COLUMN_VERDICT
+                                ? pen_verdict_style(rows[index]->verdict)
+                                : PLAIN;
+        owed += GAP + (column->right_aligned ? slack : 0);
+        if (*cell) {
+            pen_put_spaces(&page->pen, owed);
+            pen_put(&page->pen, style, cell, strlen(cell));
+            owed = 0;
+        }
+        owed += column->right_aligned ? 0 : slack;
+    }
+    putc('\n', page->pen.out);
+}
+
+static void put_sweep(const Page *page, const Section *section, const Sweep *sweep)
+{
+    Axes own = {0};
+    LIST_EACH (axis, &sweep->fixed)
+        if (!axes_find(&section->fixed, axis->name))
+            LIST_PUSH(page->pen.arena, &own, *axis);
+    Text text = text_new(page->pen.arena);
+    text_add(&text, section->benchmark ? "" : sweep->benchmark);
+    if (own.count) {
+        text_separate(&text, " ");
+        text_add(&text, phrase_axes(page->pen.arena, &own));
+    }
+    text_separate(&text, ": ");
+    text_add(&text, sweep->summary);
+    fputs("  ▸ ", page->pen.out);
+    pen_put_folded(&page->pen, PLAIN, text.bytes, 4, 4);
+}
+
+/* The heading has said what the rows share. */
+static const char *stacked_label(Arena *arena, const Section *section, const Row *row)
+{
+    Axes own = {0};
+    LIST_EACH (axis, &row->subject->axes)
+        if (words_contain(&section->varying, axis->name))
+            LIST_PUSH(arena, &own, *axis);
+    return own.count ? phrase_axes(arena, &own) : row->subject->name;
+}
+
+static bool is_skipped_alike(Arena *arena, const Rows *rows)
+{
+    const char *reason = words_join(arena, &rows->items[0]->notes, "\n");
+    LIST_EACH (row, rows)
+        if ((*row)->verdict != VERDICT_SKIPPED ||
+            !text_equal(words_join(arena, &(*row)->notes, "\n"), reason))
+            return false;
+    return true;
+}
+
+static void put_table(Page *page, const Table *table)
+{
+    const Section *section = table->section;
+    const char *title = section_title(page->pen.arena, section);
+    const char *method = section_method(page->pen.arena, section);
+    size_t indent = text_width(text_visible(page->pen.arena, title)) + GAP;
+    putc('\n', page->pen.out);
+    if (*title)
+        pen_put_entry(&page->pen, BOLD, title,
+                      indent + text_width(method) <= PAGE_WIDTH ? indent : 0, method);
+    else if (*method)
+        pen_put_folded(&page->pen, BOLD, method, 0, 0);
+
+    if (*title && section->rows.count > 2 && is_skipped_alike(page->pen.arena, &section->rows)) {
+        const char *count =
+            arena_format(page->pen.arena, "  all %zu rows skipped", section->rows.count);
+        pen_put_folded(&page->pen, DIM, with_marks(page, count, section->rows.items[0]), 0, 2);
+        return;
+    }
+    put_line(page, table, HEADINGS);
+    for (size_t i = 0; i < section->rows.count; i++) {
+        if (table->stacked && table->labels)
+            pen_put_folded(&page->pen, PLAIN,
+                           stacked_label(page->pen.arena, section, section->rows.items[i]), 0, 0);
+        put_line(page, table, i);
+    }
+    LIST_EACH (row, &section->rows) {
+        const Sweeps *sweeps = map_get(&page->sweeps_by_last_case, (*row)->subject->name);
+        for (size_t i = 0; sweeps && i < sweeps->count; i++)
+            if (text_equal(sweeps->items[i]->rows.items[0]->metric, (*row)->metric))
+                put_sweep(page, section, sweeps->items[i]);
+    }
+}
+
+/* The first of several axes, unless that would cut a sweep apart. */
+static const char *choose_heading_axis(const Page *page, const Section *section)
+{
+    const char *const *axes = section->varying.items;
+    const Row *last = section->rows.items[section->rows.count - 1];
+    const Sweeps *sweeps = map_get(&page->sweeps_by_last_case, last->subject->name);
+    return sweeps && text_equal(sweeps->items[0]->axis, axes[0]) ? axes[1] : axes[0];
+}
+
+/* A table that is too wide moves its leading axes into the headings of several. */
+static void divide_to_fit(Page *page, Table table, Tables *tables)
+{
+    Sections parts = {0};
+    if (table_width(&table) > PAGE_WIDTH && table.section->varying.count > 1)
+        parts =
+            section_split(page->pen.arena, table.section, choose_heading_axis(page, table.section));
+    if (parts.count < 2) {
+        LIST_PUSH(page->pen.arena, tables, table);
+        return;
+    }
+    LIST_EACH (part, &parts)
+        divide_to_fit(page, lay_out(page, part), tables);
+}
+
+static void put_section(Page *page, const Section *section)
+{
+    Table whole = lay_out(page, section);
+    Tables tables = {0};
+    divide_to_fit(page, whole, &tables);
+    size_t fewest_rows = tables.count > FEW_TABLES ? 3 : 2; /* or they are mostly headings */
+    if (tables.count > 1 && section->rows.count < fewest_rows * tables.count) {
+        tables.items[0] = whole;
+        tables.count = 1;
+    }
+    LIST_EACH (table, &tables) {
+        squeeze(table);
+        put_table(page, table);
+    }
+}
+
+static void put_plots(const Page *page)
+{
+    Sweeps sweeps = ranking_sweeps(page->pen.arena, page->comparison);
+    for (size_t i = 0; i < sweeps.count && i < MOST_PLOTS; i++) {
+        const Drawing *drawing = plot_sweep(page->pen.arena, page->comparison, sweeps.items[i]);
+        if (!drawing)
+            continue;
+        putc('\n', page->pen.out);
+        pen_put_folded(&page->pen, BOLD, drawing->title, 0, 0);
+        pen_put_folded(&page->pen, PLAIN, sweeps.items[i]->summary, 0, 0);
+        sketch_print(page->pen.out, drawing, page->pen.color);
+    }
+    if (!sweeps.count)
+        fputs("\nThere is nothing to plot: no benchmark was measured at several sizes.\n",
+              page->pen.out);
+    else if (sweeps.count > MOST_PLOTS)
+        fprintf(page->pen.out,
+                "\nThese are the worst %d of %zu sweeps: choose others with --filter.\n",
+                MOST_PLOTS, sweeps.count);
+}
+
+static void put_side(const Page *page, const char *role, const Side *side, const char *machine)
+{
+    const char *origin = phrase_origin(page->pen.arena, side->run);
+    if (!text_equal(side->label, role) && !text_equal(side->label, side->run->source))
+        origin = arena_format(page->pen.arena, "%s: %s", side->label, origin);
+    pen_put_entry(&page->pen, BOLD, role, 8, origin);
+    if (*machine)
+        pen_put_entry(&page->pen, DIM, "on", 8, machine);
+}
+
+static void put_head(const Page *page)
+{
+    const Comparison *comparison = page->comparison;
+    const char *first = phrase_machine(page->pen.arena, comparison->before.run);
+    const char *second = phrase_machine(page->pen.arena, comparison->after.run);
+    put_side(page, "before", &comparison->before, text_equal(first, second) ? "" : first);
+    put_side(page, "after", &comparison->after, second);
+}
+
+static void put_foot(const Page *page)
+{
+    const Comparison *comparison = page->comparison;
+    pen_put_foot(&page->pen, &page->footnotes.notes, &comparison->warnings,
+                 phrase_tally(page->pen.arena, comparison),
+                 phrase_basis(page->pen.arena, comparison));
+}
+
+static void index_sweeps(Page *page)
+{
+    LIST_EACH (sweep, &page->comparison->sweeps) {
+        const char *name = (*sweep)->rows.items[(*sweep)->rows.count - 1]->subject->name;
+        Sweeps *sweeps = map_get(&page->sweeps_by_last_case, name);
+        if (!sweeps) {
+            sweeps = ARENA_NEW(page->pen.arena, Sweeps);
+            map_put(page->pen.arena, &page->sweeps_by_last_case, name, sweeps);
+        }
+        LIST_PUSH(page->pen.arena, sweeps, *sweep);
+    }
+}
+
+static void print_table(FILE *out, const Findings *findings, const Output *output)
+{
+    LIST_EACH (comparison, &findings->comparisons) {
+        Page page = {{out, pen_wants_color(out, output), arena_new()}, .comparison = *comparison};
+        if (comparison != findings->comparisons.items)
+            fputs("\n\n", out);
+        index_sweeps(&page);
+        put_head(&page);
+        Sections sections = sections_divide(page.pen.arena, *comparison);
+        LIST_EACH (section, &sections)
+            put_section(&page, section);
+        if (output->plot)
+            put_plots(&page);
+        put_foot(&page);
+        arena_free(page.pen.arena);
+    }
+}
+
+const Format terminal_format = {
+    .name = "table", .print = print_table, .write_history = history_write_table};

@@ -1,0 +1,197 @@
+#include "runner/builds/git/revisions.h"
+
+#include "common/base/files.h"
+#include "common/base/process.h"
+#include "common/cli/interrupt.h"
+#include "common/cli/notice.h"
+#include "runner/builds/git/checkout.h"
+#include "runner/builds/toolchain.h"
+#include "runner/home.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *find_commit(Arena *arena, const char *tree, const char *name, Error *error)
+{
+    const char *commit = *name == '-' ? NULL
+                                      : GIT(arena, tree, NULL, &(Error){0}, "rev-parse", "--verify",
+                                            arena_format(arena, "%s^{commit}", name))
+                                            .bytes;
+    if (!commit)
+        error_input(error,
+                    "--git: '%s' is not a commit of this repository; if it is a remote's, "
+                    "fetch it first",
+                    name);
+    return commit;
+}
+
+/* A side of the range: what the user called it, and its commit. The working tree has no commit. */
+typedef struct {
+    const char *name, *commit;
+} End;
+
+static bool read_range(Arena *arena, const char *tree, const char *range, End ends[2], Error *error)
+{
+    const char *dots = strstr(range, "..");
+    bool from_merge_base = dots && dots[2] == '.';
+    ends[0].name = dots ? arena_slice(arena, range, (size_t)(dots - range)) : range;
+    ends[1].name = dots ? dots + 2 + from_merge_base : NULL;
+    for (int i = 0; i < 2 && ends[i].name; i++) {
+        ends[i].name = *ends[i].name ? ends[i].name : "HEAD";
+        if (!(ends[i].commit = find_commit(arena, tree, ends[i].name, error)))
+            return false;
+    }
+    if (!from_merge_base)
+        return true;
+    ends[0].commit =
+        GIT(arena, tree, NULL, &(Error){0}, "merge-base", ends[0].commit, ends[1].commit).bytes;
+    if (!ends[0].commit)
+        return error_input(error,
+                           "--git: %s and %s have no merge base; a shallow clone may need "
+                           "`git fetch --unshallow`",
+                           ends[0].name, ends[1].name);
+    ends[0].name = arena_format(arena, "the merge base with %s", ends[0].name);
+    return true;
+}
+
+/* The file may exist only in a revision, or only once it is built, so its path is worked out from
+ * the text alone. */
+static const char *name_from_root(Arena *arena, const char *tree, const char *file, Error *error)
+{
+    const char *folder = path_resolve(arena, path_folder(arena, file)), *slash = strrchr(file, '/');
+    const char *whole = folder ? path_from(arena, folder, slash ? slash + 1 : file)
+                               : path_from(arena, path_resolve(arena, "."), file);
+    Words parts = words_split(arena, whole, '/'), kept = {0};
+    LIST_EACH (part, &parts) {
+        if (text_equal(*part, ".."))
+            kept.count -= kept.count > 0;
+        else if (**part && !text_equal(*part, "."))
+            LIST_PUSH(arena, &kept, *part);
+    }
+    const char *path = arena_format(arena, "/%s", words_join(arena, &kept, "/"));
+    if (path_is_within(path, tree) && !text_equal(path, tree))
+        return path + strlen(tree) + 1;
+    error_input(error, "--git: %s is not in the repository at %s", file, tree);
+    return NULL;
+}
+
+static Words list_work_trees(Arena *arena, const char *tree)
+{
+    const char *listing =
+        GIT(arena, tree, NULL, &(Error){0}, "worktree", "list", "--porcelain").bytes;
+    Words lines = words_split(arena, listing ? listing : "", '\n'), trees = {0};
+    LIST_PUSH(arena, &trees, tree);
+    LIST_EACH (line, &lines)
+        if (text_starts_with(*line, "worktree "))
+            LIST_PUSH(arena, &trees, *line + strlen("worktree "));
+    return trees;
+}
+
+/* The names that the files had in the base. Lending a renamed one would compare it with itself. */
+static Words names_before(Arena *arena, const char *tree, const End ends[2], const Words *files)
+{
+    Words records = git_records(
+        GIT(arena, tree, NULL, &(Error){0}, ends[1].commit ? "diff-tree" : "diff-index", "-r", "-z",
+            "-M30%", "--name-status", "--diff-filter=R", ends[0].commit, ends[1].commit));
+    Words names = {0};
+    LIST_EACH (file, files) {
+        const char *name = *file;
+        for (size_t i = 0; i + 2 < records.count; i += 3) /* each is R, the old name and the new */
+            if (text_equal(records.items[i + 2], *file))
+                name = records.items[i + 1];
+        LIST_PUSH(arena, &names, name);
+    }
+    return names;
+}
+
+static bool check_out(Build *build, const char *tree, End end, Error *error)
+{
+    Arena *arena = build->arena;
+    build->root = path_from(arena, build->folder, "checkout");
+    build->source =
+        arena_format(arena, "%s %s%s", words_join(arena, &build->files, ", "),
+                     end.commit ? "at " : "in ", end.commit ? end.name : "the working tree");
+    build->revision = end.commit ? (Revision){.commit = end.commit} : git_revision(arena, tree);
+    if (end.commit)
+        build->forbidden = list_work_trees(arena, tree);
+    return end.commit
+               ? checkout_commit(arena, tree, end.commit, build->root, &build->warnings, error)
+               : checkout_working_tree(arena, tree, build->root, error);
+}
+
+/* Whether making this file would make it inside `root`, rather than through a link out of it. */
+static bool stays_within(Arena *arena, const char *path, const char *root)
+{
+    while (!path_exists(path))
+        path = path_folder(arena, path);
+    const char *resolved = path_resolve(arena, path);
+    return resolved && path_is_within(resolved, root);
+}
+
+/* A benchmark is often written in the very change that it measures. */
+static bool lend_new_files(Build *base, const Build *head, Error *error)
+{
+    Arena *arena = base->arena;
+    Words lent = {0};
+    LIST_EACH (file, &base->files) {
+        if (!language_of(*file) || path_exists(path_from(arena, base->root, *file)) ||
+            !path_exists(path_from(arena, head->root, *file)))
+            continue;
+        if (!stays_within(arena, path_from(arena, base->root, *file), base->root))
+            return error_input(error, "the base has no %s, and a link where its folder would be",
+                               *file);
+        LIST_PUSH(arena, &lent, *file);
+        LIST_PUSH(arena, &base->warnings,
+                  arena_format(arena,
+                               "the base has no %s: the new one was built against the "
+                               "base's sources",
+                               *file));
+    }
+    return checkout_copy(arena, head->root, &lent, base->root, error);
+}
+
+/* Whether the work tree is at that commit, but for changes that are not committed. */
+static bool has_changes_since(Arena *arena, const char *tree, const char *commit)
+{
+    Revision here = git_revision(arena, tree);
+    return here.dirty && text_equal(here.commit, commit);
+}
+
+bool revisions_check_out(const char *range, Build *base, Build *head, Error *error)
+{
+    Arena *arena = base->arena;
+    const char *tree = GIT(arena, NULL, NULL, error, "rev-parse", "--show-toplevel").bytes;
+    if (!tree)
+        return error_locate(error, "--git");
+    Words files = {0};
+    LIST_EACH (file, &base->files)
+        LIST_PUSH(arena, &files, name_from_root(arena, tree, *file, error));
+    head->files = files;
+    End ends[2] = {0};
+    if (error->code || !read_range(arena, tree, range, ends, error))
+        return false;
+    base->files = names_before(arena, tree, ends, &files);
+    if (text_equal(ends[0].commit, ends[1].commit))
+        LIST_PUSH(arena, &base->warnings, "both sides are the same commit");
+    if (ends[1].commit && has_changes_since(arena, tree, ends[1].commit))
+        notice("your uncommitted changes are not measured: --git BASE, with no dots, takes them");
+    return check_out(base, tree, ends[0], error) && check_out(head, tree, ends[1], error) &&
+           lend_new_files(base, head, error);
+}
+
+bool revisions_build(const Build *build, const char *command, Error *error)
+{
+    const char *argv[] = {"sh", "-c", command, NULL};
+    Command shell = {
+        .argv = argv, .folder = build->root, .environment = git_variables(build->arena)};
+    LIST_PUSH(build->arena, &shell.environment, arena_format(build->arena, "PWD=%s", build->root));
+    LIST_PUSH(
+        build->arena, &shell.environment,
+        arena_format(build->arena, "BENCH_INCLUDE=%s", home_path(build->arena, INCLUDE_FOLDER)));
+    int status;
+    if (!interrupt_run(shell, STDERR_FILENO, INFINITY, &status, error))
+        return false;
+    return status == 0 || error_input(error, "--build %s for %s",
+                                      process_ending(build->arena, status), build->source);
+}

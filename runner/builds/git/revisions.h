@@ -1,0 +1,14 @@
+/* --git: gives two builds a checkout each, and runs --build in them. */
+#ifndef RUNNER_BUILDS_GIT_REVISIONS_H
+#define RUNNER_BUILDS_GIT_REVISIONS_H
+
+#include "runner/builds/build.h"
+
+/* `range` is BASE..HEAD, BASE...HEAD (from their merge base), or BASE (against the working tree).
+ * The builds' files are then named from their roots. */
+bool revisions_check_out(const char *range, Build *base, Build *head, Error *error);
+
+/* Runs a shell command in the build's root. Its output goes to standard error. */
+bool revisions_build(const Build *build, const char *command, Error *error);
+
+#endif

@@ -1,0 +1,180 @@
+/* bench-run: measures the sides, stores every sample, and prints the comparison. */
+#include "common/base/files.h"
+#include "common/base/pattern.h"
+#include "common/cli/interrupt.h"
+#include "common/cli/notice.h"
+#include "reports/text/listing.h"
+#include "runner/builds/make.h"
+#include "runner/cli/benchmark_out.h"
+#include "runner/cli/bisect.h"
+#include "runner/schedule/modules.h"
+#include "runner/schedule/programs.h"
+
+/* All that one bench-run owns. */
+typedef struct {
+    Arena *arena;
+    Settings settings;
+    Choice choice;
+    Recipe recipe;
+    Job job;
+    Runs results;
+    size_t failures;
+    bool has_stored;
+} State;
+
+/* Finds what mistakes it can before any time is spent on building. */
+static bool check_early(Arena *arena, const Settings *settings, size_t sides, Error *error)
+{
+    const Review *review = &settings->review;
+    const char *expression = settings->request.filter;
+    Pattern *filter = expression ? pattern_new(expression, error) : NULL;
+    pattern_free(filter);
+    if (error->code)
+        return error_locate(error, "--filter");
+    if (settings->bisect && (sides != 2 || settings->list || settings->profile))
+        return error_input(error, "--bisect compares two sides, as in --bisect --git GOOD FILE");
+    if (settings->list || settings->profile)
+        return true;
+    bool judges =
+        review->gate || review->output.format || review->output.folder || review->output.plot;
+    if (settings->shard.count > 1 && !settings->job)
+        return error_input(error, "--shard needs --job NAME, by which the shards find each other");
+    if (settings->shard.count > 1 && (judges || settings->bisect || settings->benchmark_out))
+        return error_input(error, "--gate, --bisect and the reports need the whole sweep: use "
+                                  "bench-compare after bench-db merge");
+    if (sides == 1 && judges)
+        return error_input(error, "--gate and the reports need two sides, and this is one: use "
+                                  "them with bench-compare afterwards");
+    return reports_prepare(&review->output, error) &&
+           (!settings->benchmark_out || benchmark_out_check(arena, settings->benchmark_out, error));
+}
+
+static bool prepare(State *state, Error *error)
+{
+    const Settings *settings = &state->settings;
+    Recipe *recipe = &state->recipe;
+    *recipe = (Recipe){settings->git_range, settings->build_command, NULL};
+    if (!sides_choose(state->arena, settings, &state->choice, error) ||
+        !check_early(state->arena, settings, state->choice.labels.count, error))
+        return false;
+    interrupt_watch();
+    if (builds_need_workspace(&state->choice.builds, recipe->git_range) &&
+        !(recipe->workspace = files_temporary_folder(state->arena, error)))
+        return false;
+    return builds_check_out(&state->choice.builds, recipe, error);
+}
+
+static bool list_cases(State *state, Error *error)
+{
+    Words names = {0};
+    if (!trials_list(state->arena, &state->job, &names, error))
+        return false;
+    LIST_EACH (name, &names)
+        puts(text_visible(state->arena, *name));
+    return true;
+}
+
+static void print_status(const Run *run, const Case *result)
+{
+    Arena *arena = arena_new();
+    const char *line =
+        arena_format(arena, "%s: %s (%s): %s", run->label, result->name, result->variant,
+                     result->status == STATUS_OK        ? "ok"
+                     : result->status == STATUS_SKIPPED ? "skipped"
+                                                        : "failed");
+    if (result->reason)
+        line = arena_format(arena, "%s: %s", line, result->reason);
+    puts(text_visible(arena, line));
+    arena_free(arena);
+}
+
+/* Reads the runs back at the end, so that what is shown is what was stored. */
+static bool measure(State *state, Error *error)
+{
+    Job *job = &state->job;
+    job->observe = state->settings.profile ? print_status : NULL;
+    Ledger ledger = {.job = job, .arena = state->arena};
+    bool ok =
+        (job->teams.items[0].program ? programs_measure : trials_measure)(job, &ledger, error) &&
+        ledger_complete(&ledger, error);
+    state->failures = ledger.failed.count;
+    state->has_stored = ledger.has_begun;
+    for (size_t i = 0; ok && ledger.store && job->shard.count == 1 && i < job->runs.count; i++) {
+        LIST_PUSH(state->arena, &state->results,
+                  store_load_run(ledger.store, job->runs.items[i]->id, error));
+        ok = !error->code;
+    }
+    ledger_close(&ledger);
+    return ok;
+}
+
+static bool make_and_measure(State *state, Error *error)
+{
+    return builds_make(&state->choice.builds, &state->recipe, error) &&
+           (!state->settings.bisect ||
+            bisect_try_builds(state->arena, &state->settings, &state->choice, error)) &&
+           job_describe(state->arena, &state->settings, &state->choice, state->recipe.workspace,
+                        &state->job, error) &&
+           (state->settings.list ? list_cases(state, error) : measure(state, error));
+}
+
+static bool show(State *state, Error *error)
+{
+    const Settings *settings = &state->settings;
+    if (state->has_stored && settings->shard.count > 1)
+        notice("shard %zu/%zu of the job %s is in %s: bench-db merge joins the shards",
+               settings->shard.number, settings->shard.count, settings->job, state->job.database);
+    if (settings->benchmark_out && state->results.count &&
+        !benchmark_out_write(state->arena, settings->benchmark_out,
+                             state->results.items[state->results.count - 1], error))
+        return false;
+    if (state->results.count == 1)
+        listing_print(stdout, state->results.items[0]);
+    return state->results.count < 2 || review_runs(state->arena, &settings->review, &state->results,
+                                                   settings->arguments.line, error);
+}
+
+static void run(State *state, Error *error)
+{
+    const Settings *settings = &state->settings;
+    const Builds *builds = &state->choice.builds;
+    bool ok = prepare(state, error) && make_and_measure(state, error);
+    files_remove(state->recipe.workspace);
+    interrupt_relax();
+    ok = ok && show(state, error);
+    if (!ok && settings->bisect)
+        bisect_recode(error, builds->count == 2 && !builds->items[0].has_failed &&
+                                 builds->items[1].has_failed);
+    else if (settings->bisect)
+        bisect_judge(state->arena, &settings->review, &state->results, error);
+    else if (state->failures)
+        error_set(error, EXIT_FOUND, "%zu case%s failed", state->failures, plural(state->failures));
+
+    if (!ok && interrupt_pending(&(Error){0})) { /* whatever else the signal made fail */
+        *error = (Error){0};
+        error_set(error, EXIT_INTERRUPTED, "interrupted%s",
+                  state->has_stored ? ": the finished cases are kept, and the runs marked "
+                                      "incomplete. bench-run --resume finishes them"
+                                    : "");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    State state = {.arena = arena_new()};
+    const Settings *settings = &state.settings;
+    Error error = {0};
+    if (!settings_read(state.arena, argc, argv, &state.settings, &error)) {
+        if (settings->bisect)
+            bisect_recode(&error, false);
+    } else if (settings->template_text) {
+        fputs(settings->template_text, stdout);
+    } else if (!settings->arguments.answered) {
+        run(&state, &error);
+    }
+    runs_free(&state.results);
+    runs_free(&state.job.runs);
+    choice_free(&state.choice);
+    arena_free(state.arena);
+    return error_finish(&error, "bench-run");
+}

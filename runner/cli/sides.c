@@ -1,0 +1,192 @@
+#include "runner/cli/sides.h"
+
+#include "common/cli/shell_words.h"
+#include "db/store/store.h"
+#include "runner/builds/toolchain.h"
+
+#include <string.h>
+
+static void add_build(Arena *arena, const Settings *settings, Builds *builds, const char *label,
+                      Words files)
+{
+    LIST_PUSH(
+        arena, builds,
+        (Build){
+            .arena = arena_new(), .label = label, .files = files, .allowed = settings->allowed});
+}
+
+void choice_free(Choice *choice)
+{
+    LIST_EACH (build, &choice->builds)
+        arena_free(build->arena);
+}
+
+/* The length of the LABEL in "LABEL:VALUE", or 0. */
+static size_t prefix_length(const char *text)
+{
+    size_t length = strcspn(text, ":=/ ");
+    return text[length] == ':' && *text != '-' ? length : 0;
+}
+
+static bool has_labelled_option(const Settings *settings)
+{
+    const Words *options[] = {&settings->nvcc, &settings->cflags, &settings->environment};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        LIST_EACH (text, options[i])
+            if (prefix_length(*text))
+                return true;
+    return false;
+}
+
+static bool read_operands(Arena *arena, const Settings *settings, Builds *builds, Error *error)
+{
+    Words unnamed = {0};
+    LIST_EACH (operand, &settings->arguments.operands) {
+        size_t length = strcspn(*operand, "=/");
+        Words named = {0};
+        bool has_label = (*operand)[length] == '=';
+        LIST_PUSH(arena, has_label ? &named : &unnamed,
+                  has_label ? *operand + length + 1 : *operand);
+        if (has_label && !*named.items[0])
+            return error_input(error, "%s needs a file after it", *operand);
+        if (has_label)
+            add_build(arena, settings, builds, arena_slice(arena, *operand, length), named);
+    }
+    if (builds->count && unnamed.count)
+        return error_input(error, "give %s a label too, as in after=%s", unnamed.items[0],
+                           unnamed.items[0]);
+    if (settings->label && (builds->count || settings->git_range))
+        return error_input(error, "--label and %s both name the sides: use one of them",
+                           builds->count ? "LABEL=FILE" : "--git");
+    if (settings->git_range && (builds->count || !unnamed.count))
+        return error_input(error, "--git takes a file with no label, as in --git main..HEAD k.cu");
+    if (settings->build_command && !settings->git_range)
+        return error_input(error, "--build builds the checkouts of --git, and so needs that flag");
+    if (builds->count)
+        return true;
+    /* The same files, at two revisions or under two sets of options. */
+    bool twice = !settings->label && (settings->git_range || has_labelled_option(settings));
+    add_build(arena, settings, builds, twice ? "before" : settings->label, unnamed);
+    if (twice)
+        add_build(arena, settings, builds, "after", unnamed);
+    return true;
+}
+
+static bool choose_kind(const Settings *settings, Choice *choice, Error *error)
+{
+    const Request *request = &settings->request;
+    bool by_builds = choice->builds.items[0].label, by_policies = request->policies.count > 1;
+    const char *builds_word = settings->label ? "--label" : settings->git_range ? "--git" : "LABEL";
+    const char *other_word = settings->control ? "--control" : "--sync each,once";
+    if (settings->control && by_policies)
+        return error_input(error, "--control and --sync each,once both choose the sides: use one");
+    if ((settings->control || by_policies) && by_builds)
+        return error_input(error, "%s and %s both choose the sides: use one", other_word,
+                           builds_word);
+    if ((settings->control || by_policies) && request->variants.count > 1)
+        return error_input(error, "%s runs one variant, but --variants names %zu", other_word,
+                           request->variants.count);
+    choice->kind = by_builds           ? SIDES_BUILDS
+                   : settings->control ? SIDES_CONTROL
+                   : by_policies       ? SIDES_POLICIES
+                                       : SIDES_VARIANTS;
+    return true;
+}
+
+static bool choose_labels(Arena *arena, const Settings *settings, Choice *choice, Error *error)
+{
+    Words *labels = &choice->labels;
+    if (choice->kind == SIDES_BUILDS)
+        LIST_EACH (build, &choice->builds)
+            LIST_PUSH(arena, labels, build->label);
+    else if (choice->kind == SIDES_VARIANTS && settings->request.variants.count)
+        *labels = settings->request.variants;
+    else
+        *labels = words_split(arena, "before,after", ',');
+
+    const Words *renamed = &settings->review.labels;
+    if (renamed->count && renamed->count != labels->count)
+        return error_input(error, "--labels gives %zu name%s for %zu side%s", renamed->count,
+                           plural(renamed->count), labels->count, plural(labels->count));
+    if (renamed->count)
+        *labels = *renamed;
+    for (size_t i = 0; i < labels->count; i++) {
+        if (!store_check_label(labels->items[i], error))
+            return false;
+        if (words_contain(&(Words){labels->items, i, i}, labels->items[i]))
+            return error_input(error, "two sides are both labelled '%s'", labels->items[i]);
+        if (choice->kind == SIDES_BUILDS)
+            choice->builds.items[i].label = labels->items[i];
+    }
+    return true;
+}
+
+/* An option that a side can have for itself. */
+typedef struct {
+    const char *name;
+    bool (*apply)(Build *build, const char *value, Error *error);
+    Language needs; /* a source file of this language or a later one, if it is to have any effect */
+} BuildOption;
+
+static bool is_affected(const Build *build, const BuildOption *option)
+{
+    LIST_EACH (file, &build->files) {
+        Words sources = toolchain_sources(build, *file);
+        LIST_EACH (source, &sources)
+            if (language_of(*file) && language_of(*source) >= option->needs)
+                return true;
+    }
+    return option->needs == NOT_SOURCE;
+}
+
+static bool set_nvcc(Build *build, const char *value, UNUSED Error *error)
+{
+    build->nvcc = value;
+    return true;
+}
+
+static bool add_variable(Build *build, const char *value, Error *error)
+{
+    LIST_PUSH(build->arena, &build->environment, value);
+    return (*value != '=' && strchr(value, '=')) ||
+           error_input(error, "'%s' is not NAME=VALUE", value);
+}
+
+static bool add_cflags(Build *build, const char *value, Error *error)
+{
+    return shell_words_add(build->arena, value, &build->cflags, error);
+}
+
+/* Gives each use of an option to the build that its "LABEL:" names, or else to every build. */
+static bool hand_out(Arena *arena, const Choice *choice, BuildOption option, const Words *uses,
+                     Error *error)
+{
+    LIST_EACH (text, uses) {
+        size_t length = prefix_length(*text);
+        const char *label = arena_slice(arena, *text, length);
+        if (length && !words_contain(&choice->labels, label))
+            error_choice(error, "label", label, &choice->labels);
+        bool is_used = false;
+        LIST_EACH (build, &choice->builds)
+            if ((!length || text_equal(build->label, label)) && is_affected(build, &option))
+                is_used = option.apply(build, length ? *text + length + 1 : *text, error);
+        if (!is_used)
+            error_input(error, "'%s' would have no effect: there is no %s file to compile with it",
+                        *text, option.needs == LANGUAGE_CUDA ? ".cu" : "source");
+        if (error->code)
+            return error_locate(error, "%s", option.name);
+    }
+    return true;
+}
+
+bool sides_choose(Arena *arena, const Settings *settings, Choice *choice, Error *error)
+{
+    return read_operands(arena, settings, &choice->builds, error) &&
+           choose_kind(settings, choice, error) && choose_labels(arena, settings, choice, error) &&
+           hand_out(arena, choice, (BuildOption){"--cflags", add_cflags, LANGUAGE_C},
+                    &settings->cflags, error) &&
+           hand_out(arena, choice, (BuildOption){"--nvcc", set_nvcc, LANGUAGE_CUDA},
+                    &settings->nvcc, error) &&
+           hand_out(arena, choice, (BuildOption){"--env", add_variable, NOT_SOURCE},
+                    &settings->environment, error);
+}

@@ -1,0 +1,264 @@
+/* The CUDA device, as a plug-in. It never changes the GPU's settings. */
+#include "common/model/results.h" /* for the environment's keys only */
+#include "runner/devices/cuda/blocking_kernel.h"
+#include "runner/devices/cuda/monitor.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The driver's queue is finite, and a full one behind a closed gate is a deadlock. */
+enum { LARGEST_BATCH = 32 };
+
+typedef struct {
+    Device device;
+    cudaEvent_t marks[2];
+    Gate *gate;
+    void *window; /* pinned, so that reading back runs at the bus's speed */
+    void *cache_filler;
+    size_t cache_bytes;
+    Monitor *monitor;
+} Cuda;
+
+static bool succeeded(Device *device, cudaError_t status)
+{
+    if (status != cudaSuccess && !*device->fault)
+        snprintf(device->fault, sizeof device->fault, "CUDA error %d: %s", (int)status,
+                 cudaGetErrorString(status));
+    return status == cudaSuccess;
+}
+
+static size_t free_bytes(Device *device)
+{
+    size_t free = 0, total = 0;
+    succeeded(device, cudaMemGetInfo(&free, &total));
+    return free;
+}
+
+static void *allocate(Device *device, size_t bytes)
+{
+    void *memory = NULL;
+    cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation)
+        cudaGetLastError(); /* or the next launch would report it */
+    else
+        succeeded(device, status);
+    return status == cudaSuccess ? memory : NULL;
+}
+
+static void release(Device *device, void *memory, UNUSED size_t bytes)
+{
+    succeeded(device, cudaFree(memory));
+}
+
+static void copy(Device *device, void *to, const void *from, size_t bytes)
+{
+    succeeded(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, device->stream));
+}
+
+static void fill(Device *device, void *memory, int byte, size_t bytes)
+{
+    succeeded(device, cudaMemsetAsync(memory, byte, bytes, device->stream));
+}
+
+static void wait_for(Device *device, BenchSync scope)
+{
+    succeeded(device, scope == BENCH_SYNC_DEVICE ? cudaDeviceSynchronize()
+                                                 : cudaStreamSynchronize(device->stream));
+}
+
+static const void *view(Device *device, const void *memory, size_t bytes)
+{
+    Cuda *cuda = (Cuda *)device;
+    copy(device, cuda->window, memory, bytes);
+    wait_for(device, BENCH_SYNC_STREAM);
+    return cuda->window;
+}
+
+static void flush_cache(Device *device)
+{
+    Cuda *cuda = (Cuda *)device;
+    if (cuda->cache_filler || succeeded(device, cudaMalloc(&cuda->cache_filler, cuda->cache_bytes)))
+        fill(device, cuda->cache_filler, 0, cuda->cache_bytes);
+}
+
+static void submit(UNUSED Device *device, BenchStep *step, BenchCase *c)
+{
+    step(c);
+}
+
+static void close_gate(Device *device, double timeout_seconds)
+{
+    Gate *gate = ((Cuda *)device)->gate;
+    gate->open = gate->timed_out = 0;
+    succeeded(device, gate_launch(gate, (uint64_t)(timeout_seconds * 1e9), device->stream));
+}
+
+static bool open_gate(Device *device)
+{
+    Gate *gate = ((Cuda *)device)->gate;
+    gate->open = 1;
+    wait_for(device, BENCH_SYNC_STREAM);
+    return !gate->timed_out;
+}
+
+static void mark(Device *device, Mark which)
+{
+    succeeded(device, cudaEventRecord(((Cuda *)device)->marks[which], device->stream));
+}
+
+static double seconds_between_marks(Device *device)
+{
+    const cudaEvent_t *marks = ((Cuda *)device)->marks;
+    float milliseconds = 0;
+    succeeded(device, cudaEventElapsedTime(&milliseconds, marks[MARK_START], marks[MARK_STOP]));
+    return 1e-3 * milliseconds;
+}
+
+static size_t find_disturbances(Device *device, const char *found[DEVICE_MOST_DISTURBANCES])
+{
+    return monitor_find_disturbances(((Cuda *)device)->monitor, found);
+}
+
+static void close_device(Device *device)
+{
+    Cuda *cuda = (Cuda *)device;
+    monitor_free(cuda->monitor);
+    cudaFree(cuda->cache_filler);
+    cudaFreeHost(cuda->window);
+    cudaFreeHost(cuda->gate);
+    for (size_t i = 0; i < COUNT_OF(cuda->marks); i++)
+        if (cuda->marks[i])
+            cudaEventDestroy(cuda->marks[i]);
+    if (device->stream)
+        cudaStreamDestroy(device->stream);
+    free(cuda);
+}
+
+static const DeviceOperations operations = {
+    .close = close_device,
+    .free_bytes = free_bytes,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .fill = fill,
+    .view = view,
+    .flush_cache = flush_cache,
+    .submit = submit,
+    .wait = wait_for,
+    .close_gate = close_gate,
+    .open_gate = open_gate,
+    .mark = mark,
+    .seconds_between_marks = seconds_between_marks,
+    .find_disturbances = find_disturbances,
+};
+
+static PRINTF_LIKE(3, 4) void add_fact(Device *device, const char *key, const char *format, ...)
+{
+    size_t count = 0;
+    while (device->facts[count].key)
+        count++;
+    device->facts[count].key = key;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(device->facts[count].value, sizeof device->facts[count].value, format, arguments);
+    va_end(arguments);
+}
+
+static int attribute(enum cudaDeviceAttr which, int index)
+{
+    int value = 0;
+    cudaDeviceGetAttribute(&value, which, index);
+    return value;
+}
+
+static void spell_uuid(const cudaUUID_t *uuid, char text[48])
+{
+    text += sprintf(text, "GPU");
+    for (int i = 0; i < 16; i++)
+        text += sprintf(text, "%s%02x", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "",
+                        (unsigned char)uuid->bytes[i]);
+}
+
+static void describe(Cuda *cuda, int index)
+{
+    Device *device = &cuda->device;
+    struct cudaDeviceProp gpu;
+    int runtime = device->cuda_version = CUDART_VERSION;
+    if (!succeeded(device, cudaGetDeviceProperties(&gpu, index)))
+        return;
+    char uuid[48];
+    spell_uuid(&gpu.uuid, uuid);
+    cuda->monitor = monitor_new(MONITOR_LIBRARY, uuid);
+    cuda->cache_bytes = (size_t)gpu.l2CacheSize;
+    double memory_hertz = 1e3 * attribute(cudaDevAttrMemoryClockRate, index);
+
+    add_fact(device, ENV_GPU, "%s", gpu.name);
+    if (monitor_driver(cuda->monitor))
+        add_fact(device, ENV_DRIVER, "%s", monitor_driver(cuda->monitor));
+    add_fact(device, "cuda" ENV_VERSION_SUFFIX, "%d.%d", runtime / 1000, runtime % 1000 / 10);
+    add_fact(device, "gpu_uuid", "%s", uuid);
+    add_fact(device, "compute_capability", "%d.%d", gpu.major, gpu.minor);
+    add_fact(device, "multiprocessors", "%d", gpu.multiProcessorCount);
+    add_fact(device, "memory_bytes", "%zu", gpu.totalGlobalMem);
+    add_fact(device, ENV_L2_BYTES, "%zu", cuda->cache_bytes);
+    add_fact(device, "clock_hertz", "%.0f", 1e3 * attribute(cudaDevAttrClockRate, index));
+    add_fact(device, "memory_clock_hertz", "%.0f", memory_hertz);
+    add_fact(device, ENV_PEAK_BANDWIDTH, "%.0f", 2 * memory_hertz * gpu.memoryBusWidth / 8);
+}
+
+/* The stream is a blocking one on purpose: work that a variant sends to the default stream by
+ * mistake then still falls between the marks. */
+static bool start(Cuda *cuda, int index)
+{
+    Device *device = &cuda->device;
+    if (succeeded(device, cudaSetDevice(index)) &&
+        succeeded(device, cudaStreamCreate(&device->stream)) &&
+        succeeded(device, cudaEventCreate(&cuda->marks[MARK_START])) &&
+        succeeded(device, cudaEventCreate(&cuda->marks[MARK_STOP])) &&
+        succeeded(device, cudaHostAlloc((void **)&cuda->gate, sizeof(Gate), cudaHostAllocMapped)) &&
+        succeeded(device, cudaMallocHost(&cuda->window, DEVICE_WINDOW_BYTES))) {
+        close_gate(device, 0); /* loads the kernel, and shows that this GPU can run it */
+        open_gate(device);
+        describe(cuda, index);
+    }
+    return !*device->fault;
+}
+
+static Opening explain(cudaError_t status)
+{
+    if (status == cudaErrorNoDevice)
+        return NO_DEVICE;
+    return status == cudaErrorStubLibrary || !dlopen("libcuda.so.1", RTLD_LAZY) ? NO_DRIVER
+                                                                                : BROKEN;
+}
+
+BENCH_EXPORT DeviceEntry device_plugin_open;
+
+Opened device_plugin_open(size_t index)
+{
+    Opened opened = {.opening = BROKEN};
+    int count = 0;
+    cudaError_t status = cudaGetDeviceCount(&count);
+    if (status != cudaSuccess) {
+        opened.opening = explain(status);
+        snprintf(opened.reason, sizeof opened.reason, "%s",
+                 opened.opening == NO_DRIVER ? "no CUDA driver is installed"
+                                             : cudaGetErrorString(status));
+        return opened;
+    }
+    Cuda *cuda = index < (size_t)count ? calloc(1, sizeof *cuda) : NULL;
+    if (!cuda) {
+        snprintf(opened.reason, sizeof opened.reason, "there is no cuda:%zu; the last is cuda:%d",
+                 index, count - 1);
+        return opened;
+    }
+    cuda->device.operations = &operations;
+    cuda->device.kind = BENCH_CUDA;
+    cuda->device.largest_batch = LARGEST_BATCH;
+    if (start(cuda, (int)index))
+        return (Opened){OPENED, &cuda->device, ""};
+    snprintf(opened.reason, sizeof opened.reason, "%s", cuda->device.fault);
+    close_device(&cuda->device);
+    return opened;
+}

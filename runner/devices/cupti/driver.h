@@ -1,0 +1,17 @@
+/* The CUDA driver's own functions. It is loaded already, and linking it would need its stub. */
+#ifndef RUNNER_DEVICES_CUPTI_DRIVER_H
+#define RUNNER_DEVICES_CUPTI_DRIVER_H
+
+#include <cuda.h>
+#include <dlfcn.h>
+
+static inline void *driver_find(const char *name)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    return driver ? dlsym(driver, name) : NULL;
+}
+
+/* Points `pointer` at the function, and is false if the driver lacks it. */
+#define DRIVER_FIND(pointer, function) (*(void **)&(pointer) = driver_find(#function))
+
+#endif

@@ -1,0 +1,134 @@
+/* The probe of CUPTI's activity records: each kernel, copy and memset, with its time on the GPU. */
+#include "common/base/memory.h" /* for its macros only */
+#include "kernels/bench.h"
+#include "runner/devices/cupti/local_memory.h"
+#include "runner/devices/cupti/occupancy.h"
+#include "runner/devices/cupti/status.h"
+
+#include <cupti_activity.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+/* CUPTI clears each buffer that it is given, and takes a new one for every batch. */
+enum { BUFFER_BYTES = 64 << 10, MOST_SIGHTINGS = 1 << 20 };
+
+/* CUPTI's callbacks take no context, and come on any thread. */
+static struct {
+    pthread_mutex_t lock;
+    struct cudaDeviceProp gpu;
+    bool is_started;
+    Sighting *items;
+    size_t count, lost;
+} seen = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void add(const char *name, uint64_t start, uint64_t end, KernelShape shape)
+{
+    if (!start || end < start || seen.count == MOST_SIGHTINGS)
+        seen.lost++;
+    else
+        seen.items[seen.count++] = (Sighting){name, 1e-9 * (double)(end - start), shape};
+}
+
+static void add_kernel(const CUpti_ActivityKernel10 *kernel)
+{
+    KernelShape shape = {
+        .grid = {(uint32_t)kernel->gridX, (uint32_t)kernel->gridY, (uint32_t)kernel->gridZ},
+        .block = {(uint32_t)kernel->blockX, (uint32_t)kernel->blockY, (uint32_t)kernel->blockZ},
+        .registers = kernel->registersPerThread,
+        .local_bytes = local_memory_bytes(kernel->correlationId),
+        .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory};
+    shape.occupancy_percent = occupancy_percent(&seen.gpu, &shape,
+                                                kernel->isSharedMemoryCarveoutRequested
+                                                    ? kernel->sharedMemoryCarveoutRequested
+                                                    : cudaSharedmemCarveoutDefault);
+    add(kernel->name ? kernel->name : "kernel", kernel->start, kernel->end, shape);
+}
+
+static void add_record(const CUpti_Activity *record)
+{
+    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
+        add_kernel((const void *)record);
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
+        const CUpti_ActivityMemcpy6 *copy = (const void *)record;
+        add("memcpy", copy->start, copy->end, (KernelShape){0});
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
+        const CUpti_ActivityMemcpyPtoP4 *copy = (const void *)record;
+        add("memcpy", copy->start, copy->end, (KernelShape){0});
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
+        const CUpti_ActivityMemset4 *fill = (const void *)record;
+        add("memset", fill->start, fill->end, (KernelShape){0});
+    }
+}
+
+static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
+{
+    *buffer = malloc(BUFFER_BYTES);
+    *bytes = *buffer ? BUFFER_BYTES : 0;
+    *most_records = 0;
+}
+
+static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer,
+                                 UNUSED size_t bytes, size_t used)
+{
+    size_t dropped = 0;
+    cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
+    pthread_mutex_lock(&seen.lock);
+    seen.lost += dropped;
+    CUptiResult result = CUPTI_SUCCESS;
+    for (CUpti_Activity *record = NULL;
+         seen.is_started &&
+         (result = cuptiActivityGetNextRecord(buffer, used, &record)) == CUPTI_SUCCESS;)
+        add_record(record);
+    seen.lost += result == CUPTI_ERROR_INVALID_KIND; /* an incomplete record */
+    pthread_mutex_unlock(&seen.lock);
+    free(buffer);
+}
+
+static void start(void)
+{
+    cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    pthread_mutex_lock(&seen.lock);
+    seen.count = seen.lost = 0;
+    seen.is_started = true;
+    pthread_mutex_unlock(&seen.lock);
+}
+
+static Sightings stop(void)
+{
+    const char *failure = NULL;
+    CUPTI_TRY(&failure, cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    pthread_mutex_lock(&seen.lock);
+    seen.is_started = false;
+    if (seen.lost && !failure)
+        failure = "CUPTI lost the records of some of its kernels: use --timing event";
+    Sightings sightings = {seen.items, seen.count, failure};
+    pthread_mutex_unlock(&seen.lock);
+    return sightings;
+}
+
+BENCH_EXPORT ProbeEntry probe_open_records;
+
+const Probe *probe_open_records(const char **reason)
+{
+    static const Probe probe = {start, stop};
+    /* CUPTI_ACTIVITY_KIND_KERNEL would run the kernels one at a time. */
+    static const CUpti_ActivityKind kinds[] = {
+        CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+        CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
+    int index;
+    if (cudaGetDevice(&index) != cudaSuccess ||
+        cudaGetDeviceProperties(&seen.gpu, index) != cudaSuccess) {
+        *reason = cudaGetErrorString(cudaGetLastError());
+        return NULL;
+    }
+    seen.items = calloc(MOST_SIGHTINGS, sizeof *seen.items); /* only what is touched is real */
+    if (!seen.items) {
+        *reason = "there is not enough memory";
+        return NULL;
+    }
+    bool ok = local_memory_watch(index, reason) &&
+              CUPTI_TRY(reason, cuptiActivityRegisterCallbacks, give_buffer, take_buffer);
+    for (size_t i = 0; ok && i < COUNT_OF(kinds); i++)
+        ok = CUPTI_TRY(reason, cuptiActivityEnable, kinds[i]);
+    return ok ? &probe : NULL;
+}

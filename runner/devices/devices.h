@@ -1,0 +1,17 @@
+/* Chooses and opens the device, and describes the machine around it. */
+#ifndef RUNNER_DEVICES_DEVICES_H
+#define RUNNER_DEVICES_DEVICES_H
+
+#include "runner/devices/device.h"
+#include "runner/protocol/protocol.h"
+
+/* `offered[kind]` says whether any chosen variant runs on that BenchDevice. A GPU that is there but
+ * does not work is an error, never a quiet run on the CPU. */
+Device *devices_open(Arena *arena, DeviceChoice choice, const bool offered[2], Error *error);
+
+Properties devices_describe(Arena *arena, const Device *device);
+
+/* "host" or "cuda" */
+const char *device_name(BenchDevice kind);
+
+#endif

@@ -1,0 +1,109 @@
+/* What bench-run and its worker say to each other.
+ *
+ *     parent: Request         worker: Catalog, then Ready once the device is open
+ *     parent: Order           worker: Outcome             ... for each trial
+ *
+ * The worker ends when the parent closes the channel. If it dies instead, its Pulse says where. */
+#ifndef RUNNER_PROTOCOL_PROTOCOL_H
+#define RUNNER_PROTOCOL_PROTOCOL_H
+
+#include "common/model/results.h"
+#include "runner/protocol/wire.h"
+
+#include <stdatomic.h>
+
+/* The worker's descriptors: a socket for messages, and the memory that holds the Pulse. */
+enum { CHANNEL_DESCRIPTOR = 100, PULSE_DESCRIPTOR = 101 };
+
+/* What tells the sides apart. */
+typedef enum {
+    SIDES_VARIANTS, /* the variants named, or else each benchmark's first two */
+    SIDES_CONTROL,  /* nothing: one variant, twice */
+    SIDES_POLICIES, /* one variant, under each sync policy */
+    SIDES_BUILDS,   /* each build is a side, with all its variants under AXIS_VARIANT */
+} Sides;
+
+typedef enum { POLICY_DECLARED, POLICY_ONCE, POLICY_EACH } Policy;
+typedef enum { DEVICE_AUTO, DEVICE_HOST, DEVICE_CUDA } DeviceKind;
+typedef enum { GOAL_MEASURE, GOAL_LIST, GOAL_PROFILE, GOAL_EXPLAIN } Goal;
+
+typedef struct {
+    DeviceKind kind;
+    size_t index;
+} DeviceChoice;
+
+typedef LIST(Policy) Policies;
+
+/* How builds that are measured in separate workers still compare their outputs. */
+typedef struct {
+    const char *folder; /* NULL if they are not */
+    bool is_giver;      /* the first build leaves its outputs there; the others read them */
+} Exchange;
+
+typedef struct {
+    Goal goal;
+    LIST(Words) builds; /* the paths of each build's modules */
+    Properties options;
+    Exchange exchange;
+
+    const char *filter;
+    Properties axes; /* each one's values, as they were typed */
+    bool full;
+    bool is_lenient; /* what is named above, but unknown here, is known to another team */
+
+    Sides sides;
+    Words variants;
+    Policies policies;
+
+    DeviceChoice device;
+    const char *timer; /* NULL for the default */
+    bool cold;
+    size_t rounds; /* 0 lets the noise decide */
+    double max_seconds, threshold;
+    uint64_t seed;
+} Request;
+
+/* One variant of one case on one side. In a Catalog its case has only names and axes. */
+typedef struct {
+    size_t side;
+    Case result;
+} Entry;
+typedef LIST(Entry) Entries;
+
+/* A set of one trial's entries, by index. */
+typedef uint64_t EntrySet;
+enum { MOST_ENTRIES = 64 };
+
+/* A trial is everything that is timed in the same rounds. */
+typedef struct {
+    Error error;
+    LIST(Entries) trials;
+} Catalog;
+
+typedef struct {
+    Error error;
+    Properties environment;
+} Ready;
+
+typedef struct {
+    size_t trial;
+    EntrySet entries;
+    uint64_t shuffle_seed;
+} Order;
+
+typedef struct {
+    Entries entries;
+    Properties environment; /* what the modules have added to it */
+} Outcome;
+
+WireTransfer transfer_request, transfer_catalog, transfer_ready, transfer_order, transfer_outcome;
+
+/* In shared memory, so that telling the parent costs the timed loop no system call. */
+typedef struct {
+    _Atomic uint64_t beats;    /* rises with every step */
+    _Atomic EntrySet suspects; /* whose code is running */
+    char step[32];             /* "set_up", "run" */
+    char last_words[512];      /* why the worker gave up, if it knew */
+} Pulse;
+
+#endif

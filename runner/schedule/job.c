@@ -1,0 +1,247 @@
+#include "runner/schedule/job.h"
+
+#include "common/base/files.h"
+#include "common/base/random.h"
+#include "common/cli/notice.h"
+#include "db/store/store.h"
+#include "runner/builds/isolation.h"
+#include "runner/builds/linkage.h"
+
+/* Where the process is the unit of evidence, there must be several. */
+enum { SEVERAL_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
+
+size_t job_team_at(const Job *job, size_t launch, size_t turn)
+{
+    return launch % 2 ? job->teams.count - 1 - turn : turn;
+}
+
+/* What was asked of this build beyond its files, since that may be all that tells it from another.
+ */
+static const char *describe_source(Arena *arena, const Build *build)
+{
+    Text extras = text_new(arena);
+    const Words parts[] = {
+        {(const char *[]){build->nvcc}, build->nvcc != NULL, 1}, build->cflags, build->environment};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        LIST_EACH (word, &parts[i]) {
+            text_separate(&extras, " ");
+            text_add(&extras, *word);
+        }
+    }
+    return extras.length ? arena_format(arena, "%s (%s)", build->source, extras.bytes)
+                         : build->source;
+}
+
+static void describe_runs(Arena *arena, const Settings *settings, const Choice *choice, Job *job)
+{
+    const char *name = settings->job ? settings->job : random_uid(arena);
+    for (size_t side = 0; side < choice->labels.count; side++) {
+        const Build *build = &choice->builds.items[side < choice->builds.count ? side : 0];
+        bool is_told = settings->commit && !settings->git_range;
+        Run *run = run_new();
+        run->job = name;
+        run->label = choice->labels.items[side];
+        run->source = describe_source(arena, build);
+        run->commit = is_told ? settings->commit : build->revision.commit;
+        run->dirty = !is_told && build->revision.dirty;
+        run->command = settings->arguments.line;
+        run->control = settings->control;
+        run->incomplete = true;
+        LIST_EACH (warning, &build->warnings)
+            words_add_once(run->arena, &run->warnings, *warning);
+        LIST_PUSH(arena, &job->runs, run);
+    }
+}
+
+/* The rounds must resolve the finest threshold that any case is held to. */
+static double finest_threshold(const Thresholds *thresholds)
+{
+    double finest = thresholds->fraction;
+    LIST_EACH (exemption, &thresholds->exemptions)
+        finest = fmin(finest, exemption->fraction);
+    return finest;
+}
+
+static Request base_request(const Settings *settings, const Choice *choice)
+{
+    Request request = settings->request;
+    request.goal = settings->list ? GOAL_LIST : settings->profile ? GOAL_PROFILE : GOAL_MEASURE;
+    request.sides = choice->kind;
+    request.threshold = finest_threshold(&settings->review.rules.thresholds);
+    return request;
+}
+
+static void team_up(Arena *arena, const Builds *builds, Request request, Job *job)
+{
+    /* Two revisions have no folder in common. In the user's, a file that they load as they run
+     * would quietly be the same for both; in this one it is missing, and they will say so. */
+    const Build *first = &builds->items[0];
+    const char *folder = first->root ? first->folder : NULL;
+    LIST_EACH (build, builds)
+        LIST_PUSH(arena, &request.builds, build->modules);
+    LIST_EACH (run, &job->runs)
+        (*run)->paired = job->runs.count > 1;
+    LIST_PUSH(arena, &job->teams, (Team){job->runs, first->environment, folder, request, NULL});
+}
+
+static void keep_apart(Arena *arena, const Builds *builds, Request request, const char *workspace,
+                       Job *job)
+{
+    for (size_t i = 0; i < builds->count; i++) {
+        const Build *build = &builds->items[i];
+        Team team = {
+            {job->runs.items + i, 1, 1}, build->environment, build->root, request, build->program};
+        LIST_PUSH(arena, &team.request.builds, build->modules);
+        team.request.exchange = (Exchange){workspace, .is_giver = i == 0};
+        LIST_PUSH(arena, &job->teams, team);
+    }
+}
+
+/* A program chooses its own cases and its own way of timing them. */
+static bool check_programs(const Settings *settings, const Choice *choice, Error *error)
+{
+    const Build *first = &choice->builds.items[0];
+    LIST_EACH (build, &choice->builds)
+        if (!build->program != !first->program)
+            return error_input(error, "a program cannot be measured against a module: %s and %s",
+                               first->source, build->source);
+    if (!first->program)
+        return !settings->arguments.passed_on.count ||
+               error_input(error, "the arguments after -- are for programs, and none was given");
+    LIST_EACH (word, &settings->arguments.passed_on)
+        if (text_starts_with(*word, "--benchmark_out"))
+            return error_input(error, "%s would take the results away from bench-run", *word);
+    const Request *request = &settings->request;
+    const struct {
+        const char *flag;
+        bool is_given;
+    } flags[] = {
+        {"--filter", request->filter},
+        {"--axis", request->axes.count},
+        {"--full", request->full},
+        {"--option", request->options.count},
+        {"--variants", request->variants.count},
+        {"--device", request->device.kind},
+        {"--timing", request->timer},
+        {"--cache", request->cold},
+        {"--sync", request->policies.count},
+        {"--rounds", request->rounds},
+        {"--control", settings->control},
+        {"--list", settings->list},
+        {"--profile", settings->profile},
+        {"--explain", settings->explain},
+        {"--shard", settings->shard.count > 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i].is_given)
+            return error_input(error,
+                               "%s is for modules, and %s is a program: give it its own "
+                               "flags after --",
+                               flags[i].flag, first->source);
+    return first->label ||
+           error_input(error, "name the sides, as in before=%s after=...", first->source);
+}
+
+static void digest_words(Digest *digest, const Words *words)
+{
+    digest_add(digest, &words->count, sizeof words->count);
+    LIST_EACH (word, words)
+        digest_add_text(digest, *word);
+}
+
+/* The files as they were given, since compiling twice need not give the same bytes. */
+static void digest_files(Arena *arena, Digest *digest, const Build *build)
+{
+    const Words *files = build->files.count ? &build->files : &build->modules;
+    LIST_EACH (file, files)
+        digest_add_file(digest, path_from(arena, build->root, *file));
+}
+
+/* It leaves out what may differ from node to node, and what only decides when to stop. */
+static Digest digest_method(Arena *arena, const Settings *settings, const Choice *choice,
+                            const Job *job)
+{
+    const Request *request = &settings->request;
+    Text method = text_new(arena);
+    text_printf(&method, "%d %d %s %d %llu %zu %zu", choice->kind, request->device.kind,
+                request->timer ? request->timer : "", request->cold,
+                (unsigned long long)request->seed, job->launches, job->teams.count);
+    LIST_EACH (policy, &request->policies)
+        text_printf(&method, " %d", *policy);
+    LIST_EACH (option, &request->options)
+        text_printf(&method, " %s=%s", option->key, option->value);
+    Digest digest = {0};
+    digest_add_text(&digest, method.bytes);
+    digest_words(&digest, &choice->labels);
+    digest_words(&digest, &job->program_arguments);
+    LIST_EACH (build, &choice->builds) {
+        digest_words(&digest, &build->cflags);
+        digest_words(&digest, &build->environment);
+        if (settings->build_command)
+            digest_add_text(&digest, settings->build_command);
+        else
+            digest_files(arena, &digest, build);
+    }
+    return digest;
+}
+
+static bool runs_on_host(const Builds *builds, DeviceKind asked)
+{
+    if (asked != DEVICE_AUTO)
+        return asked == DEVICE_HOST;
+    Arena *scratch = arena_new();
+    Symbols symbols = {0};
+    LIST_EACH (module, &builds->items[0].modules)
+        linkage_symbols(scratch, *module, &symbols, &(Error){0});
+    bool has_cuda = words_contain(&symbols.defined, "bench_module_cuda_version");
+    arena_free(scratch);
+    return !has_cuda;
+}
+
+/* Where the loader puts two builds' host code can favour either by several percent, and for all of
+ * one process. Pairing does not cancel that. */
+static size_t default_launches(const Choice *choice, const Request *request, bool is_paired)
+{
+    if (choice->kind != SIDES_BUILDS || request->goal != GOAL_MEASURE)
+        return 1;
+    return is_paired && !runs_on_host(&choice->builds, request->device.kind) ? 1 : SEVERAL_LAUNCHES;
+}
+
+bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
+                  const char *workspace, Job *job, Error *error)
+{
+    if (!check_programs(settings, choice, error))
+        return false;
+    describe_runs(arena, settings, choice, job);
+    const Builds *builds = &choice->builds;
+    Request request = base_request(settings, choice);
+    bool has_programs = builds->items[0].program, measures = request.goal == GOAL_MEASURE;
+    const char *hazard = has_programs ? NULL : isolation_hazard(arena, builds);
+    if (hazard && measures) {
+        const char *warning =
+            arena_format(arena, "the sides ran in alternating launches, not paired: %s", hazard);
+        notice("the sides cannot share a process, and will take turns: %s", hazard);
+        LIST_EACH (run, &job->runs)
+            words_add_once((*run)->arena, &(*run)->warnings, warning);
+    }
+    if (has_programs || hazard)
+        keep_apart(arena, builds, request, workspace, job);
+    else
+        team_up(arena, builds, request, job);
+
+    job->launches = settings->launches
+                        ? settings->launches
+                        : default_launches(choice, &request, job->runs.items[0]->paired);
+    job->program_arguments = settings->arguments.passed_on;
+    job->database = measures ? store_path(settings->database) : NULL;
+    /* Under a profiler a step may take any time, and a program's steps cannot be seen. */
+    job->timeout_seconds = settings->timeout_seconds > 0       ? settings->timeout_seconds
+                           : settings->profile || has_programs ? INFINITY
+                                                               : DEFAULT_TIMEOUT_SECONDS;
+    job->name = settings->job;
+    job->shard = settings->shard;
+    job->resumes = settings->resume;
+    job->explains = settings->explain && measures;
+    job->method = digest_method(arena, settings, choice, job);
+    return true;
+}

@@ -1,0 +1,179 @@
+#include "runner/schedule/supervisor.h"
+
+#include "common/base/process.h"
+#include "common/base/units.h"
+#include "common/cli/interrupt.h"
+#include "runner/home.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { WATCH_MILLISECONDS = 50 };
+/* A short --timeout is meant for variants. A cold driver can take many seconds to start or stop. */
+static const double LEAST_PATIENCE_SECONDS = 60;
+
+struct Supervisor {
+    pid_t pid; /* 0 once it has been reaped */
+    int channel;
+    Pulse *pulse;
+    double timeout_seconds;
+};
+
+typedef enum { HEARD_SOMETHING, HEARD_NOTHING, HEARD_INTERRUPT } Heard;
+
+/* Waits until the channel has a message or has closed, for as long as the pulse keeps beating. */
+static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
+{
+    uint64_t beats = supervisor->pulse->beats;
+    for (double waited = 0; waited < timeout_seconds;) {
+        if (interrupt_pending(&(Error){0}))
+            return HEARD_INTERRUPT;
+        int events = poll(&(struct pollfd){supervisor->channel, POLLIN, 0}, 1, WATCH_MILLISECONDS);
+        if (events > 0)
+            return HEARD_SOMETHING;
+        /* Counted rather than read off a clock, so that time spent suspended is no hang. */
+        waited = supervisor->pulse->beats == beats ? waited + 1e-3 * WATCH_MILLISECONDS : 0;
+        beats = supervisor->pulse->beats;
+    }
+    return HEARD_NOTHING;
+}
+
+static int reap(Supervisor *supervisor)
+{
+    kill(supervisor->pid, SIGKILL); /* which does not alter the status of one already dying */
+    int status = process_wait(supervisor->pid);
+    supervisor->pid = 0;
+    return status;
+}
+
+/* Gives NULL for a message, or else what became of the worker. */
+static const char *receive(Supervisor *supervisor, Arena *arena, double timeout_seconds,
+                           WireTransfer *transfer, void *message)
+{
+    Heard heard = listen_to(supervisor, timeout_seconds);
+    if (heard == HEARD_SOMETHING && wire_receive(supervisor->channel, arena, transfer, message))
+        return NULL;
+    int status = reap(supervisor);
+    const Pulse *pulse = supervisor->pulse;
+    const char *step = arena_format(arena, "%.*s", (int)sizeof pulse->step, pulse->step);
+    if (heard == HEARD_NOTHING)
+        return arena_format(arena, "it hung for %g s in %s (see --timeout)", timeout_seconds, step);
+    if (*pulse->last_words)
+        return arena_format(arena, "%.*s", (int)sizeof pulse->last_words, pulse->last_words);
+    return arena_format(arena, "it %s in %s", process_ending(arena, status), step);
+}
+
+static bool receive_or_fail(Supervisor *supervisor, Arena *arena, WireTransfer *transfer,
+                            void *message, ExitCode code, Error *error)
+{
+    const char *fate =
+        receive(supervisor, arena, fmax(supervisor->timeout_seconds, LEAST_PATIENCE_SECONDS),
+                transfer, message);
+    return !interrupt_pending(error) &&
+           (!fate || error_set(error, code, "the worker failed: %s", fate));
+}
+
+/* Moves a descriptor above those that the worker is given, so that no copy overwrites another. */
+static int lift(int descriptor)
+{
+    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, PULSE_DESCRIPTOR + 1);
+    close(descriptor);
+    return lifted;
+}
+
+static bool spawn(Supervisor *supervisor, Arena *arena, const Team *team, Error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_system(error, "cannot make a channel to the worker");
+        return false;
+    }
+    supervisor->channel = ends[0];
+    const Redirect redirects[] = {
+        {CHANNEL_DESCRIPTOR, lift(ends[1])},
+        {PULSE_DESCRIPTOR, lift(memfd_create("pulse", MFD_CLOEXEC))},
+        {STDOUT_FILENO, STDERR_FILENO}, /* what modules print is no part of the results */
+    };
+    void *pulse = ftruncate(redirects[1].parent, sizeof(Pulse)) == 0
+                      ? mmap(NULL, sizeof(Pulse), PROT_READ, MAP_SHARED, redirects[1].parent, 0)
+                      : MAP_FAILED;
+    const char *argv[] = {home_path(arena, WORKER_PROGRAM), NULL};
+    bool ok = false;
+    if (pulse == MAP_FAILED) {
+        error_system(error, "cannot share memory with the worker");
+    } else {
+        supervisor->pulse = pulse;
+        ok = process_start(
+            (Command){.argv = argv, .folder = team->folder, .environment = team->environment},
+            redirects, COUNT_OF(redirects), &supervisor->pid, error);
+    }
+    if (!ok)
+        error->code = EXIT_ENVIRONMENT;
+    close(redirects[0].parent);
+    close(redirects[1].parent);
+    return ok;
+}
+
+Supervisor *supervisor_start(Arena *arena, const Request *request, const Team *team,
+                             double timeout_seconds, Catalog *catalog, Error *error)
+{
+    Supervisor *supervisor = memory_new(1, sizeof *supervisor);
+    *supervisor = (Supervisor){.channel = -1, .timeout_seconds = timeout_seconds};
+    if (spawn(supervisor, arena, team, error)) {
+        wire_send(supervisor->channel, transfer_request, request);
+        if (receive_or_fail(supervisor, arena, transfer_catalog, catalog, EXIT_BAD_INPUT, error)) {
+            if (!catalog->error.code)
+                return supervisor;
+            error_set(error, catalog->error.code, "%s", catalog->error.message);
+        }
+    }
+    supervisor_stop(supervisor);
+    return NULL;
+}
+
+void supervisor_stop(Supervisor *supervisor)
+{
+    if (!supervisor)
+        return;
+    if (supervisor->pid) {
+        shutdown(supervisor->channel, SHUT_WR);
+        listen_to(supervisor, LEAST_PATIENCE_SECONDS);
+        reap(supervisor);
+    }
+    if (supervisor->pulse)
+        munmap(supervisor->pulse, sizeof(Pulse));
+    if (supervisor->channel >= 0)
+        close(supervisor->channel);
+    free(supervisor);
+}
+
+bool supervisor_await_ready(Supervisor *supervisor, Arena *arena, Properties *environment,
+                            Error *error)
+{
+    Ready ready = {0};
+    if (!receive_or_fail(supervisor, arena, transfer_ready, &ready, EXIT_ENVIRONMENT, error))
+        return false;
+    *environment = ready.environment;
+    return !ready.error.code || error_set(error, ready.error.code, "%s", ready.error.message);
+}
+
+void supervisor_order(Supervisor *supervisor, const Order *order)
+{
+    wire_send(supervisor->channel, transfer_order, order); /* a death is seen in the waiting */
+}
+
+bool supervisor_await_outcome(Supervisor *supervisor, Arena *arena, Outcome *outcome, Death *death,
+                              Error *error)
+{
+    death->reason =
+        receive(supervisor, arena, supervisor->timeout_seconds, transfer_outcome, outcome);
+    death->suspects = supervisor->pulse->suspects;
+    /* A signal sent to the whole group may be what killed it, and that is no variant's fault. */
+    return !(death->reason && interrupt_pending(error));
+}

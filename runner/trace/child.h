@@ -1,0 +1,24 @@
+/* The traced program, as a child that should not notice its parent: it has our streams, terminal
+ * and signal settings, gets the signals that are sent to us, and we end as it did. */
+#ifndef RUNNER_TRACE_CHILD_H
+#define RUNNER_TRACE_CHILD_H
+
+#include "common/base/process.h"
+
+typedef struct {
+    sigset_t watched, inherited_mask;
+    pid_t pid;
+    int status;       /* as from waitpid, once it has ended */
+    int interruption; /* the signal that asked us to stop, or 0 */
+} Subject;
+
+/* From now on, signals that would end us wait for subject_wait. */
+Subject subject_prepare(void);
+bool subject_start(Subject *subject, Command command, Error *error);
+/* Relays signals for up to `seconds`, which is below 1. True once the program has ended. */
+bool subject_wait(Subject *subject, double seconds);
+
+/* For main. Dies by the signal that killed the program, if one did; else gives its exit code. */
+int subject_mimic(int status);
+
+#endif

@@ -1,0 +1,139 @@
+#include "runner/trace/kernel_totals.h"
+
+#include "common/base/text.h"
+#include "runner/demangle.h"
+#include "runner/trace/kernel_names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Symbols that differ only in a compiler's name for an anonymous namespace are one kernel. */
+static Kernel *find_by_signature(Census *census, ActivityKind kind, const char *symbol)
+{
+    Arena *arena = census->arena, *scratch = arena_new();
+    const char *signature = demangle(scratch, symbol);
+    Kernel *kernel = kind == ACTIVITY_KERNEL ? map_get(&census->by_signature, signature) : NULL;
+    if (!kernel) {
+        kernel = ARENA_NEW(arena, Kernel);
+        *kernel = (Kernel){kind, symbol, arena_text(arena, signature),
+                           arena_text(arena, kernel_name(scratch, symbol)),
+                           .random = {hash_text(signature)}};
+        LIST_PUSH(arena, &census->kernels, kernel);
+        if (kind == ACTIVITY_KERNEL)
+            map_put(arena, &census->by_signature, kernel->signature, kernel);
+    }
+    arena_free(scratch);
+    return kernel;
+}
+
+static Kernel *find_kernel(Census *census, ActivityKind kind, const char *symbol)
+{
+    Map *known = &census->by_symbol[kind];
+    Kernel *kernel = map_get(known, symbol);
+    if (!kernel && known->count >= CENSUS_MOST_SYMBOLS)
+        kernel = map_get(known, symbol = "other kernels");
+    if (!kernel) {
+        symbol = arena_text(census->arena, symbol);
+        kernel = find_by_signature(census, kind, symbol);
+        map_put(census->arena, known, symbol, kernel);
+    }
+    return kernel;
+}
+
+static void add_duration(Arena *arena, Durations *durations, uint64_t duration, Random *random)
+{
+    if (!durations->calls || duration < durations->least)
+        durations->least = duration;
+    if (duration > durations->most)
+        durations->most = duration;
+    durations->total += duration;
+    durations->calls++;
+    uint64_t place = random_next(random) % durations->calls; /* reservoir sampling */
+    if (durations->sample.count < CENSUS_SAMPLE_SIZE)
+        LIST_PUSH(arena, &durations->sample, (double)duration);
+    else if (place < CENSUS_SAMPLE_SIZE)
+        durations->sample.items[place] = (double)duration;
+}
+
+static Stratum *find_stratum(Arena *arena, Kernel *kernel, const Shape *shape)
+{
+    LIST_EACH (stratum, &kernel->strata)
+        if (memcmp(&stratum->shape, shape, sizeof *shape) == 0)
+            return stratum;
+    if (kernel->strata.count <= CENSUS_MOST_SHAPES)
+        LIST_PUSH(
+            arena, &kernel->strata,
+            (Stratum){.shape = kernel->strata.count < CENSUS_MOST_SHAPES ? *shape : (Shape){0}});
+    return &kernel->strata.items[kernel->strata.count - 1];
+}
+
+/* Welford's method, since a sum of squares would lose the spread of long, even kernels. */
+static void add_to_stratum(Stratum *stratum, double duration)
+{
+    double distance = duration - stratum->mean;
+    stratum->mean += distance / (double)++stratum->calls;
+    stratum->squares += distance * (duration - stratum->mean);
+}
+
+const Kernel *census_add(Census *census, const Activity *activity, const char *symbol)
+{
+    Kernel *kernel = find_kernel(census, activity->kind, symbol);
+    uint64_t duration = activity->end - activity->start;
+    add_duration(census->arena, &kernel->overall, duration, &kernel->random);
+    add_duration(census->arena, &kernel->launch, duration, &kernel->random);
+    add_to_stratum(find_stratum(census->arena, kernel, &activity->shape), (double)duration);
+    kernel->bytes += activity->shape.bytes;
+    kernel->pageable_nanoseconds += activity->is_pageable ? duration : 0;
+    census->launch_calls++;
+    return kernel;
+}
+
+static int by_total(const void *a, const void *b)
+{
+    const Kernel *x = *(Kernel *const *)a, *y = *(Kernel *const *)b;
+    if (x->overall.total != y->overall.total)
+        return x->overall.total > y->overall.total ? -1 : 1;
+    return strcmp(x->signature, y->signature);
+}
+
+/* All who want one name give it up, so that which of them ran first cannot matter. A name that has
+ * been settled stays, since a case has it. */
+static void settle_names(Census *census)
+{
+    Arena *arena = census->arena, *scratch = arena_new();
+    Map contested = {0};
+    map_put(scratch, &contested, CASE_TOTAL, census);
+    LIST_EACH (each, &census->kernels) {
+        Kernel *kernel = *each, *holder = map_get(&census->by_name, kernel->name);
+        if (!holder)
+            map_put(arena, &census->by_name, kernel->name, kernel);
+        else if (holder != kernel)
+            map_put(scratch, &contested, kernel->name, census);
+    }
+    LIST_EACH (each, &census->kernels) {
+        Kernel *kernel = *each;
+        if (!kernel->is_ranked && kernel->kind == ACTIVITY_KERNEL &&
+            map_get(&contested, kernel->name))
+            kernel->name = arena_text(arena, kernel_distinct_name(scratch, kernel->symbol));
+        kernel->is_ranked = true;
+    }
+    arena_free(scratch);
+}
+
+void census_rank(Census *census)
+{
+    settle_names(census);
+    if (census->kernels.count)
+        qsort(census->kernels.items, census->kernels.count, sizeof(Kernel *), by_total);
+}
+
+void census_start_launch(Census *census)
+{
+    LIST_EACH (each, &census->kernels) {
+        Kernel *kernel = *each;
+        kernel->launch = (Durations){.sample = kernel->launch.sample};
+        kernel->launch.sample.count = kernel->strata.count = 0;
+        kernel->bytes = kernel->pageable_nanoseconds = 0;
+    }
+    census->launch_calls = 0;
+}

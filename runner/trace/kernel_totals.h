@@ -1,0 +1,53 @@
+/* The sums of a trace, kernel by kernel, in bounded memory. Here a kind of copy, or memset, is a
+ * kernel too. */
+#ifndef RUNNER_TRACE_KERNEL_TOTALS_H
+#define RUNNER_TRACE_KERNEL_TOTALS_H
+
+#include "common/base/map.h"
+#include "common/base/numbers.h"
+#include "common/base/random.h"
+#include "common/model/traces.h"
+#include "runner/trace/activity.h"
+
+/* Kernels and shapes beyond these many are added up as one. */
+enum { CENSUS_MOST_SYMBOLS = 10000, CENSUS_MOST_SHAPES = 32, CENSUS_SAMPLE_SIZE = 500 };
+
+/* Exact, in nanoseconds, but for `sample`, in which every call has the same chance to be. */
+typedef struct {
+    uint64_t calls, total, least, most;
+    Numbers sample;
+} Durations;
+
+/* The calls of one shape. */
+typedef struct {
+    Shape shape; /* zero for the rest */
+    uint64_t calls;
+    double mean, squares; /* of the distances from the mean; in nanoseconds */
+} Stratum;
+
+typedef struct {
+    ActivityKind kind;
+    const char *symbol, *signature;
+    const char *name; /* for people; no other kernel has it, once it has been ranked */
+    bool is_ranked;
+    Random random;
+    Durations overall, launch;
+    LIST(Stratum) strata; /* of this launch, as are the two sums below */
+    uint64_t bytes, pageable_nanoseconds;
+} Kernel;
+typedef LIST(Kernel *) Kernels;
+
+/* Start from {.arena = arena}. */
+typedef struct {
+    Arena *arena;
+    Kernels kernels;
+    Map by_symbol[ACTIVITY_KINDS], by_signature, by_name;
+    uint64_t launch_calls;
+} Census;
+
+const Kernel *census_add(Census *census, const Activity *activity, const char *symbol);
+/* Sorts the kernels, the longest in all first, and settles the names of those that are new. */
+void census_rank(Census *census);
+void census_start_launch(Census *census);
+
+#endif

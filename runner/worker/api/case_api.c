@@ -1,0 +1,190 @@
+/* The functions of bench.h that steps call, but for those about buffers. Any of them may be called
+ * inside the timed span, so the common paths allocate nothing. */
+#include "runner/worker/variant_run.h"
+
+#include "common/base/units.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const Axis *need_axis(BenchCase *c, const char *name)
+{
+    const Axis *axis = axes_find(&c->point->axes, name);
+    if (!axis)
+        contender_misuse(c, "it asks for the axis '%s', which this case does not have", name);
+    return axis;
+}
+
+double bench_real(BenchCase *c, const char *axis)
+{
+    double number = need_axis(c, axis)->number;
+    if (isnan(number))
+        contender_misuse(c, "it reads the axis '%s' as a number, but that is text", axis);
+    return number;
+}
+
+int64_t bench_int(BenchCase *c, const char *axis)
+{
+    double number = bench_real(c, axis);
+    if (fabs(number) > 0x1p53 || number != (double)(int64_t)number)
+        contender_misuse(c, "it reads the axis '%s' as a whole number, but that is %g", axis,
+                         number);
+    return (int64_t)number;
+}
+
+int bench_choice(BenchCase *c, const char *axis)
+{
+    const char *text = need_axis(c, axis)->text;
+    const Words *choices = &benchmark_axis(c->point->bench, axis)->full;
+    for (size_t i = 0; i < choices->count; i++)
+        if (text_equal(choices->items[i], text))
+            return (int)i;
+    contender_misuse(c, "it reads the axis '%s' as a choice, but '%s' is not one", axis, text);
+}
+
+const char *bench_text(BenchCase *c, const char *axis)
+{
+    const Axis *found = axes_find(&c->point->axes, axis);
+    return found ? found->text : NULL;
+}
+
+const char *bench_option_value(BenchCase *c, const char *name)
+{
+    return properties_get(c->point->bench->module->given_options, name);
+}
+
+const void *bench_listed(BenchCase *c)
+{
+    return c->point->listed;
+}
+
+BenchDevice bench_device(BenchCase *c)
+{
+    return c->worker->device->kind;
+}
+
+struct CUstream_st *bench_stream(BenchCase *c)
+{
+    return c->worker->device->stream;
+}
+
+uint64_t bench_seed(BenchCase *c)
+{
+    return c->worker->request->seed;
+}
+
+static void *state_of(BenchCase *c, BenchCase *owner, size_t size)
+{
+    if (!owner->state) {
+        owner->state = arena_array(owner->scratch->arena, size, 1);
+        owner->state_bytes = size;
+    }
+    if (size > owner->state_bytes)
+        contender_misuse(c, "it asks for %zu bytes of state, after first asking for %zu", size,
+                         owner->state_bytes);
+    return owner->state;
+}
+
+void *bench_case_state(BenchCase *c, size_t size)
+{
+    return state_of(c, c->common, size);
+}
+
+void *bench_variant_state(BenchCase *c, size_t size)
+{
+    if (!c->variant)
+        contender_misuse(c, "it asks for a variant's state in a step that all variants share");
+    return state_of(c, c, size);
+}
+
+enum { LONGEST_TEXT = 1024 };
+
+/* Declares `text`, holding the formatted arguments that follow the parameter `format`. */
+#define FORMATTED(text, format)                          \
+    char text[LONGEST_TEXT];                             \
+    do {                                                 \
+        va_list arguments;                               \
+        va_start(arguments, format);                     \
+        vsnprintf(text, sizeof text, format, arguments); \
+        va_end(arguments);                               \
+    } while (0)
+
+void bench_skip(BenchCase *c, const char *format, ...)
+{
+    FORMATTED(reason, format);
+    case_set_status(c->scratch, &c->result, STATUS_SKIPPED, reason);
+}
+
+void bench_fail(BenchCase *c, const char *format, ...)
+{
+    FORMATTED(reason, format);
+    case_set_status(c->scratch, &c->result,
+                    c->step == STEP_CHECK ? STATUS_WRONG_OUTPUT : STATUS_FAILED, reason);
+}
+
+void bench_attribute(BenchCase *c, const char *name, const char *format, ...)
+{
+    FORMATTED(value, format);
+    properties_set(c->scratch->arena, &c->result.attributes, name, value);
+}
+
+void bench_note(BenchCase *c, const char *format, ...)
+{
+    FORMATTED(note, format);
+    words_add_once(c->scratch->arena, &c->result.notes, note);
+}
+
+void bench_library(BenchCase *c, const char *name, const char *format, ...)
+{
+    FORMATTED(version, format);
+    properties_set(c->worker->arena, &c->worker->libraries,
+                   arena_format(c->scratch->arena, "%s" ENV_VERSION_SUFFIX, name), version);
+}
+
+void bench_metric(BenchCase *c, const char *name, const char *unit, BenchDirection direction,
+                  double value)
+{
+    LIST_EACH (metric, &c->metrics) {
+        if (text_equal(metric->name, name)) {
+            metric->value = value;
+            metric->is_fresh = true;
+            return;
+        }
+    }
+    if (text_equal(name, METRIC_TIME) || text_equal(name, METRIC_ENQUEUE))
+        contender_misuse(c, "it sets the metric '%s', which is the runner's own", name);
+    Arena *arena = c->scratch->arena;
+    Better better = direction == BENCH_LOWER_IS_BETTER    ? BETTER_LOWER
+                    : direction == BENCH_HIGHER_IS_BETTER ? BETTER_HIGHER
+                                                          : BETTER_UNKNOWN;
+    LIST_PUSH(arena, &c->metrics,
+              (Metric){arena_text(arena, name), arena_text(arena, unit ? unit : UNIT_UNKNOWN),
+                       better, value, true});
+}
+
+void bench_bytes(BenchCase *c, double bytes)
+{
+    c->result.work.bytes = bytes;
+}
+
+void bench_flops(BenchCase *c, double flops)
+{
+    c->result.work.flops = flops;
+}
+
+void bench_items(BenchCase *c, double count, const char *plural_name)
+{
+    c->result.work.items = count;
+    c->result.work.item_name = arena_text(c->scratch->arena, plural_name);
+}
+
+void bench_sync(BenchCase *c, BenchSync sync)
+{
+    c->sync = sync;
+    c->has_own_sync = true;
+}
+
+void bench_tolerance(BenchCase *c, double fraction)
+{
+    c->tolerance = fraction;
+}

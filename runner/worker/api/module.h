@@ -1,0 +1,58 @@
+/* Loads modules, and keeps what they declare through bench.h. */
+#ifndef RUNNER_WORKER_API_MODULE_H
+#define RUNNER_WORKER_API_MODULE_H
+
+#include "common/base/error.h"
+#include "common/model/results.h"
+#include "kernels/bench.h"
+
+typedef struct {
+    const char *name;
+    BenchAxisType type;
+    Words brief, full;
+    bool (*applies)(BenchCase *c);
+} DeclaredAxis;
+
+typedef struct {
+    BenchSweep sweep;
+    const void *data;
+    Properties values;
+} ListedCase;
+
+struct BenchVariant {
+    const char *name;
+    BenchDevice device;
+    BenchSync sync;
+    BenchStep *run, *set_up, *tear_down, *reset;
+};
+
+struct Bench {
+    BenchModule *module;
+    const char *name;
+    BenchStep *prepare, *inputs, *reference, *check;
+    LIST(DeclaredAxis) axes;
+    LIST(ListedCase) listed;
+    LIST(BenchVariant *) variants;
+    Words variant_names; /* each once, in the order declared */
+};
+
+struct BenchModule {
+    Arena *arena;
+    const char *path;
+    const Properties *given_options;
+    Words options;
+    LIST(Bench *) benchmarks;
+    const char *(*take_error)(void); /* the last error of the module's own CUDA runtime; or NULL */
+    int cuda_version;                /* of that runtime, or 0 */
+    Error error;
+    bool refused; /* the error is the module's own message */
+};
+
+/* A module stays loaded until the process ends. */
+BenchModule *module_load(Arena *arena, const char *path, const Properties *options, Error *error);
+
+/* These give NULL if there is none. */
+DeclaredAxis *benchmark_axis(const Bench *bench, const char *name);
+const BenchVariant *benchmark_variant(const Bench *bench, const char *name, BenchDevice device);
+
+#endif

@@ -1,0 +1,11 @@
+/* How a later build's case stands to the first build's, whether the two share a process or not. */
+#ifndef RUNNER_WORKER_CHECK_BUFFER_MATCH_H
+#define RUNNER_WORKER_CHECK_BUFFER_MATCH_H
+
+#include "runner/worker/variant_run.h"
+
+/* Sets `common->kin`, and notes each buffer in which the builds differ. Call it once the buffers
+ * exist, for the first build too. `first` is as for buffers_create. */
+void kinship_find(BenchCase *common, const BenchCase *first);
+
+#endif

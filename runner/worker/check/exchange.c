@@ -1,0 +1,78 @@
+#include "runner/worker/check/exchange.h"
+
+#include "runner/devices/host/host_memory.h"
+#include "runner/worker/check/elements.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* The file of the case, or of one of its buffers; NULL if this worker has the other part to play.
+ */
+static const char *path_for(const BenchCase *c, const Buffer *buffer, bool as_giver)
+{
+    const Exchange *exchange = &c->worker->request->exchange;
+    if (!exchange->folder || exchange->is_giver != as_giver)
+        return NULL;
+    Digest name = buffer ? buffer_shape(buffer) : (Digest){0};
+    digest_add_text(&name, c->point->name);
+    return arena_format(c->scratch->arena, "%s/given-%s", exchange->folder, digest_text(name).text);
+}
+
+/* A file that is cut short, by a full disk or a crash, is never taken: see read_file. */
+static bool finish_file(BenchCase *c, FILE *file, const char *path, bool is_whole)
+{
+    if (file && fclose(file) == 0 && is_whole)
+        return true;
+    unlink(path);
+    bench_note(c, "its outputs were not compared with the other build's: TMPDIR has no room");
+    return false;
+}
+
+static bool read_file(const char *path, void *bytes, size_t count)
+{
+    FILE *file = path ? fopen(path, "re") : NULL;
+    bool is_whole = file && fread(bytes, 1, count, file) == count;
+    if (file)
+        fclose(file);
+    return is_whole;
+}
+
+void exchange_give_bytes(BenchCase *c, const void *bytes, size_t count)
+{
+    const char *path = path_for(c, NULL, true);
+    if (!path)
+        return;
+    FILE *file = fopen(path, "we");
+    finish_file(c, file, path, file && fwrite(bytes, 1, count, file) == count);
+}
+
+bool exchange_take_bytes(BenchCase *c, void *bytes, size_t count)
+{
+    return read_file(path_for(c, NULL, false), bytes, count);
+}
+
+bool exchange_give(BenchCase *c, const Buffer *buffer)
+{
+    const char *path = path_for(c, buffer, true);
+    if (!path || access(path, F_OK) == 0)
+        return path;
+    FILE *file = fopen(path, "we");
+    const void *piece;
+    bool ok = file;
+    for (size_t first = 0, count;
+         ok && (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece)); first += count) {
+        contender_enter(c, STEP_CHECK);
+        ok = fwrite(piece, element_size(buffer->type), count, file) == count;
+    }
+    return finish_file(c, file, path, ok);
+}
+
+void *exchange_take(BenchCase *c, const Buffer *buffer)
+{
+    const char *path = path_for(c, buffer, false);
+    void *output = path ? buffer_host_memory(c, buffer) : NULL;
+    if (read_file(path, output, buffer->bytes))
+        return output;
+    host_memory_free(output, buffer->bytes);
+    return NULL;
+}

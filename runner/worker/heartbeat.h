@@ -1,0 +1,14 @@
+/* The worker's end of the Pulse: it tells the parent whose code is running, and that it lives. */
+#ifndef RUNNER_WORKER_HEARTBEAT_H
+#define RUNNER_WORKER_HEARTBEAT_H
+
+#include "runner/protocol/protocol.h"
+
+/* If the worker dies or hangs before the next beat, these entries failed in this step. */
+void pulse_beat(Pulse *pulse, EntrySet suspects, const char *step);
+
+/* Ends the worker, for a fault that leaves no way on. The parent fails the suspects with this
+ * reason, and starts another worker. */
+_Noreturn void pulse_abandon(Pulse *pulse, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,31 @@
+/* The device's own clock, around a batch that is queued whole before any of it may start. The calls
+ * then run back to back, however slowly the host issued them. */
+#include "runner/worker/measure/timer.h"
+
+#include "common/base/units.h"
+
+#include <math.h>
+
+/* Long enough that a busy host is not mistaken for a call that waits for the device. */
+static const double GATE_PATIENCE_SECONDS = 0.25;
+
+static BatchTime time_batch(const Batch *batch)
+{
+    Device *device = batch->device;
+    const DeviceOperations *operations = device->operations;
+    operations->close_gate(device, GATE_PATIENCE_SECONDS + 2 * batch->expected_seconds);
+    batch_prime(batch);
+    operations->mark(device, MARK_START);
+    double start = clock_seconds();
+    batch_call(batch, batch->calls);
+    double enqueue_seconds = clock_seconds() - start;
+    operations->mark(device, MARK_STOP);
+    if (!operations->open_gate(device))
+        return (BatchTime){.stalled = true};
+    /* The host device queues the call itself, at a cost that is the same for every variant. */
+    return (BatchTime){operations->seconds_between_marks(device),
+                       .enqueue_seconds = device->kind == BENCH_HOST ? NAN : enqueue_seconds};
+}
+
+const Timer event_timer = {"event", UNIT_SECONDS, .fallback = &host_duration_timer,
+                           .time = time_batch};

@@ -1,0 +1,9 @@
+/* For --explain: makes one untimed call of a variant, and records its kernels as attributes. */
+#ifndef RUNNER_WORKER_MEASURE_EXPLAIN_H
+#define RUNNER_WORKER_MEASURE_EXPLAIN_H
+
+#include "runner/worker/variant_run.h"
+
+void survey_run(BenchCase *c);
+
+#endif

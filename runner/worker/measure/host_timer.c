@@ -1,0 +1,20 @@
+/* The host's clock, from the first call until the device has finished the last. */
+#include "runner/worker/measure/timer.h"
+
+#include "common/base/units.h"
+
+#include <math.h>
+
+static BatchTime time_batch(const Batch *batch)
+{
+    Device *device = batch->device;
+    batch_prime(batch);
+    device->operations->wait(device, BENCH_SYNC_DEVICE);
+    double start = clock_seconds();
+    batch_call(batch, batch->calls);
+    if (batch->sync == BENCH_SYNC_NONE || batch->sync == BENCH_SYNC_SELF)
+        device->operations->wait(device, BENCH_SYNC_STREAM);
+    return (BatchTime){clock_seconds() - start, .enqueue_seconds = NAN};
+}
+
+const Timer host_duration_timer = {"host-duration", UNIT_SECONDS, .time = time_batch};

@@ -1,0 +1,128 @@
+#include "runner/worker/plan/plan.h"
+
+#include "runner/worker/plan/selection.h"
+
+typedef struct {
+    Arena *arena;
+    const Request *request;
+    Pattern *filter;
+    Plan *plan;
+    Map trials_by_name;
+} Planner;
+
+static bool load_builds(Arena *arena, const Request *request, Selection *all, Error *error)
+{
+    Words options = {0};
+    for (size_t build = 0; build < request->builds.count; build++) {
+        Words names = {0};
+        LIST_EACH (path, &request->builds.items[build]) {
+            const BenchModule *module = module_load(arena, *path, &request->options, error);
+            if (!module)
+                return false;
+            LIST_EACH (option, &module->options)
+                words_add_once(arena, &options, *option);
+            LIST_EACH (bench, &module->benchmarks) {
+                if (words_contain(&names, (*bench)->name))
+                    return error_input(error,
+                                       "two modules declare %s. To compare them, name the sides: "
+                                       "before=FILE after=FILE",
+                                       (*bench)->name);
+                LIST_PUSH(arena, &names, (*bench)->name);
+                LIST_PUSH(arena, all, (Selected){.build = build, .bench = *bench});
+            }
+        }
+    }
+    LIST_EACH (option, &request->options)
+        if (!request->is_lenient && !words_contain(&options, option->key))
+            return error_choice(error, "module option", option->key, &options);
+    return true;
+}
+
+static void enter(Planner *planner, const Point *point, size_t side, const char *variant,
+                  Policy policy)
+{
+    Arena *arena = planner->arena;
+    Case result = {.name = point->name, .benchmark = point->bench->name, .variant = variant};
+    LIST_APPEND(arena, &result.axes, &point->axes);
+    if (planner->request->sides == SIDES_BUILDS) {
+        result.name = name_with_variant(arena, point, variant);
+        axes_add(arena, &result.axes, AXIS_VARIANT, variant);
+        if (!pattern_matches(planner->filter, point->name) &&
+            !pattern_matches(planner->filter, result.name))
+            return;
+    }
+
+    Lineup *lineup = map_get(&planner->trials_by_name, point->name);
+    if (!lineup) {
+        lineup = ARENA_NEW(arena, Lineup);
+        map_put(arena, &planner->trials_by_name, point->name, lineup);
+        LIST_PUSH(arena, &planner->plan->trials, lineup);
+    }
+    LIST_PUSH(arena, &lineup->entries, (Entry){side, result});
+    LIST_PUSH(arena, &lineup->roles, (Role){point, policy});
+    for (BenchDevice device = BENCH_HOST; device <= BENCH_CUDA; device++)
+        planner->plan->offered[device] |= benchmark_variant(point->bench, variant, device) != NULL;
+}
+
+static void enter_sides(Planner *planner, const Point *point, size_t build)
+{
+    const Request *request = planner->request;
+    const Words *declared = &point->bench->variant_names;
+    const Words *names = request->variants.count ? &request->variants : declared;
+    Policy policy = request->policies.count ? request->policies.items[0] : POLICY_DECLARED;
+    switch (request->sides) {
+    case SIDES_VARIANTS:
+        for (size_t side = 0; side < names->count && (request->variants.count || side < 2); side++)
+            enter(planner, point, side, names->items[side], policy);
+        break;
+    case SIDES_CONTROL:
+        for (size_t side = 0; side < 2; side++)
+            enter(planner, point, side, names->items[0], policy);
+        break;
+    case SIDES_POLICIES:
+        for (size_t side = 0; side < request->policies.count; side++)
+            enter(planner, point, side, names->items[0], request->policies.items[side]);
+        break;
+    case SIDES_BUILDS:
+        LIST_EACH (name, names)
+            if (words_contain(declared, *name))
+                enter(planner, point, build, *name, policy);
+        break;
+    }
+}
+
+static bool check_sides(const Request *request, const Plan *plan, Error *error)
+{
+    bool has_second_side = false;
+    LIST_EACH (lineup, &plan->trials) {
+        const Entries *entries = &(*lineup)->entries;
+        has_second_side |= entries->count > 1;
+        if (entries->count > MOST_ENTRIES)
+            return error_input(error,
+                               "%s has %zu variants to time together, and the limit is %d: "
+                               "choose some with --variants",
+                               entries->items[0].result.benchmark, entries->count, MOST_ENTRIES);
+    }
+    return has_second_side || request->sides != SIDES_VARIANTS || request->variants.count ||
+           request->goal != GOAL_MEASURE ||
+           error_input(error,
+                       "there is only one variant, and so nothing to compare it with. Store "
+                       "it with --label NAME, give before=FILE after=FILE, or use --control");
+}
+
+bool plan_make(Arena *arena, const Request *request, Plan *plan, Error *error)
+{
+    Planner planner = {.arena = arena, .request = request, .plan = plan};
+    if (request->filter && !(planner.filter = pattern_new(request->filter, error)))
+        return error_locate(error, "--filter");
+    Selection selection = {0};
+    bool ok = load_builds(arena, request, &selection, error) &&
+              selection_narrow(arena, request, planner.filter, &selection, error);
+    for (size_t i = 0; ok && i < selection.count; i++)
+        LIST_EACH (point, &selection.items[i].points)
+            enter_sides(&planner, *point, selection.items[i].build);
+    pattern_free(planner.filter);
+    if (ok && !plan->trials.count && !request->is_lenient)
+        return error_input(error, "--filter and --variants have no case in common");
+    return ok && check_sides(request, plan, error);
+}

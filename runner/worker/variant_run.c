@@ -1,0 +1,79 @@
+#include "runner/worker/variant_run.h"
+
+#include "runner/worker/check/buffers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+BenchCase *contender_new(BenchCase *common, const Case *entry, EntrySet bit)
+{
+    Arena *arena = common->scratch->arena;
+    BenchCase *c = ARENA_NEW(arena, BenchCase);
+    *c = (BenchCase){.point = common->point,
+                     .worker = common->worker,
+                     .scratch = common->scratch,
+                     .common = common,
+                     .entries = bit,
+                     .buffers = common->buffers,
+                     .sync = common->sync,
+                     .has_own_sync = common->has_own_sync,
+                     .tolerance = common->tolerance,
+                     .result = *entry};
+    c->result.on_gpu = common->worker->device->kind == BENCH_CUDA;
+    c->result.work = common->result.work;
+    c->result.status = common->result.status;
+    c->result.reason = common->result.reason;
+    LIST_APPEND(arena, &c->result.attributes, &common->result.attributes);
+    LIST_APPEND(arena, &c->result.notes, &common->result.notes);
+    LIST_APPEND(arena, &c->metrics, &common->metrics);
+    return c;
+}
+
+void contender_enter(BenchCase *c, Step step)
+{
+    static const char *const names[] = {
+        [STEP_PREPARE] = "prepare",     [STEP_INPUTS] = "inputs", [STEP_REFERENCE] = "reference",
+        [STEP_SET_UP] = "set_up",       [STEP_RUN] = "run",       [STEP_CHECK] = "check",
+        [STEP_TEAR_DOWN] = "tear_down",
+    };
+    c->step = step;
+    pulse_beat(c->worker->pulse, c->entries, names[step]);
+}
+
+void contender_settle(BenchCase *c)
+{
+    const Device *device = c->worker->device;
+    if (*device->fault)
+        pulse_abandon(c->worker->pulse, "%s", device->fault);
+    const BenchModule *module = c->point->bench->module;
+    const char *refusal =
+        device->kind == BENCH_CUDA && module->take_error ? module->take_error() : NULL;
+    if (refusal && contender_ok(c))
+        case_set_status(c->scratch, &c->result, STATUS_FAILED,
+                        arena_format(c->scratch->arena, "CUDA refused a call: %s", refusal));
+}
+
+void contender_call(BenchCase *c, Step step, BenchStep *function)
+{
+    if (!function)
+        return;
+    Device *device = c->worker->device;
+    contender_enter(c, step);
+    function(c);
+    device->operations->wait(device, BENCH_SYNC_DEVICE);
+    contender_settle(c);
+    buffers_end_step(c);
+}
+
+void contender_misuse(BenchCase *c, const char *format, ...)
+{
+    char reason[sizeof c->worker->pulse->last_words];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    if (c->worker)
+        pulse_abandon(c->worker->pulse, "%s", reason);
+    fprintf(stderr, "%s: %s\n", c->point->bench->name, reason);
+    _Exit(EXIT_BAD_INPUT);
+}
