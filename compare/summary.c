@@ -13,8 +13,8 @@ enum { MOST_CLAUSES = 4 };
 /* `count` of the sweep's rows, from `first` to `last`, that have something in common. */
 typedef struct {
     size_t first, last, count;
-} Stretch;
-typedef LIST(Stretch) Stretches;
+} RowRange;
+typedef LIST(RowRange) RowRanges;
 
 typedef struct {
     const Sweep *sweep;
@@ -39,20 +39,20 @@ static bool alike(const Row *a, const Row *b)
 }
 
 /* Neighbouring rows that are alike; or, unless `adjacent`, all rows that are. */
-static Stretches find_stretches(Arena *arena, const Sweep *sweep, bool adjacent)
+static RowRanges find_ranges(Arena *arena, const Sweep *sweep, bool adjacent)
 {
-    Stretches stretches = {0};
+    RowRanges ranges = {0};
     for (size_t i = 0; i < sweep->rows.count; i++) {
-        Stretch *found = NULL;
-        for (size_t j = adjacent && i ? stretches.count - 1 : 0; j < stretches.count; j++)
-            if (alike(row_at(sweep, stretches.items[j].first), row_at(sweep, i)))
-                found = &stretches.items[j];
+        RowRange *found = NULL;
+        for (size_t j = adjacent && i ? ranges.count - 1 : 0; j < ranges.count; j++)
+            if (alike(row_at(sweep, ranges.items[j].first), row_at(sweep, i)))
+                found = &ranges.items[j];
         if (found)
-            *found = (Stretch){found->first, i, found->count + 1};
+            *found = (RowRange){found->first, i, found->count + 1};
         else
-            LIST_PUSH(arena, &stretches, (Stretch){i, i, 1});
+            LIST_PUSH(arena, &ranges, (RowRange){i, i, 1});
     }
-    return stretches;
+    return ranges;
 }
 
 /* "arg1", "arg2"...: the name of a value that came without one. */
@@ -110,53 +110,53 @@ static void add_span(Sentence *sentence, const char *joint, size_t from, size_t 
     }
 }
 
-static const char *stretch_word(const Sweep *sweep, Stretch stretch)
+static const char *range_word(const Sweep *sweep, RowRange range)
 {
-    const Row *first = row_at(sweep, stretch.first);
+    const Row *first = row_at(sweep, range.first);
     if (first->verdict == VERDICT_CHANGED)
         return row_direction(first) > 0 ? "higher" : "lower";
-    for (size_t i = stretch.first; is_level(first) && i <= stretch.last; i++)
+    for (size_t i = range.first; is_level(first) && i <= range.last; i++)
         if (row_at(sweep, i)->verdict == VERDICT_INCONCLUSIVE)
             return "no clear change";
     return verdict_word(first->verdict, first->unit);
 }
 
-static void add_extent(Sentence *sentence, Stretch stretch, const char *word)
+static void add_extent(Sentence *sentence, RowRange range, const char *word)
 {
     Text *text = &sentence->text;
     size_t total = sentence->sweep->rows.count;
-    if (stretch.count == total && text_starts_with(word, "no ")) {
+    if (range.count == total && text_starts_with(word, "no ")) {
         text_add(text, total == 2 ? " at either size" : " at any size");
-    } else if (stretch.count == total) {
+    } else if (range.count == total) {
         text_add(text, total == 2 ? " at both sizes" : " at every size");
-    } else if (stretch.count != stretch.last - stretch.first + 1) {
-        text_printf(text, " at %zu of %zu sizes", stretch.count, total);
-    } else if (stretch.count == 1 || stretch.first == 0) {
-        text_add(text, stretch.count == 1 ? " at " : " up to ");
-        add_size(sentence, stretch.last);
+    } else if (range.count != range.last - range.first + 1) {
+        text_printf(text, " at %zu of %zu sizes", range.count, total);
+    } else if (range.count == 1 || range.first == 0) {
+        text_add(text, range.count == 1 ? " at " : " up to ");
+        add_size(sentence, range.last);
     } else {
         text_add(text, " from ");
-        if (stretch.last + 1 < total)
-            add_span(sentence, "to", stretch.first, stretch.last);
+        if (range.last + 1 < total)
+            add_span(sentence, "to", range.first, range.last);
         else
-            add_size(sentence, stretch.first);
+            add_size(sentence, range.first);
     }
 }
 
-/* The rows of a stretch that moved least and most. Both are NO_ROW if none moved by a ratio. */
+/* The rows of a range that moved least and most. Both are NO_ROW if none moved by a ratio. */
 typedef struct {
     size_t least, most;
     bool is_uniform; /* all moved by one figure */
 } Extremes;
 static const size_t NO_ROW = SIZE_MAX;
 
-static Extremes find_extremes(const Sweep *sweep, Stretch stretch)
+static Extremes find_extremes(const Sweep *sweep, RowRange range)
 {
     Extremes found = {NO_ROW, NO_ROW, false};
     size_t ratios = 0;
-    for (size_t i = stretch.first; i <= stretch.last; i++) {
+    for (size_t i = range.first; i <= range.last; i++) {
         const Row *row = row_at(sweep, i);
-        if (!alike(row_at(sweep, stretch.first), row) || !row_direction(row) || isnan(row->ratio))
+        if (!alike(row_at(sweep, range.first), row) || !row_direction(row) || isnan(row->ratio))
             continue;
         if (!ratios || fabs(row_harm(row)) < fabs(row_harm(row_at(sweep, found.least))))
             found.least = i;
@@ -165,8 +165,8 @@ static Extremes find_extremes(const Sweep *sweep, Stretch stretch)
         ratios++;
     }
     found.is_uniform =
-        ratios == stretch.count && text_equal(row_magnitude(row_at(sweep, found.least)).text,
-                                              row_magnitude(row_at(sweep, found.most)).text);
+        ratios == range.count && text_equal(row_magnitude(row_at(sweep, found.least)).text,
+                                            row_magnitude(row_at(sweep, found.most)).text);
     return found;
 }
 
@@ -177,20 +177,20 @@ static void add_point(Sentence *sentence, const char *lead, size_t index)
     add_size(sentence, index);
 }
 
-static void add_clause(Sentence *sentence, Stretch stretch)
+static void add_clause(Sentence *sentence, RowRange range)
 {
     const Sweep *sweep = sentence->sweep;
-    const char *word = stretch_word(sweep, stretch);
-    Extremes extremes = find_extremes(sweep, stretch);
+    const char *word = range_word(sweep, range);
+    Extremes extremes = find_extremes(sweep, range);
     text_separate(&sentence->text, "; ");
     if (extremes.is_uniform)
         text_printf(&sentence->text, "%s ", row_magnitude(row_at(sweep, extremes.most)).text);
     text_add(&sentence->text, word);
-    add_extent(sentence, stretch, word);
+    add_extent(sentence, range, word);
     if (extremes.is_uniform || extremes.most == NO_ROW)
         return;
-    bool is_leading = stretch.last + 1 == stretch.count; /* and so has said "up to" already */
-    if (stretch.count == sweep->rows.count && extremes.least != extremes.most) {
+    bool is_leading = range.last + 1 == range.count; /* and so has said "up to" already */
+    if (range.count == sweep->rows.count && extremes.least != extremes.most) {
         bool grows = extremes.least < extremes.most; /* both, as the least is the worst case */
         add_point(sentence, ", from", grows ? extremes.least : extremes.most);
         add_point(sentence, " to", grows ? extremes.most : extremes.least);
@@ -256,12 +256,12 @@ static void add_crossovers(Sentence *sentence, Sweep *sweep)
 
 void summary_write(Arena *arena, Sweep *sweep)
 {
-    Stretches stretches = find_stretches(arena, sweep, true);
-    if (stretches.count > MOST_CLAUSES)
-        stretches = find_stretches(arena, sweep, false);
+    RowRanges ranges = find_ranges(arena, sweep, true);
+    if (ranges.count > MOST_CLAUSES)
+        ranges = find_ranges(arena, sweep, false);
     Sentence sentence = {.sweep = sweep, .text = text_new(arena)};
-    LIST_EACH (stretch, &stretches)
-        add_clause(&sentence, *stretch);
+    LIST_EACH (range, &ranges)
+        add_clause(&sentence, *range);
     add_crossovers(&sentence, sweep);
     add_doubt(&sentence);
     sweep->summary = sentence.text.bytes;

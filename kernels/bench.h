@@ -112,8 +112,8 @@ typedef enum {
     BENCH_SYNC_NONE,
     BENCH_SYNC_STREAM,
     BENCH_SYNC_DEVICE,
-    /* `run` waits for the device by itself. Say so: calls are otherwise queued behind a gate, where
-     * a wait stalls until the runner gives up and changes the timer. */
+    /* `run` waits for the device by itself. Say so: calls are otherwise queued behind a
+     * blocking kernel, where a wait stalls until the runner gives up and changes the timer. */
     BENCH_SYNC_SELF,
 } BenchSync;
 

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define DRAFTS ".bench-compare-drafts"
-#define LEDGER FOLDER_PLOTS ".bench-compare"
+#define MANIFEST FOLDER_PLOTS ".bench-compare"
 
 typedef struct {
     const char *name;
@@ -94,17 +94,17 @@ static void remove_drafts(const Folder *folder)
     unlinkat(folder->lock, DRAFTS, AT_REMOVEDIR);
 }
 
-/* Anyone can edit the ledger, so a line counts only if it names a file among the plots. */
-static void read_ledger(Folder *folder)
+/* Anyone can edit the manifest, so a line counts only if it names a file among the plots. */
+static void read_manifest(Folder *folder)
 {
-    FILE *ledger = fopen(path_of(folder, LEDGER), "re");
-    if (!ledger)
+    FILE *manifest = fopen(path_of(folder, MANIFEST), "re");
+    if (!manifest)
         return;
-    for (char line[NAME_MAX + 2]; fgets(line, sizeof line, ledger);)
+    for (char line[NAME_MAX + 2]; fgets(line, sizeof line, manifest);)
         if (!strchr(line, '/'))
             words_add_once(folder->arena, &folder->old_plots,
                            arena_format(folder->arena, FOLDER_PLOTS "%s", text_trim(line)));
-    fclose(ledger);
+    fclose(manifest);
 }
 
 Folder *folder_open(Arena *arena, const char *path, Error *error)
@@ -119,7 +119,7 @@ Folder *folder_open(Arena *arena, const char *path, Error *error)
     }
     flock(folder->lock, LOCK_EX); /* where a file system has no locks, we go on without */
     remove_drafts(folder);
-    read_ledger(folder);
+    read_manifest(folder);
     if (mkdirat(folder->lock, DRAFTS, 0777) == 0)
         return folder;
     error_system(error, "cannot write in %s", path);
@@ -173,29 +173,30 @@ void folder_retire(Folder *folder, const char *name)
     LIST_PUSH(folder->arena, &folder->retired, name);
 }
 
-static bool write_ledger(const Folder *folder, const Words *plots, Error *error)
+static bool write_manifest(const Folder *folder, const Words *plots, Error *error)
 {
     if (!plots->count) {
-        if (unlink(path_of(folder, LEDGER)) == 0)
+        if (unlink(path_of(folder, MANIFEST)) == 0)
             rmdir(path_of(folder, FOLDER_PLOTS)); /* which fails if it holds others' files */
         return true;
     }
-    Entry ledger;
+    Entry manifest;
     if (!make_folders(folder->arena, path_of(folder, FOLDER_PLOTS), error) ||
-        !open_entry(folder, LEDGER, &ledger, error))
+        !open_entry(folder, MANIFEST, &manifest, error))
         return false;
     LIST_EACH (plot, plots)
-        fprintf(ledger.draft.stream, "%s\n", *plot + strlen(FOLDER_PLOTS));
-    return close_entry(folder, &ledger, error) && place_entry(folder, &ledger, error);
+        fprintf(manifest.draft.stream, "%s\n", *plot + strlen(FOLDER_PLOTS));
+    return close_entry(folder, &manifest, error) && place_entry(folder, &manifest, error);
 }
 
-/* A plot is in the ledger from before it appears until after it is gone, whenever we are killed. */
+/* A plot is in the manifest from before it appears until after it is gone, whenever we are killed.
+ */
 static bool publish(const Folder *folder, Error *error)
 {
     Words all_plots = folder->old_plots;
     LIST_EACH (plot, &folder->new_plots)
         words_add_once(folder->arena, &all_plots, *plot);
-    if (!write_ledger(folder, &all_plots, error))
+    if (!write_manifest(folder, &all_plots, error))
         return false;
     LIST_EACH (entry, &folder->entries)
         if (!place_entry(folder, entry, error))
@@ -205,7 +206,7 @@ static bool publish(const Folder *folder, Error *error)
             unlink(path_of(folder, *plot));
     LIST_EACH (name, &folder->retired)
         unlink(path_of(folder, *name));
-    return write_ledger(folder, &folder->new_plots, error);
+    return write_manifest(folder, &folder->new_plots, error);
 }
 
 bool folder_close(Folder *folder, bool keep, Error *error)

@@ -1,5 +1,5 @@
 /* The folder that --out names. Files are drafted out of sight and renamed once all are whole, so a
- * failure leaves the last report as it was. A ledger lists the plots that are ours, and no other
+ * failure leaves the last report as it was. A manifest lists the plots that are ours, and no other
  * plot is ever removed. */
 #ifndef REPORTS_FOLDER_H
 #define REPORTS_FOLDER_H

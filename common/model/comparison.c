@@ -29,7 +29,7 @@ const char *verdict_name(Verdict verdict)
 const char *evidence_name(Evidence evidence)
 {
     static const char *const names[EVIDENCE_NONE + 1] = {
-        [EVIDENCE_PAIRED] = "paired",   [EVIDENCE_LAUNCHES] = "launches",
+        [EVIDENCE_PAIRED] = "paired",   [EVIDENCE_PROCESSES] = "launches",
         [EVIDENCE_SAMPLES] = "samples", [EVIDENCE_SUMMARY] = "summary",
         [EVIDENCE_SINGLE] = "single",
     };

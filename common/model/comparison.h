@@ -23,7 +23,7 @@ typedef enum {
 /* From the strongest to the weakest. */
 typedef enum {
     EVIDENCE_PAIRED,
-    EVIDENCE_LAUNCHES,
+    EVIDENCE_PROCESSES,
     EVIDENCE_SAMPLES,
     EVIDENCE_SUMMARY,
     EVIDENCE_SINGLE,
@@ -36,8 +36,8 @@ typedef struct {
     const Series *series; /* NULL if it lacks the metric */
     double value;         /* the median; NAN if there is no usable value */
     double low, high;     /* the quartiles around it */
-    size_t samples, launches;
-    bool is_summary; /* of one launch's samples, whose quartiles are then not known */
+    size_t samples, processes;
+    bool is_summary; /* of one process's samples, whose quartiles are then not known */
 } Measure;
 
 /* One metric of one case. */

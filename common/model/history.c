@@ -11,10 +11,10 @@ const char *shift_kind_name(ShiftKind kind)
     return names[kind];
 }
 
-const Moment *trend_moment(const History *history, const Trend *trend, size_t reading)
+const Point *trend_point(const History *history, const Trend *trend, size_t reading)
 {
     size_t turn = trend->readings.items[reading].turn;
-    return &history->moments.items[trend->machine->moments.items[turn]];
+    return &history->points.items[trend->machine->points.items[turn]];
 }
 
 double trend_newest_value(const Trend *trend)
@@ -24,14 +24,14 @@ double trend_newest_value(const Trend *trend)
 
 static size_t age_of(const Trend *trend, uint32_t turn)
 {
-    return trend->machine->moments.count - 1 - turn;
+    return trend->machine->points.count - 1 - turn;
 }
 
-const Mishap *trend_mishap(const Trend *trend, size_t age)
+const Failure *trend_failure(const Trend *trend, size_t age)
 {
-    LIST_EACH (mishap, &trend->mishaps)
-        if (age_of(trend, mishap->turn) == age)
-            return mishap;
+    LIST_EACH (failure, &trend->failures)
+        if (age_of(trend, failure->turn) == age)
+            return failure;
     return NULL;
 }
 

@@ -10,54 +10,54 @@ typedef struct {
     int64_t run; /* its id in the database, or 0 */
     const char *commit, *date;
     bool dirty, control, incomplete;
-} Moment;
-typedef LIST(Moment) Moments;
+} Point;
+typedef LIST(Point) Points;
 
-/* What one launch found of one metric of one case. */
+/* What one process found of one metric of one case. */
 typedef struct {
     const char *name, *timer;
     const char *metric, *unit; /* NULL where the case has no values */
     Better better;
     Status status;
     const char *reason;
-    double value;    /* the median of its usable samples */
-    uint32_t launch; /* an index into the snapshot's launches */
+    double value;     /* the median of its usable samples */
+    uint32_t process; /* an index into the snapshot's processes */
 } Observation;
 
-/* All that was measured at one moment. */
+/* All that was measured at one point. */
 typedef struct {
-    LIST(Launch) launches;
+    LIST(Process) processes;
     LIST(Observation) observations;
 } Snapshot;
 
 /* A model of GPU, or of CPU. Values from different machines never meet. */
 typedef struct {
-    const char *name;     /* empty if it is not known */
-    bool is_host;         /* measured on the host device */
-    LIST(size_t) moments; /* at which it measured anything, as indices into the history's */
+    const char *name;    /* empty if it is not known */
+    bool is_host;        /* measured on the host device */
+    LIST(size_t) points; /* at which it measured anything, as indices into the history's */
 } Machine;
 
-/* One metric of one case at one moment. */
+/* One metric of one case at one point. */
 typedef struct {
-    double value;                 /* the median of the launches' medians */
+    double value;                 /* the median of the processes' medians */
     const Properties *conditions; /* what can move it besides the code: driver, libraries, timer */
-    uint32_t turn;                /* an index into the machine's moments */
+    uint32_t turn;                /* an index into the machine's points */
     bool is_outlier;
 } Reading;
 
-/* A moment at which a case was tried, and failed or was skipped. */
+/* A point at which a case was tried, and failed or was skipped. */
 typedef struct {
     uint32_t turn;
     Status status;
     const char *reason;
-} Mishap;
-typedef LIST(Mishap) Mishaps;
+} Failure;
+typedef LIST(Failure) Failures;
 
 /* The readings from `first` up to `end` lie along a line, which is level if its ends are equal. */
 typedef struct {
     size_t first, end;
     double from, to;
-} Stretch;
+} Segment;
 
 typedef enum {
     SHIFT_CHANGE,      /* a step between neighbouring levels */
@@ -84,8 +84,8 @@ typedef struct {
     const Machine *machine;
     double threshold;
     LIST(Reading) readings;
-    Mishaps mishaps;
-    LIST(Stretch) stretches;
+    Failures failures;
+    LIST(Segment) segments;
     double noise;       /* the standard deviation about them, as a share of the level */
     bool is_resolved;   /* the newest level is known to within the threshold */
     LIST(Shift) shifts; /* the changes in order, then any drift, then any that is unconfirmed */
@@ -98,7 +98,7 @@ typedef LIST(Trend *) Trends;
 typedef struct History {
     const char *label, *command;
     double threshold; /* for trends without one of their own */
-    Moments moments;  /* the oldest first */
+    Points points;    /* the oldest first */
     LIST(Machine *) machines;
     Trends trends;
     Words warnings;
@@ -108,12 +108,12 @@ typedef struct History {
 const char *shift_kind_name(ShiftKind kind);
 
 /* When the trend's reading of this index was taken. */
-const Moment *trend_moment(const History *history, const Trend *trend, size_t reading);
+const Point *trend_point(const History *history, const Trend *trend, size_t reading);
 /* NAN if the trend has no reading. */
 double trend_newest_value(const Trend *trend);
-/* What went wrong at the machine's newest moment, or `age` moments before it; or NULL. */
-const Mishap *trend_mishap(const Trend *trend, size_t age);
-/* Whether it has a reading at that moment. */
+/* What went wrong at the machine's newest point, or `age` points before it; or NULL. */
+const Failure *trend_failure(const Trend *trend, size_t age);
+/* Whether it has a reading at that point. */
 bool trend_was_read(const Trend *trend, size_t age);
 
 /* Positive for a turn for the worse, as row_harm is; infinite from or to zero. */

@@ -92,20 +92,20 @@ void runs_free(Runs *runs)
     runs->count = 0;
 }
 
-uint32_t run_launch(Run *run, const char *uid)
+uint32_t run_process_index(Run *run, const char *uid)
 {
-    for (size_t i = run->launches.count; uid && i-- > 0;)
-        if (text_equal(run->launches.items[i].uid, uid))
+    for (size_t i = run->processes.count; uid && i-- > 0;)
+        if (text_equal(run->processes.items[i].uid, uid))
             return (uint32_t)i;
-    Launch launch = {.uid = uid ? arena_text(run->arena, uid) : random_uid(run->arena)};
-    LIST_PUSH(run->arena, &run->launches, launch);
-    return (uint32_t)(run->launches.count - 1);
+    Process process = {.uid = uid ? arena_text(run->arena, uid) : random_uid(run->arena)};
+    LIST_PUSH(run->arena, &run->processes, process);
+    return (uint32_t)(run->processes.count - 1);
 }
 
 const char *run_environment(const Run *run, const char *key)
 {
-    LIST_EACH (launch, &run->launches) {
-        const char *value = properties_get(&launch->environment, key);
+    LIST_EACH (process, &run->processes) {
+        const char *value = properties_get(&process->environment, key);
         if (value)
             return value;
     }
@@ -115,8 +115,8 @@ const char *run_environment(const Run *run, const char *key)
 Words run_environment_keys(Arena *arena, const Run *run)
 {
     Words keys = {0};
-    LIST_EACH (launch, &run->launches)
-        LIST_EACH (property, &launch->environment)
+    LIST_EACH (process, &run->processes)
+        LIST_EACH (property, &process->environment)
             words_add_once(arena, &keys, property->key);
     return keys;
 }
@@ -124,8 +124,8 @@ Words run_environment_keys(Arena *arena, const Run *run)
 Words run_environment_values(Arena *arena, const Run *run, const char *key)
 {
     Words values = {0};
-    LIST_EACH (launch, &run->launches) {
-        const char *value = properties_get(&launch->environment, key);
+    LIST_EACH (process, &run->processes) {
+        const char *value = properties_get(&process->environment, key);
         if (value)
             words_add_once(arena, &values, value);
     }

@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 #define METRIC_TIME "time"
-/* The host's time to queue one call, which a gated timer hides from METRIC_TIME. */
+/* The host's time to queue one call, which the event timer hides from METRIC_TIME. */
 #define METRIC_ENQUEUE "enqueue"
 /* Google Benchmark's second clock, and two attributes of its cases. */
 #define METRIC_CPU_TIME "cpu_time"
@@ -22,8 +22,8 @@
 #define ATTRIBUTE_TIME_STATISTIC "time_statistic"
 /* The calls that were timed together for one sample. */
 #define ATTRIBUTE_BATCH "batch"
-/* From --explain. "kernels" counts the launches of one call. "kernel.1" names the kernel that takes
- * the most time, and "kernel.1.registers" is one of its facts. */
+/* From --explain. "kernels" counts the processes of one call. "kernel.1" names the kernel that
+ * takes the most time, and "kernel.1.registers" is one of its facts. */
 #define ATTRIBUTE_KERNEL "kernel"
 #define ATTRIBUTE_KERNELS "kernels"
 #define KERNEL_LAUNCHES "launches"
@@ -75,23 +75,23 @@ const char *axis_display(Arena *arena, const Axis *axis);
 
 enum { NO_ROUND = -1 };
 
-/* Two samples of one case are paired when their launches have one uid and their rounds agree. */
+/* Two samples of one case are paired when their processes have one uid and their rounds agree. */
 typedef struct {
     double value;
-    uint32_t launch; /* an index into the run's launches */
+    uint32_t process; /* an index into the run's processes */
     int32_t round;
 } Sample;
 
 /* What a file reports of samples that it does not hold. Unknown numbers are NAN, or a 0 count. */
 typedef struct {
     double median, mean, deviation;
-    uint32_t launch;
+    uint32_t process;
     uint32_t count;
 } Summary;
 
 typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
 
-/* Values are kept as they came, NaN and zero times included. Where one launch has both samples and
+/* Values are kept as they came, NaN and zero times included. Where one process has both samples and
  * a summary, the samples count. */
 typedef struct {
     const char *metric, *unit;
@@ -100,7 +100,7 @@ typedef struct {
     LIST(Summary) summaries;
 } Series;
 
-/* In order of gravity: when launches disagree, the gravest stands. */
+/* In order of gravity: when processes disagree, the gravest stands. */
 typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_WRONG_OUTPUT } Status;
 
 /* Completes "the case ...", for any status but STATUS_OK: "was skipped". */
@@ -135,7 +135,7 @@ typedef struct {
     const char *uid;
     const char *started; /* may be NULL */
     Properties environment;
-} Launch;
+} Process;
 
 /* One side of a comparison. Text that is not known is NULL. */
 typedef struct {
@@ -151,7 +151,7 @@ typedef struct {
     bool control; /* the same code as the other runs of its job */
     bool incomplete;
     Words warnings; /* about the run as a whole, for the comparison to pass on */
-    LIST(Launch) launches;
+    LIST(Process) processes;
     LIST(Case *) cases;
     Map cases_by_name;
     Map repeats_by_name; /* for run_claim_ordinal */
@@ -162,11 +162,11 @@ Run *run_new(void);
 void run_free(Run *run);
 void runs_free(Runs *runs);
 
-/* The index of the launch with this uid, added if it is new. A NULL uid is always new. */
-uint32_t run_launch(Run *run, const char *uid);
-/* The value in the first launch that has the key, or NULL. */
+/* The index of the process with this uid, added if it is new. A NULL uid is always new. */
+uint32_t run_process_index(Run *run, const char *uid);
+/* The value in the first process that has the key, or NULL. */
 const char *run_environment(const Run *run, const char *key);
-/* The keys of all launches, and the values that one key has in them: each once, in order. */
+/* The keys of all processes, and the values that one key has in them: each once, in order. */
 Words run_environment_keys(Arena *arena, const Run *run);
 Words run_environment_values(Arena *arena, const Run *run, const char *key);
 

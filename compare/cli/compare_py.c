@@ -172,7 +172,7 @@ static bool load_operands(Arena *arena, const ComparePy *command, const Sources 
     return true;
 }
 
-/* A run like `whole`, but with no cases yet. Different cases' rounds are no pairs, so its launches
+/* A run like `whole`, but with no cases yet. Different cases' rounds are no pairs, so its processes
  * get new uids. */
 static Run *new_view(const Run *whole, const char *label)
 {
@@ -186,9 +186,9 @@ static Run *new_view(const Run *whole, const char *label)
                   .dirty = whole->dirty,
                   .incomplete = whole->incomplete,
                   .warnings = whole->warnings};
-    LIST_EACH (launch, &whole->launches) {
-        uint32_t index = run_launch(view, NULL);
-        view->launches.items[index].environment = launch->environment;
+    LIST_EACH (process, &whole->processes) {
+        uint32_t index = run_process_index(view, NULL);
+        view->processes.items[index].environment = process->environment;
     }
     return view;
 }
@@ -258,5 +258,6 @@ bool compare_py_dump(Arena *arena, const ComparePy *command, const Rules *rules,
     const Run *before = sides->items[0], *after = sides->items[1];
     const Comparison *comparison = compare_sides(arena, (Side){before->label, before},
                                                  (Side){after->label, after}, &all, error);
-    return comparison && dump_write(command->dump_path, comparison, !command->no_utest, error);
+    return comparison &&
+           compare_py_json_write(command->dump_path, comparison, !command->no_utest, error);
 }

@@ -77,34 +77,34 @@ static Side name_side(Arena *arena, const Review *review, const Runs *runs, size
 /* The indices of two runs to compare. */
 typedef struct {
     size_t before, after;
-} Meeting;
-typedef LIST(Meeting) Meetings;
+} RunPair;
+typedef LIST(RunPair) RunPairs;
 
 /* Each benchmark has its own values of an axis, such as its variants. So a value is held against
  * the first one that shares a case with it, which need not be the first of all. */
-static Meetings meet_within(Arena *arena, const Runs *parts, const char *filter)
+static RunPairs pair_within(Arena *arena, const Runs *parts, const char *filter)
 {
-    Meetings meetings = {0};
+    RunPairs pairs = {0};
     for (size_t after = 1; after < parts->count; after++) {
         size_t before = 0;
         while (before < after &&
                !match_any(arena, parts->items[before], parts->items[after], filter))
             before++;
         if (before < after)
-            LIST_PUSH(arena, &meetings, (Meeting){before, after});
+            LIST_PUSH(arena, &pairs, (RunPair){before, after});
     }
-    return meetings;
+    return pairs;
 }
 
-static Meetings plan_meetings(Arena *arena, const Runs *runs, const char *filter)
+static RunPairs pair_runs(Arena *arena, const Runs *runs, const char *filter)
 {
-    Meetings meetings = {0};
+    RunPairs pairs = {0};
     if (runs->count > 2 && split_from_one(runs->items[0], runs->items[1]))
-        meetings = meet_within(arena, runs, filter);
-    if (!meetings.count)
+        pairs = pair_within(arena, runs, filter);
+    if (!pairs.count)
         for (size_t after = 1; after < runs->count; after++)
-            LIST_PUSH(arena, &meetings, (Meeting){0, after});
-    return meetings;
+            LIST_PUSH(arena, &pairs, (RunPair){0, after});
+    return pairs;
 }
 
 bool review_runs(Arena *arena, const Review *review, const Runs *runs, const char *command,
@@ -116,11 +116,11 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
     Findings findings = {.command = command};
     Rules rules = review->rules;
     rules.omits_p = !review->output.format && !review->output.folder;
-    Meetings meetings = plan_meetings(arena, runs, review->rules.filter);
-    LIST_EACH (meeting, &meetings) {
+    RunPairs pairs = pair_runs(arena, runs, review->rules.filter);
+    LIST_EACH (pair, &pairs) {
         Comparison *comparison =
-            compare_sides(arena, name_side(arena, review, runs, meeting->before),
-                          name_side(arena, review, runs, meeting->after), &rules, error);
+            compare_sides(arena, name_side(arena, review, runs, pair->before),
+                          name_side(arena, review, runs, pair->after), &rules, error);
         if (!comparison)
             return false;
         LIST_PUSH(arena, &findings.comparisons, comparison);

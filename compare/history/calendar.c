@@ -2,19 +2,19 @@
 
 #include "db/dates.h"
 
-const size_t *calendar_order(Arena *arena, Moments *moments, Words *warnings)
+const size_t *calendar_order(Arena *arena, Points *points, Words *warnings)
 {
     Words dates = {0};
     const char *unread = NULL; /* the first date that cannot be read; empty if it is missing */
     bool has_dates = false;
-    LIST_EACH (moment, moments) {
+    LIST_EACH (point, points) {
         Figure utc;
-        has_dates |= moment->date != NULL;
-        if (moment->date && date_to_utc(moment->date, &utc))
-            moment->date = arena_text(arena, utc.text);
+        has_dates |= point->date != NULL;
+        if (point->date && date_to_utc(point->date, &utc))
+            point->date = arena_text(arena, utc.text);
         else if (!unread)
-            unread = moment->date ? moment->date : "";
-        LIST_PUSH(arena, &dates, moment->date);
+            unread = point->date ? point->date : "";
+        LIST_PUSH(arena, &dates, point->date);
     }
     if (!unread)
         return dates_order(arena, &dates);
@@ -25,8 +25,8 @@ const size_t *calendar_order(Arena *arena, Moments *moments, Words *warnings)
                 arena,
                 "the runs are taken in the order given, since '%s' is not a date, " DATE_EXAMPLES,
                 unread));
-    size_t *order = arena_array(arena, moments->count, sizeof *order);
-    for (size_t i = 0; i < moments->count; i++)
+    size_t *order = arena_array(arena, points->count, sizeof *order);
+    for (size_t i = 0; i < points->count; i++)
         order[i] = i;
     return order;
 }

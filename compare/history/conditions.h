@@ -1,4 +1,4 @@
-/* What in a launch's environment matters to a history: the machine, which parts one trend from
+/* What in a process's environment matters to a history: the machine, which parts one trend from
  * another, and the conditions, which may explain a step within one. */
 #ifndef COMPARE_HISTORY_CONDITIONS_H
 #define COMPARE_HISTORY_CONDITIONS_H

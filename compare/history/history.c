@@ -11,9 +11,9 @@
 static void warn_of_incomplete_runs(Arena *arena, History *history)
 {
     size_t count = 0;
-    LIST_EACH (moment, &history->moments)
-        count += moment->incomplete;
-    bool newest = history->moments.items[history->moments.count - 1].incomplete;
+    LIST_EACH (point, &history->points)
+        count += point->incomplete;
+    bool newest = history->points.items[history->points.count - 1].incomplete;
     if (count)
         LIST_PUSH(arena, &history->warnings,
                   arena_format(arena, "%zu run%s incomplete%s: only the finished cases count",
@@ -48,11 +48,11 @@ bool history_review(Arena *arena, const Review *review, const Inquiry *inquiry, 
                     Error *error)
 {
     History history = {.command = command, .threshold = review->rules.thresholds.fraction};
-    if (!chronicle_read(arena, inquiry, &review->rules, &history, error))
+    if (!history_load(arena, inquiry, &review->rules, &history, error))
         return false;
     shifts_find(arena, &history.trends);
     LIST_EACH (trend, &history.trends)
-        standing_judge(arena, &history, *trend);
+        trend_judge(arena, &history, *trend);
     warn_of_incomplete_runs(arena, &history);
     sort_trends(arena, &history.trends, review->rules.sort);
     if (!reports_write_history(&review->output, &history, error))

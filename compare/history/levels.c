@@ -15,41 +15,40 @@ static const double PRICE_GROWTH = 1.4;
 /* In the units of misfit, about the price of a step. */
 static const double BEND_ALLOWANCE = 1;
 
-static double count_parameters(const Segments *segments)
+static double count_parameters(const Fits *fits)
 {
-    size_t count = segments->count;
-    LIST_EACH (segment, segments)
-        count += segment->is_ramp;
+    size_t count = fits->count;
+    LIST_EACH (fit, fits)
+        count += fit->is_ramp;
     return (double)count;
 }
 
-static Levels describe(Segments segments, const double *cleaned, size_t count)
+static Levels describe(Fits fits, const double *cleaned, size_t count)
 {
     double squares = 0, products = 0, previous = 0;
-    LIST_EACH (segment, &segments) {
-        for (size_t i = segment->first; i < segment->end; i++) {
-            double residual = cleaned[i] - segment_at(segment, i);
+    LIST_EACH (fit, &fits) {
+        for (size_t i = fit->first; i < fit->end; i++) {
+            double residual = cleaned[i] - fit_at(fit, i);
             squares += residual * residual;
             products += residual * previous;
             previous = residual;
         }
     }
-    double freedom = fmax(1, (double)count - count_parameters(&segments));
+    double freedom = fmax(1, (double)count - count_parameters(&fits));
     double noise = fmax(sqrt(squares / freedom), LEAST_NOISE);
-    return (Levels){segments, cleaned, noise, fmax(0, products / (freedom * noise * noise)),
-                    freedom};
+    return (Levels){fits, cleaned, noise, fmax(0, products / (freedom * noise * noise)), freedom};
 }
 
 /* Schwarz's criterion, where each value's noise may carry over into the next. A machine that
  * wanders is thus told more cheaply by its noise than by steps. Lower is better. */
 static double score(const Levels *levels, size_t count)
 {
-    double parameters = count_parameters(&levels->segments), correlation = levels->correlation;
+    double parameters = count_parameters(&levels->fits), correlation = levels->correlation;
     double surprise = levels->noise * levels->noise * (1 - correlation * correlation);
     double price = (BASE_PRICE + 2 * log(fmax((double)count, FEWEST_PLACES))) * parameters;
-    double even_length = (double)count / (double)levels->segments.count;
-    LIST_EACH (segment, &levels->segments)
-        price += BREVITY_PRICE * (1 / segment_length(segment) - 1 / even_length);
+    double even_length = (double)count / (double)levels->fits.count;
+    LIST_EACH (fit, &levels->fits)
+        price += BREVITY_PRICE * (1 / fit_length(fit) - 1 / even_length);
     return ((double)count - 2) * log(surprise) + price;
 }
 
@@ -57,16 +56,16 @@ static double score(const Levels *levels, size_t count)
 static Levels choose(Arena *arena, const double *cleaned, size_t count, double noise)
 {
     const Sums *sums = sums_new(arena, cleaned, count);
-    Segments segments = {0};
+    Fits fits = {0};
     for (size_t i = 0; i < count; i++)
-        LIST_PUSH(arena, &segments, (Segment){.first = i, .end = i + 1});
+        LIST_PUSH(arena, &fits, (Fit){.first = i, .end = i + 1});
     double price = 2 * log((double)count) * noise * noise;
-    segments = partition_best(arena, sums, &segments, price);
-    Levels best = describe(segments, cleaned, count);
-    while (count_parameters(&segments) > 1) {
+    fits = partition_best(arena, sums, &fits, price);
+    Levels best = describe(fits, cleaned, count);
+    while (count_parameters(&fits) > 1) {
         price *= PRICE_GROWTH;
-        segments = partition_best(arena, sums, &segments, price);
-        Levels simpler = describe(segments, cleaned, count);
+        fits = partition_best(arena, sums, &fits, price);
+        Levels simpler = describe(fits, cleaned, count);
         if (score(&simpler, count) <= score(&best, count))
             best = simpler;
     }
@@ -74,22 +73,21 @@ static Levels choose(Arena *arena, const double *cleaned, size_t count, double n
 }
 
 /* Cauchy's loss: of two lines an outlier prefers the nearer, but only mildly. */
-static double misfit(const Segment *segment, const double *values, size_t index, double reach)
+static double misfit(const Fit *fit, const double *values, size_t index, double reach)
 {
-    double distance = (values[index] - segment_at(segment, index)) / reach;
+    double distance = (values[index] - fit_at(fit, index)) / reach;
     return log1p(distance * distance);
 }
 
-static bool cross_after(const Segment *a, const Segment *b, size_t index)
+static bool cross_after(const Fit *a, const Fit *b, size_t index)
 {
-    return (segment_at(a, index) > segment_at(b, index)) !=
-           (segment_at(a, index + 1) > segment_at(b, index + 1));
+    return (fit_at(a, index) > fit_at(b, index)) != (fit_at(a, index + 1) > fit_at(b, index + 1));
 }
 
 /* A running median can move a step that has an outlier beside it, so the values themselves say
  * where `next` begins. A ramp begins or ends in a bend, unless a step fits clearly better. */
-static size_t locate_step(const Segment *previous, const Segment *next, size_t earliest,
-                          size_t latest, const double *values, double reach)
+static size_t locate_step(const Fit *previous, const Fit *next, size_t earliest, size_t latest,
+                          const double *values, double reach)
 {
     size_t best = earliest;
     double loss = 0, least = 0;
@@ -105,54 +103,53 @@ static size_t locate_step(const Segment *previous, const Segment *next, size_t e
 }
 
 /* The fewest values that a segment keeps when its ends are moved. */
-static size_t core_of(const Segment *segment)
+static size_t core_of(const Fit *fit)
 {
-    return segment->end - segment->first > 1 ? 2 : 1;
+    return fit->end - fit->first > 1 ? 2 : 1;
 }
 
-static bool is_near(const Segment *segment, const double *values, size_t index, double reach)
+static bool is_near(const Fit *fit, const double *values, size_t index, double reach)
 {
-    return fabs(values[index] - segment_at(segment, index)) <= reach;
+    return fabs(values[index] - fit_at(fit, index)) <= reach;
 }
 
 /* Just beside a step, a running median can take an outlier for the middle value and make a level of
  * it. No value that was really measured lies on such a level, or too few. */
-static Segments drop_phantoms(Arena *arena, const Segments *segments, const double *values,
-                              double reach)
+static Fits drop_phantoms(Arena *arena, const Fits *fits, const double *values, double reach)
 {
-    Segments real = {0};
-    LIST_EACH (segment, segments) {
+    Fits real = {0};
+    LIST_EACH (fit, fits) {
         size_t near = 0;
-        for (size_t i = segment->first; i < segment->end; i++)
-            near += is_near(segment, values, i, reach);
-        bool is_inner = real.count && segment < &segments->items[segments->count - 1];
-        if (!is_inner || 2 * near > segment->end - segment->first)
-            LIST_PUSH(arena, &real, *segment);
+        for (size_t i = fit->first; i < fit->end; i++)
+            near += is_near(fit, values, i, reach);
+        bool is_inner = real.count && fit < &fits->items[fits->count - 1];
+        if (!is_inner || 2 * near > fit->end - fit->first)
+            LIST_PUSH(arena, &real, *fit);
     }
     return real;
 }
 
 /* Now that the segments are known, each value is held against its own, and they are fitted anew. */
-static Levels polish(Arena *arena, const Segments *rough, const double *values, size_t count,
+static Levels polish(Arena *arena, const Fits *rough, const double *values, size_t count,
                      double reach)
 {
     double *cleaned = arena_array(arena, count, sizeof *cleaned);
-    Segments segments = {0};
+    Fits fits = {0};
     size_t first = 0;
     LIST_EACH (line, rough) {
-        const Segment *next = line + 1;
+        const Fit *next = line + 1;
         size_t end = line->end == count ? count
                                         : locate_step(line, next, first + core_of(line),
                                                       next->end - core_of(next), values, reach);
         for (size_t i = first; i < end; i++)
-            cleaned[i] = is_near(line, values, i, reach) ? values[i] : segment_at(line, i);
-        LIST_PUSH(arena, &segments, (Segment){first, end, .is_ramp = line->is_ramp});
+            cleaned[i] = is_near(line, values, i, reach) ? values[i] : fit_at(line, i);
+        LIST_PUSH(arena, &fits, (Fit){first, end, .is_ramp = line->is_ramp});
         first = end;
     }
     const Sums *sums = sums_new(arena, cleaned, count);
-    LIST_EACH (segment, &segments)
-        sums_fit(sums, segment);
-    return describe(segments, cleaned, count);
+    LIST_EACH (fit, &fits)
+        sums_fit(sums, fit);
+    return describe(fits, cleaned, count);
 }
 
 Levels levels_find(Arena *arena, const double *values, size_t count)
@@ -160,52 +157,50 @@ Levels levels_find(Arena *arena, const double *values, size_t count)
     double noise = fmax(outliers_noise(arena, values, count), LEAST_NOISE);
     Levels rough = choose(arena, outliers_replace(arena, values, count, noise), count, noise);
     double reach = OUTLIER_DEVIATIONS * fmax(noise, rough.noise);
-    Segments real = drop_phantoms(arena, &rough.segments, values, reach);
+    Fits real = drop_phantoms(arena, &rough.fits, values, reach);
     return polish(arena, &real, values, count, reach);
 }
 
 /* A segment that is noisier than the rest is judged by its own noise. Correlated values count for
  * fewer, but for no fewer than one. */
-static Estimate estimate(const Levels *levels, const Segment *segment, double center,
-                         double leverage)
+static Estimate estimate(const Levels *levels, const Fit *fit, double center, double leverage)
 {
-    double squares = 0, length = segment_length(segment);
-    for (size_t i = segment->first; i < segment->end; i++)
-        squares += pow(levels->cleaned[i] - segment_at(segment, i), 2);
+    double squares = 0, length = fit_length(fit);
+    for (size_t i = fit->first; i < fit->end; i++)
+        squares += pow(levels->cleaned[i] - fit_at(fit, i), 2);
     double variance = fmax(levels->noise * levels->noise, squares / length);
     double inflation = (1 + levels->correlation) / (1 - levels->correlation);
     return (Estimate){center, sqrt(variance * leverage * fmin(inflation, length)),
                       fmax(1, levels->freedom / inflation)};
 }
 
-static Estimate estimate_at(const Levels *levels, const Segment *segment, size_t index)
+static Estimate estimate_at(const Levels *levels, const Fit *fit, size_t index)
 {
-    return estimate(levels, segment, segment_at(segment, index), segment_leverage(segment, index));
+    return estimate(levels, fit, fit_at(fit, index), fit_leverage(fit, index));
 }
 
-Estimate levels_start(const Levels *levels, const Segment *segment)
+Estimate levels_start(const Levels *levels, const Fit *fit)
 {
-    return estimate_at(levels, segment, segment->first);
+    return estimate_at(levels, fit, fit->first);
 }
 
-Estimate levels_finish(const Levels *levels, const Segment *segment)
+Estimate levels_finish(const Levels *levels, const Fit *fit)
 {
-    return estimate_at(levels, segment, segment->end - 1);
+    return estimate_at(levels, fit, fit->end - 1);
 }
 
-Estimate levels_climb(const Levels *levels, const Segment *segment)
+Estimate levels_climb(const Levels *levels, const Fit *fit)
 {
-    double length = segment_length(segment);
-    double from_middle = segment_leverage(segment, segment->first) - 1 / length;
-    return estimate(levels, segment, segment->slope * (length - 1), 4 * from_middle);
+    double length = fit_length(fit);
+    double from_middle = fit_leverage(fit, fit->first) - 1 / length;
+    return estimate(levels, fit, fit->slope * (length - 1), 4 * from_middle);
 }
 
 /* The segment's outliers that are as large as the step, either way. */
-static size_t count_mimics(const Levels *levels, const double *values, const Segment *segment,
-                           double step)
+static size_t count_mimics(const Levels *levels, const double *values, const Fit *fit, double step)
 {
     size_t mimics = 0;
-    for (size_t i = segment->first; i < segment->end; i++) {
+    for (size_t i = fit->first; i < fit->end; i++) {
         double jump = fabs(values[i] - levels->cleaned[i]);
         mimics += jump > 0 && fabs(jump - step) <= OUTLIER_DEVIATIONS * levels->noise;
     }
@@ -219,10 +214,10 @@ static double log_choose(size_t n, size_t k)
 
 /* Fisher's exact test of the segment that a value is in against the level that it is on, where a
  * mimic counts as being on the other level. */
-double levels_shuffle_chance(const Levels *levels, const double *values, const Segment *before,
-                             const Segment *after)
+double levels_shuffle_chance(const Levels *levels, const double *values, const Fit *before,
+                             const Fit *after)
 {
-    double step = fabs(segment_at(after, after->first) - segment_at(before, before->end - 1));
+    double step = fabs(fit_at(after, after->first) - fit_at(before, before->end - 1));
     size_t early = count_mimics(levels, values, before, step);
     size_t late = count_mimics(levels, values, after, step);
     if (!early && !late)

@@ -7,7 +7,7 @@
 #include "compare/stats/statistics.h"
 
 typedef struct {
-    Segments segments;
+    Fits fits;
     const double *cleaned; /* the values, with each outlier moved onto its segment */
     double noise;          /* the standard deviation of those about their segments */
     double correlation;    /* of neighbours' noise, from 0 up */
@@ -18,15 +18,15 @@ typedef struct {
 Levels levels_find(Arena *arena, const double *values, size_t count);
 
 /* Where a segment begins and ends, which for a level is the same. */
-Estimate levels_start(const Levels *levels, const Segment *segment);
-Estimate levels_finish(const Levels *levels, const Segment *segment);
+Estimate levels_start(const Levels *levels, const Fit *fit);
+Estimate levels_finish(const Levels *levels, const Fit *fit);
 /* From the start of a segment to its finish. */
-Estimate levels_climb(const Levels *levels, const Segment *segment);
+Estimate levels_climb(const Levels *levels, const Fit *fit);
 
 /* Rounded values, and noise with two modes, make false steps. They give themselves away by outliers
  * of the step's size. Then this is the chance that shuffling the two segments' values sorts them as
  * well as they are. Without such outliers it is 0. */
-double levels_shuffle_chance(const Levels *levels, const double *values, const Segment *before,
-                             const Segment *after);
+double levels_shuffle_chance(const Levels *levels, const double *values, const Fit *before,
+                             const Fit *after);
 
 #endif

@@ -18,22 +18,22 @@ typedef struct {
     Timeline *timeline;
 } Reader;
 
-/* Lists the wanted moments in the history, the oldest first. Gives their indices in `all`. */
-static const size_t *choose_moments(const Reader *reader, Moments *all)
+/* Lists the wanted points in the history, the oldest first. Gives their indices in `all`. */
+static const size_t *choose_points(const Reader *reader, Points *all)
 {
     History *history = reader->history;
     const size_t *order = calendar_order(reader->arena, all, &history->warnings);
     size_t last = reader->inquiry->last, first = last && last < all->count ? all->count - last : 0;
     for (size_t i = first; i < all->count; i++)
-        LIST_PUSH(reader->arena, &history->moments, all->items[order[i]]);
+        LIST_PUSH(reader->arena, &history->points, all->items[order[i]]);
     return order + first;
 }
 
-/* A file of any other kind is one run, and a folder is one run of several launches. */
+/* A file of any other kind is one run, and a folder is one run of several processes. */
 static bool is_history(const Runs *runs)
 {
     const Run *first = runs->items[0];
-    return runs->count > 1 || first->commit || (first->created && first->launches.count == 1);
+    return runs->count > 1 || first->commit || (first->created && first->processes.count == 1);
 }
 
 static bool read_table(const Reader *reader, Error *error)
@@ -45,16 +45,16 @@ static bool read_table(const Reader *reader, Error *error)
                            "%s has no history: a table needs a commit or a date column. Other "
                            "files become the runs of a label by bench-db import",
                            reader->side);
-    Moments all = {0};
+    Points all = {0};
     LIST_EACH (run, &reader->runs) {
         LIST_PUSH(arena, &all,
-                  (Moment){.commit = arena_text(arena, (*run)->commit),
-                           .date = arena_text(arena, (*run)->created)});
+                  (Point){.commit = arena_text(arena, (*run)->commit),
+                          .date = arena_text(arena, (*run)->created)});
         LIST_EACH (warning, &(*run)->warnings)
             words_add_once(arena, &history->warnings, *warning);
     }
-    const size_t *indices = choose_moments(reader, &all);
-    for (size_t i = 0; i < history->moments.count; i++) {
+    const size_t *indices = choose_points(reader, &all);
+    for (size_t i = 0; i < history->points.count; i++) {
         Arena *scratch = arena_new();
         Snapshot snapshot =
             snapshot_of_run(scratch, reader->runs.items[indices[i]], reader->filter);
@@ -66,12 +66,12 @@ static bool read_table(const Reader *reader, Error *error)
 
 /* A control stores one variant under both labels, so it is no part of either's story. A label that
  * has nothing else is a record of the noise floor. */
-static Moments without_controls(const Reader *reader, const Moments *all)
+static Points without_controls(const Reader *reader, const Points *all)
 {
-    Moments kept = {0};
-    LIST_EACH (moment, all)
-        if (!moment->control)
-            LIST_PUSH(reader->arena, &kept, *moment);
+    Points kept = {0};
+    LIST_EACH (point, all)
+        if (!point->control)
+            LIST_PUSH(reader->arena, &kept, *point);
     size_t controls = all->count - kept.count;
     if (controls)
         LIST_PUSH(reader->arena, &reader->history->warnings,
@@ -83,19 +83,19 @@ static Moments without_controls(const Reader *reader, const Moments *all)
 
 static bool read_runs(const Reader *reader, Store *store, Error *error)
 {
-    Moments all = {0};
+    Points all = {0};
     const char *selection = NULL;
-    if (!store_list_moments(store, reader->arena, reader->runs.items[0]->id, &all, error) ||
+    if (!store_list_points(store, reader->arena, reader->runs.items[0]->id, &all, error) ||
         (reader->filter &&
          !(selection = store_select_cases(store, reader->arena, reader->filter, error))))
         return false;
-    Moments kept = without_controls(reader, &all);
-    choose_moments(reader, &kept);
-    const Moments *moments = &reader->history->moments;
-    for (size_t i = 0; i < moments->count && !error->code; i++) {
+    Points kept = without_controls(reader, &all);
+    choose_points(reader, &kept);
+    const Points *points = &reader->history->points;
+    for (size_t i = 0; i < points->count && !error->code; i++) {
         Arena *scratch = arena_new();
         Snapshot snapshot = {0};
-        if (store_load_snapshot(store, scratch, moments->items[i].run, selection, &snapshot, error))
+        if (store_load_snapshot(store, scratch, points->items[i].run, selection, &snapshot, error))
             timeline_add(reader->timeline, i, &snapshot);
         arena_free(scratch);
     }
@@ -143,8 +143,8 @@ static bool load_operand(Reader *reader, Error *error)
     return true;
 }
 
-bool chronicle_read(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
-                    Error *error)
+bool history_load(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
+                  Error *error)
 {
     Reader reader = {arena, inquiry, operand_side(inquiry->operand), .history = history,
                      .timeline = timeline_new(arena, history, rules)};

@@ -10,11 +10,11 @@ typedef struct {
     const Sources *sources;
     /* A stored run, which stands for its label's runs up to it; or a table of commits or days. */
     const char *operand;
-    size_t last; /* how many of the newest moments are wanted; 0 for all */
+    size_t last; /* how many of the newest points are wanted; 0 for all */
 } Inquiry;
 
-/* Fills in the label, moments, machines and warnings, and at least one trend, yet to be judged. */
-bool chronicle_read(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
-                    Error *error);
+/* Fills in the label, points, machines and warnings, and at least one trend, yet to be judged. */
+bool history_load(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
+                  Error *error);
 
 #endif

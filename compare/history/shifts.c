@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     Trend *trend;
     Scaling scaling;
-    Piece *pieces; /* one for each of the trend's stretches */
+    Piece *pieces; /* one for each of the trend's segments */
 } Outline;
 typedef LIST(Outline) Outlines;
 
@@ -67,16 +67,14 @@ static Outline draw_outline(Arena *arena, Trend *trend)
     for (size_t i = 0; i < count; i++)
         trend->readings.items[i].is_outlier = values[i] != levels.cleaned[i];
     trend->noise = outline.scaling.is_logarithmic ? levels.noise : NAN;
-    outline.pieces = arena_array(arena, levels.segments.count, sizeof(Piece));
-    LIST_EACH (segment, &levels.segments) {
-        Piece piece = {levels_start(&levels, segment), levels_finish(&levels, segment),
-                       levels_climb(&levels, segment),
-                       segment->first ? levels_shuffle_chance(&levels, values, segment - 1, segment)
-                                      : 0};
-        outline.pieces[trend->stretches.count] = piece;
-        LIST_PUSH(arena, &trend->stretches,
-                  (Stretch){segment->first, segment->end,
-                            unscale(outline.scaling, piece.start.center),
+    outline.pieces = arena_array(arena, levels.fits.count, sizeof(Piece));
+    LIST_EACH (fit, &levels.fits) {
+        Piece piece = {levels_start(&levels, fit), levels_finish(&levels, fit),
+                       levels_climb(&levels, fit),
+                       fit->first ? levels_shuffle_chance(&levels, values, fit - 1, fit) : 0};
+        outline.pieces[trend->segments.count] = piece;
+        LIST_PUSH(arena, &trend->segments,
+                  (Segment){fit->first, fit->end, unscale(outline.scaling, piece.start.center),
                             unscale(outline.scaling, piece.finish.center)});
     }
     arena_free(scratch);
@@ -196,10 +194,10 @@ static void add_drift(Arena *arena, const Outline *outline, double cutoff)
     Trend *trend = outline->trend;
     Estimate settled = {0}, later = {0}; /* the sum from the next change on, and up to it */
     Shift worst = {.kind = SHIFT_KIND_COUNT};
-    size_t count = trend->stretches.count, last = count - 1, parts = 0;
+    size_t count = trend->segments.count, last = count - 1, parts = 0;
     for (size_t i = count; i-- > 0;) {
         const Piece *piece = &outline->pieces[i];
-        const Stretch *stretch = &trend->stretches.items[i];
+        const Segment *segment = &trend->segments.items[i];
         bool is_ramp = piece->climb.error > 0;
         if (i < last && is_change(outline, i + 1, cutoff)) {
             settled = add_estimates(settled, later);
@@ -211,7 +209,7 @@ static void add_drift(Arena *arena, const Outline *outline, double cutoff)
         Move move = {piece->start.center, add_estimates(settled, later), 0};
         if (parts < 2 || (i == last && !is_ramp) || move_p(outline, move) > ERROR_RATE)
             continue;
-        Shift drift = shift_of(outline, SHIFT_DRIFT, is_ramp ? stretch->first : stretch->end - 1,
+        Shift drift = shift_of(outline, SHIFT_DRIFT, is_ramp ? segment->first : segment->end - 1,
                                move, estimate_margin(move.by));
         if (worst.kind != SHIFT_DRIFT || outweighs(trend, &drift, &worst))
             worst = drift;
@@ -225,7 +223,7 @@ static bool add_newest_outliers(Arena *arena, const Outline *outline)
 {
     Trend *trend = outline->trend;
     const Reading *readings = trend->readings.items;
-    double level = outline->pieces[trend->stretches.count - 1].finish.center;
+    double level = outline->pieces[trend->segments.count - 1].finish.center;
     Move move = {level, {.center = scale(outline->scaling, trend_newest_value(trend)) - level}, 0};
     size_t first = trend->readings.count;
     while (first > 1 && readings[first - 1].is_outlier &&
@@ -241,19 +239,19 @@ static bool add_newest_outliers(Arena *arena, const Outline *outline)
 static void add_unproven_step(Arena *arena, const Outline *outline, double cutoff)
 {
     Trend *trend = outline->trend;
-    size_t last = trend->stretches.count - 1;
+    size_t last = trend->segments.count - 1;
     if (!last || is_change(outline, last, cutoff))
         return;
     Move move = step_into(outline, last);
     if (exceeds(outline, move, 0))
         add_shift(arena, trend,
-                  shift_of(outline, SHIFT_UNCONFIRMED, trend->stretches.items[last].first, move,
+                  shift_of(outline, SHIFT_UNCONFIRMED, trend->segments.items[last].first, move,
                            estimate_margin(move.by)));
 }
 
 static bool has_lasted(const Outline *outline, size_t index, bool rose)
 {
-    for (size_t i = index; i < outline->trend->stretches.count; i++) {
+    for (size_t i = index; i < outline->trend->segments.count; i++) {
         Move since = move_between(outline->pieces[index - 1].finish, outline->pieces[i].finish);
         if ((since.by.center > 0) != rose || !exceeds(outline, since, estimate_margin(since.by)))
             return false;
@@ -264,18 +262,18 @@ static bool has_lasted(const Outline *outline, size_t index, bool rose)
 static void add_shifts(Arena *arena, const Outline *outline, double cutoff)
 {
     Trend *trend = outline->trend;
-    for (size_t i = 1; i < trend->stretches.count; i++) {
+    for (size_t i = 1; i < trend->segments.count; i++) {
         if (!is_change(outline, i, cutoff))
             continue;
         Move move = step_into(outline, i);
-        Shift change = shift_of(outline, SHIFT_CHANGE, trend->stretches.items[i].first, move,
+        Shift change = shift_of(outline, SHIFT_CHANGE, trend->segments.items[i].first, move,
                                 estimate_margin(move.by));
         change.has_lasted = has_lasted(outline, i, move.by.center > 0);
         add_shift(arena, trend, change);
     }
     size_t changes = trend->shifts.count;
     add_drift(arena, outline, cutoff);
-    Estimate newest = outline->pieces[trend->stretches.count - 1].finish;
+    Estimate newest = outline->pieces[trend->segments.count - 1].finish;
     trend->is_resolved = estimate_margin(newest) <= fmax(edge_at(outline, newest.center), EXACT);
     if (!add_newest_outliers(arena, outline) && trend->shifts.count == changes)
         add_unproven_step(arena, outline, cutoff);
@@ -286,10 +284,10 @@ static double find_cutoff(Arena *arena, const Outlines *outlines)
 {
     Numbers p = {0};
     LIST_EACH (outline, outlines) {
-        size_t stretches = outline->trend->stretches.count;
-        if (stretches == 1)
+        size_t segments = outline->trend->segments.count;
+        if (segments == 1)
             LIST_PUSH(arena, &p, 1);
-        for (size_t i = 1; i < stretches; i++)
+        for (size_t i = 1; i < segments; i++)
             LIST_PUSH(arena, &p, move_p(outline, step_into(outline, i)));
     }
     return discovery_cutoff(p.items, p.count);

@@ -7,7 +7,7 @@
 
 typedef struct Track Track;
 
-/* A trend, with what the launches of the present moment have found of it. */
+/* A trend, with what the processes of the present point have found of it. */
 typedef struct {
     Trend trend;
     const Track *track;
@@ -22,7 +22,7 @@ struct Track {
     const Machine *machine;
     const char *usual_metric; /* time, or else its first */
     Gauges gauges;
-    Mishaps mishaps;
+    Failures failures;
 };
 
 typedef struct {
@@ -50,11 +50,11 @@ Timeline *timeline_new(Arena *arena, History *history, const Rules *rules)
 
 static uint32_t present_turn(const Machine *machine)
 {
-    return (uint32_t)(machine->moments.count - 1);
+    return (uint32_t)(machine->points.count - 1);
 }
 
-/* Makes `moment` the machine's present turn. */
-static Station *visit_station(Timeline *timeline, Arena *scratch, Machine named, size_t moment)
+/* Makes `point` the machine's present turn. */
+static Station *visit_station(Timeline *timeline, Arena *scratch, Machine named, size_t point)
 {
     Arena *arena = timeline->arena;
     const char *key = arena_format(scratch, "%d %s", named.is_host, named.name);
@@ -66,16 +66,16 @@ static Station *visit_station(Timeline *timeline, Arena *scratch, Machine named,
         LIST_PUSH(arena, &timeline->history->machines, &station->machine);
     }
     Machine *machine = &station->machine;
-    if (!machine->moments.count || machine->moments.items[present_turn(machine)] != moment)
-        LIST_PUSH(arena, &machine->moments, moment);
+    if (!machine->points.count || machine->points.items[present_turn(machine)] != point)
+        LIST_PUSH(arena, &machine->points, point);
     return station;
 }
 
-/* A launch that died before it could describe its machine is taken to be on that of another. */
-static Machine machine_of(const Snapshot *snapshot, size_t launch)
+/* A process that died before it could describe its machine is taken to be on that of another. */
+static Machine machine_of(const Snapshot *snapshot, size_t process)
 {
-    Machine machine = conditions_machine(&snapshot->launches.items[launch].environment);
-    LIST_EACH (other, &snapshot->launches)
+    Machine machine = conditions_machine(&snapshot->processes.items[process].environment);
+    LIST_EACH (other, &snapshot->processes)
         if (!*machine.name && !machine.is_host)
             machine = conditions_machine(&other->environment);
     return machine;
@@ -105,26 +105,27 @@ static Gauge *find_gauge(Arena *arena, Track *track, const char *metric, const c
     return gauge;
 }
 
-static Mishap *present_mishap(const Track *track)
+static Failure *present_failure(const Track *track)
 {
-    Mishap *last = track->mishaps.count ? &track->mishaps.items[track->mishaps.count - 1] : NULL;
+    Failure *last =
+        track->failures.count ? &track->failures.items[track->failures.count - 1] : NULL;
     return last && last->turn == present_turn(track->machine) ? last : NULL;
 }
 
-/* When launches disagree, the gravest stands. A reason tends to repeat, and is then kept once. */
-static void note_mishap(Arena *arena, Track *track, const Observation *seen)
+/* When processes disagree, the gravest stands. A reason tends to repeat, and is then kept once. */
+static void note_failure(Arena *arena, Track *track, const Observation *seen)
 {
-    Mishaps *mishaps = &track->mishaps;
-    Mishap *present = present_mishap(track);
+    Failures *failures = &track->failures;
+    Failure *present = present_failure(track);
     if (present && present->status >= seen->status)
         return;
-    const char *last = mishaps->count ? mishaps->items[mishaps->count - 1].reason : NULL;
-    Mishap mishap = {present_turn(track->machine), seen->status,
-                     text_equal(last, seen->reason) ? last : arena_text(arena, seen->reason)};
+    const char *last = failures->count ? failures->items[failures->count - 1].reason : NULL;
+    Failure failure = {present_turn(track->machine), seen->status,
+                       text_equal(last, seen->reason) ? last : arena_text(arena, seen->reason)};
     if (present)
-        *present = mishap;
+        *present = failure;
     else
-        LIST_PUSH(arena, mishaps, mishap);
+        LIST_PUSH(arena, failures, failure);
 }
 
 static const char *note_metric(Timeline *timeline, Track *track, const char *name)
@@ -152,7 +153,7 @@ static Gauge *observe(Timeline *timeline, Station *station, const Observation *s
 {
     Track *track = find_track(timeline, station, seen->name);
     if (seen->status != STATUS_OK)
-        note_mishap(timeline->arena, track, seen);
+        note_failure(timeline->arena, track, seen);
     const char *metric = seen->metric ? note_metric(timeline, track, seen->metric) : NULL;
     if (!metric || !is_wanted(timeline->rules, track, metric))
         return NULL;
@@ -166,29 +167,29 @@ static void take_reading(Arena *arena, Gauge *gauge)
 {
     Numbers *values = &gauge->values;
     sort_numbers(values->items, values->count);
-    if (!present_mishap(gauge->track))
+    if (!present_failure(gauge->track))
         LIST_PUSH(arena, &gauge->trend.readings,
                   (Reading){quantile(values->items, values->count, 0.5), gauge->conditions,
                             .turn = present_turn(gauge->trend.machine)});
     *values = (Numbers){0};
 }
 
-void timeline_add(Timeline *timeline, size_t moment, const Snapshot *snapshot)
+void timeline_add(Timeline *timeline, size_t point, const Snapshot *snapshot)
 {
     Arena *scratch = arena_new();
-    Station **stations = arena_array(scratch, snapshot->launches.count, sizeof *stations);
+    Station **stations = arena_array(scratch, snapshot->processes.count, sizeof *stations);
     Gauges touched = {0};
     LIST_EACH (seen, &snapshot->observations) {
-        Station **station = &stations[seen->launch];
+        Station **station = &stations[seen->process];
         if (!*station)
-            *station = visit_station(timeline, scratch, machine_of(snapshot, seen->launch), moment);
+            *station = visit_station(timeline, scratch, machine_of(snapshot, seen->process), point);
         Gauge *gauge = observe(timeline, *station, seen);
         if (!gauge)
             continue;
         if (!gauge->values.count) {
             LIST_PUSH(scratch, &touched, gauge);
             gauge->conditions = conditions_look_up(
-                &timeline->conditions, &snapshot->launches.items[seen->launch].environment,
+                &timeline->conditions, &snapshot->processes.items[seen->process].environment,
                 seen->timer);
         }
         LIST_PUSH(scratch, &gauge->values, seen->value);
@@ -202,7 +203,7 @@ void timeline_add(Timeline *timeline, size_t moment, const Snapshot *snapshot)
 static void list_trends(Timeline *timeline, Track *track)
 {
     const Rules *rules = timeline->rules;
-    if (!track->usual_metric && track->mishaps.count) {
+    if (!track->usual_metric && track->failures.count) {
         bool is_named = rules->metrics.count && !words_contain(&rules->metrics, METRIC_ALL);
         track->usual_metric = is_named ? rules->metrics.items[0] : METRIC_TIME;
         find_gauge(timeline->arena, track, track->usual_metric,
@@ -210,7 +211,7 @@ static void list_trends(Timeline *timeline, Track *track)
     }
     LIST_EACH (gauge, &track->gauges) {
         Trend *trend = &(*gauge)->trend;
-        trend->mishaps = track->mishaps;
+        trend->failures = track->failures;
         trend->better = choose_better(rules, trend->metric, trend->better);
         if (is_wanted(rules, track, trend->metric))
             LIST_PUSH(timeline->arena, &timeline->history->trends, trend);

@@ -1,5 +1,5 @@
 /* Folds snapshots, the oldest first, into a history's machines and trends. Only one reading is kept
- * of each trend at each moment, so a snapshot can be freed as soon as it is added. */
+ * of each trend at each point, so a snapshot can be freed as soon as it is added. */
 #ifndef COMPARE_HISTORY_TIMELINE_H
 #define COMPARE_HISTORY_TIMELINE_H
 
@@ -10,8 +10,8 @@
 typedef struct Timeline Timeline;
 
 Timeline *timeline_new(Arena *arena, History *history, const Rules *rules);
-/* `moment` is an index into the history's moments. */
-void timeline_add(Timeline *timeline, size_t moment, const Snapshot *snapshot);
+/* `point` is an index into the history's points. */
+void timeline_add(Timeline *timeline, size_t point, const Snapshot *snapshot);
 /* Lists the trends in the history, with their directions and thresholds. */
 bool timeline_finish(Timeline *timeline, Error *error);
 

@@ -8,7 +8,7 @@
 /* Drift can make up for a change, and a change for drift. */
 static bool is_undone(const Trend *trend, const Shift *shift)
 {
-    double level = trend->stretches.items[trend->stretches.count - 1].to;
+    double level = trend->segments.items[trend->segments.count - 1].to;
     double left = shift->after > shift->before ? level - shift->before : shift->before - level;
     return shift->kind != SHIFT_UNCONFIRMED &&
            left <= trend->threshold * fmin(fabs(level), fabs(shift->before));
@@ -35,23 +35,23 @@ static const Shift *find_news(const Trend *trend)
     return news;
 }
 
-static Verdict judge_mishap(Arena *arena, Trend *trend, const Mishap *mishap)
+static Verdict judge_failure(Arena *arena, Trend *trend, const Failure *failure)
 {
     LIST_PUSH(arena, &trend->notes,
-              arena_format(arena, "the newest run %s: %s", status_phrase(mishap->status),
-                           mishap->reason ? mishap->reason : "no reason was given"));
-    return mishap->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
+              arena_format(arena, "the newest run %s: %s", status_phrase(failure->status),
+                           failure->reason ? failure->reason : "no reason was given"));
+    return failure->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
 }
 
 /* A run that was cut short does not show that a case is gone. */
 static bool is_gone(const History *history, const Trend *trend)
 {
     const Machine *machine = trend->machine;
-    for (size_t age = 0; age < machine->moments.count; age++) {
-        if (trend_was_read(trend, age) || trend_mishap(trend, age))
+    for (size_t age = 0; age < machine->points.count; age++) {
+        if (trend_was_read(trend, age) || trend_failure(trend, age))
             return false;
-        size_t moment = machine->moments.items[machine->moments.count - 1 - age];
-        if (!history->moments.items[moment].incomplete)
+        size_t point = machine->points.items[machine->points.count - 1 - age];
+        if (!history->points.items[point].incomplete)
             return true;
     }
     return false;
@@ -71,9 +71,9 @@ static const char *find_doubt(const Trend *trend)
 
 static Verdict judge(Arena *arena, const History *history, Trend *trend)
 {
-    const Mishap *mishap = trend_mishap(trend, 0);
-    if (mishap)
-        return judge_mishap(arena, trend, mishap);
+    const Failure *failure = trend_failure(trend, 0);
+    if (failure)
+        return judge_failure(arena, trend, failure);
     if (trend->readings.count && is_gone(history, trend)) {
         LIST_PUSH(arena, &trend->notes, "the newest run has no measurement of it");
         return VERDICT_REMOVED;
@@ -93,14 +93,14 @@ static Verdict judge(Arena *arena, const History *history, Trend *trend)
     return doubt ? VERDICT_INCONCLUSIVE : VERDICT_SAME;
 }
 
-void standing_judge(Arena *arena, const History *history, Trend *trend)
+void trend_judge(Arena *arena, const History *history, Trend *trend)
 {
     trend->verdict = judge(arena, history, trend);
     size_t failures = 0;
-    LIST_EACH (mishap, &trend->mishaps)
-        failures += mishap->status != STATUS_SKIPPED;
+    LIST_EACH (failure, &trend->failures)
+        failures += failure->status != STATUS_SKIPPED;
     if (failures > (trend->verdict == VERDICT_FAILED))
         LIST_PUSH(arena, &trend->notes,
                   arena_format(arena, "it failed in %zu of %zu runs", failures,
-                               trend->readings.count + trend->mishaps.count));
+                               trend->readings.count + trend->failures.count));
 }

@@ -5,6 +5,6 @@
 #include "common/model/history.h"
 
 /* Gives the trend its verdict, news and notes. Its shifts must have been found. */
-void standing_judge(Arena *arena, const History *history, Trend *trend);
+void trend_judge(Arena *arena, const History *history, Trend *trend);
 
 #endif

@@ -33,7 +33,7 @@ static Series *without_rounds(Arena *arena, const Series *series)
                      .better = series->better,
                      .summaries = series->summaries};
     LIST_EACH (sample, &series->samples)
-        LIST_PUSH(arena, &copy->samples, (Sample){sample->value, sample->launch, NO_ROUND});
+        LIST_PUSH(arena, &copy->samples, (Sample){sample->value, sample->process, NO_ROUND});
     return copy;
 }
 
@@ -61,7 +61,7 @@ static void add_without_axis(Run *part, const Case *original, const Axis *droppe
 
 bool split_from_one(const Run *a, const Run *b)
 {
-    return a != b && a->launches.count && a->launches.items == b->launches.items;
+    return a != b && a->processes.count && a->processes.items == b->processes.items;
 }
 
 bool split_by_axis(Arena *arena, const Run *whole, const char *axis, Runs *parts, Error *error)

@@ -17,34 +17,34 @@ static const double COARSEST_TICK = 0.10;
 /* What one side shows by itself. */
 typedef struct {
     Evidence kind;
-    Numbers units;          /* sorted: the launches' medians if there are several, else samples */
-    const Summary *summary; /* of the only launch, if that has no samples */
+    Numbers units;          /* sorted: the processes' medians if there are several, else samples */
+    const Summary *summary; /* of the only process, if that has no samples */
     double tick;            /* the step between its samples, over its value; 0 if none shows */
-} Testimony;
+} SideStats;
 
-static int by_launch(const void *a, const void *b)
+static int by_process(const void *a, const void *b)
 {
     const Sample *x = a, *y = b;
-    return (x->launch > y->launch) - (x->launch < y->launch);
+    return (x->process > y->process) - (x->process < y->process);
 }
 
-/* Lists the usable samples by launch, and the median of each launch that has any. */
+/* Lists the usable samples by process, and the median of each process that has any. */
 static void gather_samples(Arena *scratch, const Series *series, Numbers *values, Numbers *medians,
-                           size_t launches, bool *launch_has_value)
+                           size_t processes, bool *process_has_value)
 {
     Sample *usable = arena_array(scratch, series->samples.count, sizeof *usable);
     size_t count = 0;
     LIST_EACH (sample, &series->samples)
         if (series_can_use(series, sample->value))
             usable[count++] = *sample;
-    if (launches > 1)
-        qsort(usable, count, sizeof *usable, by_launch);
+    if (processes > 1)
+        qsort(usable, count, sizeof *usable, by_process);
     for (size_t first = 0, i = 0; i < count; i++) {
         LIST_PUSH(scratch, values, usable[i].value);
-        if (i + 1 == count || usable[i + 1].launch != usable[i].launch) {
+        if (i + 1 == count || usable[i + 1].process != usable[i].process) {
             sort_numbers(values->items + first, i + 1 - first);
             LIST_PUSH(scratch, medians, quantile(values->items + first, i + 1 - first, 0.5));
-            launch_has_value[usable[i].launch] = true;
+            process_has_value[usable[i].process] = true;
             first = i + 1;
         }
     }
@@ -78,33 +78,33 @@ static double written_tick(const Measure *measure)
                : 0;
 }
 
-static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
+static SideStats summarise_side(Arena *scratch, const Run *run, Measure *measure)
 {
     measure->value = measure->low = measure->high = NAN;
     const Series *series = measure->series;
     if (!series || measure->source->status != STATUS_OK)
-        return (Testimony){.kind = EVIDENCE_NONE};
+        return (SideStats){.kind = EVIDENCE_NONE};
 
-    Testimony side = {0};
+    SideStats side = {0};
     Numbers values = {0}, medians = {0};
-    bool *launch_has_value = arena_array(scratch, run->launches.count, sizeof(bool));
-    gather_samples(scratch, series, &values, &medians, run->launches.count, launch_has_value);
+    bool *process_has_value = arena_array(scratch, run->processes.count, sizeof(bool));
+    gather_samples(scratch, series, &values, &medians, run->processes.count, process_has_value);
     measure->samples = values.count;
     LIST_EACH (summary, &series->summaries) {
-        if (launch_has_value[summary->launch] || !series_can_use(series, summary_value(summary)))
+        if (process_has_value[summary->process] || !series_can_use(series, summary_value(summary)))
             continue;
-        launch_has_value[summary->launch] = true;
+        process_has_value[summary->process] = true;
         LIST_PUSH(scratch, &medians, summary_value(summary));
         measure->samples += summary->count ? summary->count : 1;
         side.summary = summary;
     }
-    measure->launches = medians.count;
+    measure->processes = medians.count;
     if (!medians.count)
-        return (Testimony){.kind = EVIDENCE_NONE};
+        return (SideStats){.kind = EVIDENCE_NONE};
 
     sort_numbers(medians.items, medians.count);
     side.units = medians.count > 1 || side.summary ? medians : values;
-    side.kind = medians.count > 1                          ? EVIDENCE_LAUNCHES
+    side.kind = medians.count > 1                          ? EVIDENCE_PROCESSES
                 : values.count > 1                         ? EVIDENCE_SAMPLES
                 : side.summary && has_spread(side.summary) ? EVIDENCE_SUMMARY
                                                            : EVIDENCE_SINGLE;
@@ -120,7 +120,7 @@ static Testimony hear_side(Arena *scratch, const Run *run, Measure *measure)
 }
 
 /* The log of the side's value, which is above zero, with its error. */
-static Estimate log_estimate(Arena *scratch, const Testimony *side, double value)
+static Estimate log_estimate(Arena *scratch, const SideStats *side, double value)
 {
     const Numbers *units = &side->units;
     if (side->kind == EVIDENCE_SINGLE)
@@ -138,14 +138,14 @@ static Estimate log_estimate(Arena *scratch, const Testimony *side, double value
     double *logs = arena_array(scratch, units->count, sizeof *logs);
     for (size_t i = 0; i < units->count; i++)
         logs[i] = log(units->items[i]);
-    if (side->kind == EVIDENCE_LAUNCHES)
+    if (side->kind == EVIDENCE_PROCESSES)
         return estimate_mean(logs, units->count);
     Estimate median = estimate_median(logs, units->count);
     return (Estimate){log(value), median.error, median.freedom};
 }
 
 /* A median that is alone, or one of several equal values, may be off by half a tick. */
-static double median_rounding(const Testimony *side, double tick)
+static double median_rounding(const SideStats *side, double tick)
 {
     const double *units = side->units.items;
     size_t count = side->units.count, low = (count - 1) / 2, high = count / 2;
@@ -155,7 +155,7 @@ static double median_rounding(const Testimony *side, double tick)
     return is_tied ? tick / 2 : 0;
 }
 
-static bool is_constant(const Testimony *side)
+static bool is_constant(const SideStats *side)
 {
     if (side->kind == EVIDENCE_SUMMARY)
         return side->summary->deviation == 0;
@@ -163,7 +163,7 @@ static bool is_constant(const Testimony *side)
 }
 
 /* A spread that comes with no count cannot give an error, but does say how far values stray. */
-static double stated_noise(const Testimony *side, double value)
+static double stated_noise(const SideStats *side, double value)
 {
     bool is_stated = side->kind == EVIDENCE_SINGLE && side->summary && side->summary->deviation > 0;
     return is_stated ? side->summary->deviation / value : 0;
@@ -178,9 +178,9 @@ static double gpu_noise(const Row *row)
            PAGEABLE_COPY_NOISE * fmax(case_pageable_share(before), case_pageable_share(after));
 }
 
-static double allowance(const Row *row, const Testimony *x, const Testimony *y, double noise)
+static double allowance(const Row *row, const SideStats *x, const SideStats *y, double noise)
 {
-    if (row->evidence == EVIDENCE_LAUNCHES ||
+    if (row->evidence == EVIDENCE_PROCESSES ||
         (unit_is_tally(row->unit) && is_constant(x) && is_constant(y)))
         return 0;
     if (isnan(noise)) {
@@ -192,12 +192,12 @@ static double allowance(const Row *row, const Testimony *x, const Testimony *y, 
     return log1p(noise);
 }
 
-static size_t count_units(const Testimony *side)
+static size_t count_units(const SideStats *side)
 {
     return side->kind == EVIDENCE_SUMMARY ? side->summary->count : side->units.count;
 }
 
-static Effect weigh_unpaired(Arena *scratch, const Row *row, const Testimony *x, const Testimony *y,
+static Effect weigh_unpaired(Arena *scratch, const Row *row, const SideStats *x, const SideStats *y,
                              double noise)
 {
     Estimate before = log_estimate(scratch, x, row->before.value);
@@ -207,19 +207,19 @@ static Effect weigh_unpaired(Arena *scratch, const Row *row, const Testimony *x,
                      .allowance = allowance(row, x, y, noise),
                      .rounding = median_rounding(x, tick) + median_rounding(y, tick),
                      .units = count_units(x) < count_units(y) ? count_units(x) : count_units(y)};
-    if (row->evidence == EVIDENCE_LAUNCHES) {
-        /* When two or three launches agree by luck, Welch's rule borrows the other side's many
+    if (row->evidence == EVIDENCE_PROCESSES) {
+        /* When two or three processes agree by luck, Welch's rule borrows the other side's many
          * degrees of freedom, and is too sure. Equal sides never reach this limit. */
         effect.log_ratio.freedom =
             fmin(effect.log_ratio.freedom, 2 * fmin(before.freedom, after.freedom));
-        effect.more = MORE_LAUNCHES;
-    } else if (row->evidence != EVIDENCE_SINGLE && row->before.launches == row->after.launches) {
+        effect.more = MORE_PROCESSES;
+    } else if (row->evidence != EVIDENCE_SINGLE && row->before.processes == row->after.processes) {
         effect.more = MORE_SAMPLES;
     }
     return effect;
 }
 
-static bool lies_below(const Testimony *x, const Testimony *y)
+static bool lies_below(const SideStats *x, const SideStats *y)
 {
     return x->units.items[x->units.count - 1] < y->units.items[0];
 }
@@ -228,8 +228,8 @@ static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *afte
                     const Rules *rules)
 {
     Effect effect = {.log_ratio.center = NAN};
-    Testimony x = hear_side(scratch, before, &row->before);
-    Testimony y = hear_side(scratch, after, &row->after);
+    SideStats x = summarise_side(scratch, before, &row->before);
+    SideStats y = summarise_side(scratch, after, &row->after);
     row->evidence = x.kind > y.kind ? x.kind : y.kind;
     row->p = NAN;
     if (x.kind == EVIDENCE_NONE || y.kind == EVIDENCE_NONE ||

@@ -8,7 +8,7 @@
 #include "compare/stats/statistics.h"
 
 /* What the user could take more of, to shrink the error. */
-typedef enum { MORE_NOTHING, MORE_ROUNDS, MORE_LAUNCHES, MORE_SAMPLES } More;
+typedef enum { MORE_NOTHING, MORE_ROUNDS, MORE_PROCESSES, MORE_SAMPLES } More;
 
 typedef struct {
     Estimate log_ratio; /* its center is NAN where there is no ratio */

@@ -8,14 +8,14 @@
 
 /* A sample that may have a partner on the other side. */
 typedef struct {
-    const char *launch;
+    const char *process;
     const Sample *sample;
 } Turn;
 typedef LIST(Turn) Turns;
 
-static int by_launch_then_round(const Turn *x, const Turn *y)
+static int by_process_then_round(const Turn *x, const Turn *y)
 {
-    int order = x->launch == y->launch ? 0 : strcmp(x->launch, y->launch);
+    int order = x->process == y->process ? 0 : strcmp(x->process, y->process);
     return order ? order
                  : (x->sample->round > y->sample->round) - (x->sample->round < y->sample->round);
 }
@@ -23,7 +23,7 @@ static int by_launch_then_round(const Turn *x, const Turn *y)
 static int by_turn_then_position(const void *a, const void *b)
 {
     const Turn *x = a, *y = b;
-    int order = by_launch_then_round(x, y);
+    int order = by_process_then_round(x, y);
     return order ? order : (x->sample > y->sample) - (x->sample < y->sample);
 }
 
@@ -32,13 +32,13 @@ static Turns list_turns(Arena *scratch, const Run *run, const Series *series)
     Turns turns = {0};
     LIST_EACH (sample, &series->samples)
         if (sample->round != NO_ROUND && isfinite(sample->value))
-            LIST_PUSH(scratch, &turns, (Turn){run->launches.items[sample->launch].uid, sample});
+            LIST_PUSH(scratch, &turns, (Turn){run->processes.items[sample->process].uid, sample});
     if (turns.count)
         qsort(turns.items, turns.count, sizeof(Turn), by_turn_then_position);
     return turns;
 }
 
-/* The log ratio of every shared round, and the index at which each launch's begin. */
+/* The log ratio of every shared round, and the index at which each process's begin. */
 typedef struct {
     Numbers logs;
     LIST(size_t) starts;
@@ -47,24 +47,24 @@ typedef struct {
 static Pairs pair_rounds(Arena *scratch, const Turns *before, const Turns *after)
 {
     Pairs pairs = {0};
-    const char *launch = NULL;
+    const char *process = NULL;
     for (size_t i = 0, j = 0; i < before->count && j < after->count;) {
         const Turn *x = &before->items[i], *y = &after->items[j];
-        int order = by_launch_then_round(x, y);
+        int order = by_process_then_round(x, y);
         i += order <= 0;
         j += order >= 0;
         if (order != 0 || x->sample->value <= 0 || y->sample->value <= 0)
             continue;
-        if (x->launch != launch)
+        if (x->process != process)
             LIST_PUSH(scratch, &pairs.starts, pairs.logs.count);
-        launch = x->launch;
+        process = x->process;
         LIST_PUSH(scratch, &pairs.logs, log(y->sample->value) - log(x->sample->value));
     }
     return pairs;
 }
 
 /* Pairing cancels a process's offset, but not a bias between the sides that differs from process
- * to process. Three launches are enough to see one, and then the wider interval stands. */
+ * to process. Three processes are enough to see one, and then the wider interval stands. */
 static Effect paired_effect(Arena *scratch, Pairs *pairs)
 {
     Numbers centers = {0};
@@ -81,12 +81,12 @@ static Effect paired_effect(Arena *scratch, Pairs *pairs)
     Effect by_round = {.log_ratio = pooled, .more = MORE_ROUNDS, .units = pairs->logs.count};
     if (centers.count < 3)
         return by_round;
-    sort_numbers(centers.items, centers.count); /* the launches came in the order of random ids */
+    sort_numbers(centers.items, centers.count); /* the processes came in the order of random ids */
     Estimate between = estimate_mean(centers.items, centers.count);
     between.center = pooled.center;
     if (estimate_margin(between) <= estimate_margin(pooled))
         return by_round;
-    return (Effect){.log_ratio = between, .more = MORE_LAUNCHES, .units = centers.count};
+    return (Effect){.log_ratio = between, .more = MORE_PROCESSES, .units = centers.count};
 }
 
 /* Up to half a tick, when every round gives one ratio. Noise that spreads the rounds over several

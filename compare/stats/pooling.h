@@ -1,6 +1,6 @@
-/* What the rows of a large table can tell each other about their noise. Five launches say little of
- * their own scatter, too little for one slower row to stand out among a thousand; but where all the
- * rows scatter alike, the scatter is known well. This is Smyth's moderated t, from limma. */
+/* What the rows of a large table can tell each other about their noise. Five processes say little
+ * of their own scatter, too little for one slower row to stand out among a thousand; but where all
+ * the rows scatter alike, the scatter is known well. This is Smyth's moderated t, from limma. */
 #ifndef COMPARE_STATS_POOLING_H
 #define COMPARE_STATS_POOLING_H
 

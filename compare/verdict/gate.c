@@ -104,7 +104,7 @@ const char *gate_blind_spot(Arena *arena, Gate gate, const Comparison *compariso
 /* What to call the trend if it stops the gate, else NULL. */
 static const char *trend_offence(Gate gate, const Trend *trend)
 {
-    const Mishap *earlier = trend_mishap(trend, 1);
+    const Failure *earlier = trend_failure(trend, 1);
     switch (trend->verdict) {
     case VERDICT_REGRESSED:
         return "regressed";
@@ -124,12 +124,12 @@ static const char *trend_offence(Gate gate, const Trend *trend)
 /* Says which machine's newest run is incomplete, or NULL. That may be an old run. */
 static const char *incomplete_end(Arena *arena, const History *history)
 {
-    const Moments *moments = &history->moments;
-    if (moments->items[moments->count - 1].incomplete) /* it may be empty, and on no machine */
+    const Points *points = &history->points;
+    if (points->items[points->count - 1].incomplete) /* it may be empty, and on no machine */
         return "the newest run is incomplete";
     LIST_EACH (each, &history->machines) {
         const Machine *machine = *each;
-        const Moment *newest = &moments->items[machine->moments.items[machine->moments.count - 1]];
+        const Point *newest = &points->items[machine->points.items[machine->points.count - 1]];
         if (newest->incomplete)
             return arena_format(arena, "@%lld, the newest run on %s, is incomplete",
                                 (long long)newest->run,

@@ -13,8 +13,9 @@ static const double ROUNDING = 1e-12;
 /* An interval can be as wide as it likes, but its ends stay finite numbers. */
 static const double WIDEST_LOG = 700;
 
-/* A GPU's fixed cost for a launch moves between processes, and not alike for two different kernels,
- * so a smaller change than this may vanish in the next. docs/results.md has the measurements. */
+/* A GPU's fixed cost for a process moves between processes, and not alike for two different
+ * kernels, so a smaller change than this may vanish in the next. docs/results.md has the
+ * measurements. */
 static const double LAUNCH_COST_SECONDS = 0.25e-6;
 
 static PRINTF_LIKE(3, 4) void add_note(Arena *arena, Row *row, const char *format, ...)
@@ -56,7 +57,7 @@ static void note_contrary_medians(Arena *arena, Row *row)
 
 static void note_slight_change(Arena *arena, Row *row)
 {
-    if (row->evidence == EVIDENCE_PAIRED && row->after.launches == 1 && row->subject->on_gpu &&
+    if (row->evidence == EVIDENCE_PAIRED && row->after.processes == 1 && row->subject->on_gpu &&
         text_equal(row->metric, METRIC_TIME) && text_equal(row->unit, UNIT_SECONDS) &&
         fabs(row->after.value - row->before.value) < LAUNCH_COST_SECONDS)
         add_note(arena, row,
@@ -147,7 +148,7 @@ static double threshold_p(const Row *row, const Effect *effect, const Estimate *
 
 static bool is_pooled(const Row *row, const Effect *effect)
 {
-    return row->evidence == EVIDENCE_LAUNCHES && has_ratio(effect);
+    return row->evidence == EVIDENCE_PROCESSES && has_ratio(effect);
 }
 
 static Pool pool_rows(Arena *arena, const Rows *rows, const Effect *effects)
@@ -238,7 +239,7 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
                          "beyond the threshold, but among so many rows that can be chance");
             LIST_PUSH(arena, &row->notes, advice_for(arena, row, &effects[i], needed_z));
         }
-        if (row->evidence == EVIDENCE_PAIRED || row->evidence == EVIDENCE_LAUNCHES)
+        if (row->evidence == EVIDENCE_PAIRED || row->evidence == EVIDENCE_PROCESSES)
             note_contrary_medians(arena, row);
     }
 }

@@ -101,7 +101,7 @@ static void add_fact(Layout *layout, const char *name, const char *value)
         ADD_LINE(layout, name, value);
 }
 
-/* Each key once, with every value that it has in some launch. */
+/* Each key once, with every value that it has in some process. */
 static void add_environment(Layout *layout, const Run *run)
 {
     Words keys = run_environment_keys(layout->arena, run);
@@ -128,7 +128,7 @@ static void print_facts(FILE *out, Arena *arena, const Run *run)
     add_fact(&layout, "state", run->incomplete ? "incomplete" : "complete");
     LIST_EACH (warning, &run->warnings)
         add_fact(&layout, "warning", *warning);
-    add_fact(&layout, "launches", count_text(arena, run->launches.count));
+    add_fact(&layout, "launches", count_text(arena, run->processes.count));
     add_environment(&layout, run);
     print_layout(out, &layout);
 }

@@ -74,7 +74,7 @@ static bool choose_date(Run *run, const char *given, bool is_alone, Error *error
 static bool is_history(const Runs *runs)
 {
     LIST_EACH (run, runs)
-        if (!text_equal((*run)->launches.items[0].uid, runs->items[0]->launches.items[0].uid))
+        if (!text_equal((*run)->processes.items[0].uid, runs->items[0]->processes.items[0].uid))
             return true;
     return false;
 }

@@ -26,20 +26,20 @@ static bool list_files(Arena *arena, const char *folder, Words *paths, Error *er
     return paths->count || error_input(error, "%s: this folder holds no files", folder);
 }
 
-static void absorb_series(Arena *arena, Series *series, const Series *part, uint32_t first_launch)
+static void absorb_series(Arena *arena, Series *series, const Series *part, uint32_t first_process)
 {
     series->better = part->better;
     LIST_EACH (sample, &part->samples)
         LIST_PUSH(arena, &series->samples,
-                  (Sample){sample->value, first_launch + sample->launch, sample->round});
+                  (Sample){sample->value, first_process + sample->process, sample->round});
     LIST_EACH (summary, &part->summaries) {
         Summary moved = *summary;
-        moved.launch += first_launch;
+        moved.process += first_process;
         LIST_PUSH(arena, &series->summaries, moved);
     }
 }
 
-static bool absorb_case(Run *whole, Case *c, const Case *part, uint32_t first_launch, Error *error)
+static bool absorb_case(Run *whole, Case *c, const Case *part, uint32_t first_process, Error *error)
 {
     if (!c)
         c = run_add_namesake(whole, part);
@@ -51,7 +51,7 @@ static bool absorb_case(Run *whole, Case *c, const Case *part, uint32_t first_la
         if (!text_equal(series->unit, (*each)->unit))
             return error_input(error, "%s has its %s in '%s' here, but in '%s' in an earlier file",
                                c->name, series->metric, (*each)->unit, series->unit);
-        absorb_series(whole->arena, series, *each, first_launch);
+        absorb_series(whole->arena, series, *each, first_process);
     }
     return true;
 }
@@ -59,15 +59,15 @@ static bool absorb_case(Run *whole, Case *c, const Case *part, uint32_t first_la
 static bool absorb(Run *whole, const Run *part, Error *error)
 {
     Arena *arena = whole->arena;
-    uint32_t first_launch = (uint32_t)whole->launches.count;
-    LIST_EACH (launch, &part->launches) {
-        for (uint32_t i = 0; i < first_launch; i++)
-            if (text_equal(whole->launches.items[i].uid, launch->uid))
+    uint32_t first_process = (uint32_t)whole->processes.count;
+    LIST_EACH (process, &part->processes) {
+        for (uint32_t i = 0; i < first_process; i++)
+            if (text_equal(whole->processes.items[i].uid, process->uid))
                 return error_input(error, "an earlier file holds the same launch: this is a copy "
                                           "of it, or its other side");
-        Launch copy = {arena_text(arena, launch->uid), arena_text(arena, launch->started), {0}};
-        properties_set_all(arena, &copy.environment, &launch->environment);
-        LIST_PUSH(arena, &whole->launches, copy);
+        Process copy = {arena_text(arena, process->uid), arena_text(arena, process->started), {0}};
+        properties_set_all(arena, &copy.environment, &process->environment);
+        LIST_PUSH(arena, &whole->processes, copy);
     }
     LIST_EACH (warning, &part->warnings)
         words_add_once(arena, &whole->warnings, *warning);
@@ -76,12 +76,12 @@ static bool absorb(Run *whole, const Run *part, Error *error)
         whole->commit = NULL;
     Partners partners = partners_find(arena, whole, part);
     LIST_EACH (c, &part->cases)
-        if (!absorb_case(whole, partner_of(&partners, 1, *c), *c, first_launch, error))
+        if (!absorb_case(whole, partner_of(&partners, 1, *c), *c, first_process, error))
             return false;
     return true;
 }
 
-/* A file's launches join those of the first file, side by side. */
+/* A file's processes join those of the first file, side by side. */
 static bool absorb_file(Arena *arena, const char *path, const Hints *hints, const Runs *sides,
                         Error *error)
 {
@@ -100,9 +100,9 @@ bool folder_read(Arena *arena, const char *path, const Hints *hints, Runs *runs,
 {
     Words files = {0};
     Runs sides = {0};
-    Hints as_launches = *hints;
-    as_launches.is_import = false;
-    hints = &as_launches;
+    Hints as_processes = *hints;
+    as_processes.is_import = false;
+    hints = &as_processes;
     bool ok = list_files(arena, path, &files, error);
     LIST_EACH (file, &files)
         ok = ok && (file == files.items ? formats_read(arena, *file, hints, &sides, error)

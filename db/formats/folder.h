@@ -1,4 +1,4 @@
-/* A folder of result files as one run, in which each file is a launch. */
+/* A folder of result files as one run, in which each file is a process. */
 #ifndef DB_FORMATS_FOLDER_H
 #define DB_FORMATS_FOLDER_H
 

@@ -119,7 +119,7 @@ bool formats_read_open(Arena *arena, int file, const char *name, const char *pat
     Head head = {0};
     Run *run = run_new();
     run->label = run->source = arena_text(run->arena, name);
-    run_launch(run, NULL);
+    run_process_index(run, NULL);
     Reader reader = {input_new(file, error), &head,         path, hints, run,
                      .arena = arena_new(),   .error = error};
     LIST_PUSH(reader.arena, &reader.sides, run);

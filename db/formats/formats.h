@@ -5,7 +5,7 @@
 #include "common/cli/options.h"
 #include "common/model/results.h"
 
-/* A launch's commit, where a table has one for each row. Its date is the launch's `started`. */
+/* A process's commit, where a table has one for each row. Its date is the process's `started`. */
 #define ENV_COMMIT "commit"
 
 typedef enum { DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
@@ -25,7 +25,7 @@ typedef struct {
 /* The options that fill in Hints. */
 extern const Option hint_options[];
 
-/* Adds the run that a file holds, or a folder whose files are its launches, or "-" for standard
+/* Adds the run that a file holds, or a folder whose files are its processes, or "-" for standard
  * input. Only `wants_sides` and `is_import` make it more than one. The list grows in `arena`; the
  * caller frees the runs, also after a failure. An error names the file. */
 bool formats_read(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error);

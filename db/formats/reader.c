@@ -41,7 +41,7 @@ void reader_warn(Reader *reader, const char *format, ...)
 
 void reader_describe(Reader *reader, const char *key, const char *value)
 {
-    Properties *environment = &reader->run->launches.items[0].environment;
+    Properties *environment = &reader->run->processes.items[0].environment;
     if (value && *value && environment->count < MOST_PROPERTIES)
         properties_set(reader->run->arena, environment, key, value);
 }
@@ -50,7 +50,7 @@ void reader_date(Reader *reader, const char *date)
 {
     Run *run = reader->run;
     if (date && *date && !run->created)
-        run->created = run->launches.items[0].started = arena_text(run->arena, date);
+        run->created = run->processes.items[0].started = arena_text(run->arena, date);
 }
 
 bool reader_fail_too_many_cases(Reader *reader)

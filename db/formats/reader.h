@@ -21,7 +21,7 @@ typedef struct {
     bool final;  /* no longer head will be tried */
 } Head;
 
-/* One file being read. Unless it says otherwise, it is one side, and one launch: number 0. */
+/* One file being read. Unless it says otherwise, it is one side, and one process: number 0. */
 typedef struct {
     Input *input;
     const Head *head;
@@ -61,7 +61,7 @@ Case *reader_case(Reader *reader, const char *name, const char *alias);
 Case *reader_new_case(Reader *reader, const char *name, const char *benchmark);
 /* Like case_series, but NULL beyond a limit, or if the series has some other unit. */
 Series *reader_series(Reader *reader, Run *run, Case *c, const char *metric, const char *unit);
-/* Each adds to one of the reader's own cases, in launch 0. */
+/* Each adds to one of the reader's own cases, in process 0. */
 bool reader_sample(Reader *reader, Case *c, const char *metric, const char *unit, double value);
 bool reader_summary(Reader *reader, Case *c, const char *metric, const char *unit, Summary summary);
 

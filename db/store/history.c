@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *moments, Error *error)
+bool store_list_points(Store *store, Arena *arena, int64_t last, Points *points, Error *error)
 {
     Query *row =
         SQL_QUERY(store,
@@ -14,10 +14,10 @@ bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *momen
                   " WHERE age >= least ORDER BY age DESC",
                   sql_integer(last));
     while (sql_next(store, row))
-        LIST_PUSH(arena, moments,
-                  (Moment){sqlite3_column_int64(row, 0), sql_column_copy(arena, row, 1),
-                           sql_column_copy(arena, row, 2), sqlite3_column_int(row, 3),
-                           sqlite3_column_int(row, 4), !sqlite3_column_int(row, 5)});
+        LIST_PUSH(arena, points,
+                  (Point){sqlite3_column_int64(row, 0), sql_column_copy(arena, row, 1),
+                          sql_column_copy(arena, row, 2), sqlite3_column_int(row, 3),
+                          sqlite3_column_int(row, 4), !sqlite3_column_int(row, 5)});
     return sql_check(store, error);
 }
 
@@ -43,8 +43,8 @@ static int by_id(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Gives the launches' ids, which rise. */
-static Ids read_launches(Store *store, Arena *arena, int64_t run, Snapshot *snapshot)
+/* Gives the processes' ids, which rise. */
+static Ids read_processes(Store *store, Arena *arena, int64_t run, Snapshot *snapshot)
 {
     Ids ids = {0};
     Query *row = SQL_QUERY(store,
@@ -55,16 +55,17 @@ static Ids read_launches(Store *store, Arena *arena, int64_t run, Snapshot *snap
     while (sql_next(store, row)) {
         if (!ids.count || ids.items[ids.count - 1] != sqlite3_column_int64(row, 0)) {
             LIST_PUSH(arena, &ids, sqlite3_column_int64(row, 0));
-            LIST_PUSH(arena, &snapshot->launches, (Launch){0});
+            LIST_PUSH(arena, &snapshot->processes, (Process){0});
         }
         const char *key = sql_column_text(row, 1), *value = sql_column_text(row, 2);
         if (key && value)
-            properties_set(arena, &snapshot->launches.items[ids.count - 1].environment, key, value);
+            properties_set(arena, &snapshot->processes.items[ids.count - 1].environment, key,
+                           value);
     }
     return ids;
 }
 
-enum { LAUNCH, NAME, TIMER, METRIC, UNIT, BETTER, STATUS, REASON, VALUE };
+enum { PROCESS, NAME, TIMER, METRIC, UNIT, BETTER, STATUS, REASON, VALUE };
 
 /* CROSS JOIN keeps the tables in this order, so that only this run's results are visited. */
 #define OBSERVATIONS_OF_RUN                                                                    \
@@ -73,7 +74,7 @@ enum { LAUNCH, NAME, TIMER, METRIC, UNIT, BETTER, STATUS, REASON, VALUE };
     " LEFT JOIN series ON series.result = result.id WHERE run = ?"
 #define IN_SWEEP_ORDER " ORDER BY position, result.id, series.id"
 
-static Observation read_observation(Arena *arena, Query *row, uint32_t launch)
+static Observation read_observation(Arena *arena, Query *row, uint32_t process)
 {
     return (Observation){
         .name = sql_column_copy(arena, row, NAME),
@@ -84,7 +85,7 @@ static Observation read_observation(Arena *arena, Query *row, uint32_t launch)
         .status = status_from_name(sql_column_text(row, STATUS)),
         .reason = sql_column_copy(arena, row, REASON),
         .value = sql_column_real(row, VALUE),
-        .launch = launch,
+        .process = process,
     };
 }
 
@@ -92,19 +93,19 @@ bool store_load_snapshot(Store *store, Arena *arena, int64_t run, const char *se
                          Snapshot *snapshot, Error *error)
 {
     sql_script(store, "BEGIN");
-    Ids launches = read_launches(store, arena, run, snapshot);
+    Ids processes = read_processes(store, arena, run, snapshot);
     Query *row = selection ? SQL_QUERY(store,
                                        OBSERVATIONS_OF_RUN
                                        " AND result.bench_case IN"
                                        " (SELECT value FROM json_each(?))" IN_SWEEP_ORDER,
                                        sql_integer(run), sql_text(selection))
                            : SQL_QUERY(store, OBSERVATIONS_OF_RUN IN_SWEEP_ORDER, sql_integer(run));
-    while (launches.count && sql_next(store, row)) {
-        int64_t id = sqlite3_column_int64(row, LAUNCH);
-        const int64_t *launch = bsearch(&id, launches.items, launches.count, sizeof id, by_id);
-        if (launch)
+    while (processes.count && sql_next(store, row)) {
+        int64_t id = sqlite3_column_int64(row, PROCESS);
+        const int64_t *process = bsearch(&id, processes.items, processes.count, sizeof id, by_id);
+        if (process)
             LIST_PUSH(arena, &snapshot->observations,
-                      read_observation(arena, row, (uint32_t)(launch - launches.items)));
+                      read_observation(arena, row, (uint32_t)(process - processes.items)));
     }
     return sql_check(store, error);
 }

@@ -7,7 +7,7 @@
 #include "db/store/store.h"
 
 /* Adds the run `last` and the older runs of its label, the oldest first. */
-bool store_list_moments(Store *store, Arena *arena, int64_t last, Moments *moments, Error *error);
+bool store_list_points(Store *store, Arena *arena, int64_t last, Points *points, Error *error);
 
 /* The cases whose names match, in a form that only store_load_snapshot reads. */
 const char *store_select_cases(Store *store, Arena *arena, Pattern *filter, Error *error);

@@ -17,7 +17,7 @@ static const char *commit_or_none(const char *commit)
     return commit ? commit : "none";
 }
 
-void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t shards)
+void sql_check_same_job(Store *store, const Run *run, const char *sweep, size_t shards)
 {
     Query *row = SQL_QUERY(store,
                            "SELECT shards, label, git_commit, sweep, command FROM run"
@@ -66,7 +66,7 @@ void sql_settle_run(Store *store, int64_t run)
 
 /* Locks one byte of the file, far beyond its end and SQLite's own locks. That writes nothing, and
  * ends with the process however it dies. Where files cannot be locked, nobody is refused. */
-static bool claim_piece(Store *store, const char *run_uid, size_t shard)
+static bool claim_shard(Store *store, const char *run_uid, size_t shard)
 {
     const uint64_t span = UINT64_C(1) << 60;
     struct flock byte = {.l_type = F_WRLCK,
@@ -78,15 +78,15 @@ static bool claim_piece(Store *store, const char *run_uid, size_t shard)
            errno != EAGAIN;
 }
 
-ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
+ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record)
 {
     Digest identity = {0};
     digest_add_text(&identity, run->job);
     digest_add_text(&identity, run->label);
     run->uid = arena_text(run->arena, digest_text(identity).text);
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
-    sql_check_kinship(store, run, piece->sweep, piece->shard.count);
-    if (!claim_piece(store, run->uid, piece->shard.number))
+    sql_check_same_job(store, run, record->sweep, record->shard.count);
+    if (!claim_shard(store, run->uid, record->shard.number))
         error_input(&store->error,
                     "another bench-run is still measuring this into %s: let it finish, or stop it",
                     store->path);
@@ -94,30 +94,30 @@ ShardState store_find_piece(Store *store, Run *run, const Piece *piece)
                                "SELECT CASE WHEN complete THEN ? ELSE ? END FROM shard"
                                " WHERE run = ? AND number = ?",
                                sql_integer(SHARD_COMPLETE), sql_integer(SHARD_BEGUN),
-                               sql_integer(run->id), sql_size(piece->shard.number));
+                               sql_integer(run->id), sql_size(record->shard.number));
 }
 
-void store_begin_piece(Store *store, Run *run, const Piece *piece)
+void store_begin_shard(Store *store, Run *run, const ShardRecord *record)
 {
-    if (store_find_piece(store, run, piece) != SHARD_ABSENT)
+    if (store_find_shard(store, run, record) != SHARD_ABSENT)
         return;
     if (!run->id) {
         store_add_run(store, run);
-        SQL_RUN(store, "UPDATE run SET sweep = ?, shards = ? WHERE id = ?", sql_text(piece->sweep),
-                sql_size(piece->shard.count), sql_integer(run->id));
+        SQL_RUN(store, "UPDATE run SET sweep = ?, shards = ? WHERE id = ?", sql_text(record->sweep),
+                sql_size(record->shard.count), sql_integer(run->id));
     }
     SQL_RUN(store,
             "INSERT INTO shard (run, number, attempt, command, complete) VALUES (?, ?, ?, ?, 0)",
-            sql_integer(run->id), sql_size(piece->shard.number), sql_text(piece->attempt),
+            sql_integer(run->id), sql_size(record->shard.number), sql_text(record->attempt),
             sql_text(run->command));
 }
 
-void store_complete_piece(Store *store, const Run *run, const Piece *piece)
+void store_complete_shard(Store *store, const Run *run, const ShardRecord *record)
 {
     SQL_RUN(store,
             "UPDATE shard SET complete = 1, attempt = ? WHERE run = ? AND number = ?"
             " AND NOT complete",
-            sql_text(piece->attempt), sql_integer(run->id), sql_size(piece->shard.number));
+            sql_text(record->attempt), sql_integer(run->id), sql_size(record->shard.number));
     sql_settle_run(store, run->id);
 }
 
@@ -146,7 +146,7 @@ bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Er
         size_t shard = sql_column_size(row, 1);
         if (found->job)
             continue;
-        if (claim_piece(store, sql_column_text(row, 3), shard))
+        if (claim_shard(store, sql_column_text(row, 3), shard))
             *found = (Interruption){sql_column_copy(arena, row, 0), shard,
                                     sql_column_copy(arena, row, 2)};
         else
@@ -173,7 +173,7 @@ Holdings store_tally_cases(Store *store, Arena *arena, const Run *run)
             LIST_PUSH(arena, &holdings.names, name = arena_text(arena, name));
             map_put(arena, &holdings.tallies, name, tally = ARENA_NEW(arena, Tally));
         }
-        tally->launches++;
+        tally->processes++;
         tally->status = status > tally->status ? status : tally->status;
     }
     return holdings;

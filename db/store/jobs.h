@@ -1,6 +1,6 @@
-/* Runs that are measured piece by piece: in shards, or again after an interruption.
+/* Runs that are measured shard by shard: in shards, or again after an interruption.
  *
- * Such a run is known by its job and its label, so every piece finds it, in any database. A piece
+ * Such a run is known by its job and its label, so every shard finds it, in any database. A shard
  * joins it only if both are of one sweep and one commit. A job that is not cut is shard 1 of 1. */
 #ifndef DB_STORE_JOBS_H
 #define DB_STORE_JOBS_H
@@ -16,13 +16,13 @@ typedef struct {
     const char *sweep; /* a fingerprint of all that the whole job measures */
     Shard shard;
     const char *attempt; /* unique to this bench-run */
-} Piece;
+} ShardRecord;
 
 typedef enum { SHARD_ABSENT, SHARD_BEGUN, SHARD_COMPLETE } ShardState;
 
 /* What is stored of one case in one run. */
 typedef struct {
-    size_t launches;
+    size_t processes;
     Status status; /* the gravest */
 } Tally;
 
@@ -33,13 +33,13 @@ typedef struct {
 
 /* These go between store_begin and store_commit. */
 
-/* Sets the uid of a run that has a job, and its id if it is stored. The piece is then this store's
+/* Sets the uid of a run that has a job, and its id if it is stored. The shard is then this store's
  * until it closes. Fails if another has it, or if the job is stored with another sweep or commit.
  */
-ShardState store_find_piece(Store *store, Run *run, const Piece *piece);
+ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record);
 /* Likewise, and adds the run and the shard where they are new. */
-void store_begin_piece(Store *store, Run *run, const Piece *piece);
-void store_complete_piece(Store *store, const Run *run, const Piece *piece);
+void store_begin_shard(Store *store, Run *run, const ShardRecord *record);
+void store_complete_shard(Store *store, const Run *run, const ShardRecord *record);
 /* The job of the label's newest run, if it is incomplete and was begun here; or else NULL. */
 const char *store_interrupted_job(Store *store, Arena *arena, const char *label);
 Holdings store_tally_cases(Store *store, Arena *arena, const Run *run);

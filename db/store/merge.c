@@ -1,6 +1,6 @@
 /* One database into another, row by row, so that nothing is lost in reading and writing it again.
  *
- * Runs and launches are known by their uids, and a result by its run, case and launch. What the
+ * Runs and processes are known by their uids, and a result by its run, case and process. What the
  * target has already is left as it is, which makes a merge safe to repeat, in any order. */
 #include "db/store/upkeep.h"
 
@@ -28,7 +28,7 @@ static bool has_inserted(const Store *store)
     return !store->error.code && sqlite3_changes(store->database);
 }
 
-static void check_kinship(const Transfer *transfer)
+static void check_same_job(const Transfer *transfer)
 {
     Query *row = SQL_QUERY(transfer->source,
                            "SELECT job, label, git_commit, command, sweep, shards FROM run"
@@ -39,7 +39,8 @@ static void check_kinship(const Transfer *transfer)
                          .label = sql_column_text(row, 1),
                          .commit = sql_column_text(row, 2),
                          .command = sql_column_text(row, 3)};
-        sql_check_kinship(transfer->target, &run, sql_column_text(row, 4), sql_column_size(row, 5));
+        sql_check_same_job(transfer->target, &run, sql_column_text(row, 4),
+                           sql_column_size(row, 5));
     }
 }
 
@@ -95,8 +96,8 @@ static void copy_shards(const Transfer *transfer)
     }
 }
 
-/* A launch's environment only grows, and either copy may be the later one. */
-static void copy_launches(const Transfer *transfer)
+/* A process's environment only grows, and either copy may be the later one. */
+static void copy_processes(const Transfer *transfer)
 {
     Query *row = SQL_QUERY(transfer->source,
                            "SELECT uid, started, environment FROM run_launch"
@@ -164,10 +165,10 @@ void store_merge(Store *store, const char *path, Arena *arena, Merged *merged)
     while (sql_next(source, run) && !store->error.code) {
         Transfer transfer = {store, source, .theirs = sql_integer(sqlite3_column_int64(run, 0)),
                              .merged = merged};
-        check_kinship(&transfer);
+        check_same_job(&transfer);
         transfer.ours = sql_integer(copy_heading(&transfer));
         copy_shards(&transfer);
-        copy_launches(&transfer);
+        copy_processes(&transfer);
         sql_check_device(store, transfer.ours.integer);
         copy_results(&transfer);
         sql_settle_run(store, transfer.ours.integer);

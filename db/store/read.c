@@ -62,7 +62,7 @@ static void reserve_samples(Arena *arena, Series *series, const char *json)
 typedef struct {
     int64_t result;
     Case *c;
-    uint32_t launch;
+    uint32_t process;
 } Place;
 typedef LIST(Place) Places;
 
@@ -93,21 +93,21 @@ static void read_series(Store *store, Run *run, const Places *places)
         if (!samples)
             LIST_PUSH(run->arena, &series->summaries,
                       (Summary){sql_column_real(query, 5), sql_column_real(query, 6),
-                                sql_column_real(query, 7), place->launch,
+                                sql_column_real(query, 7), place->process,
                                 (uint32_t)sqlite3_column_int64(query, 8)});
         if (samples && !series->samples.capacity)
             reserve_samples(run->arena, series, samples);
         for (double value, round; samples && next_number(&samples, &value);) {
             bool has_round = rounds && next_number(&rounds, &round) && fabs(round) <= INT32_MAX;
             LIST_PUSH(run->arena, &series->samples,
-                      (Sample){value, place->launch, has_round ? (int32_t)round : NO_ROUND});
+                      (Sample){value, place->process, has_round ? (int32_t)round : NO_ROUND});
         }
     }
 }
 
 enum {
     RESULT_ID,
-    RESULT_LAUNCH,
+    RESULT_PROCESS,
     RESULT_NAME,
     RESULT_BENCHMARK,
     RESULT_AXES,
@@ -160,7 +160,7 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     return c;
 }
 
-/* Each launch has its own result for a case. In the run they become one. */
+/* Each process has its own result for a case. In the run they become one. */
 static void read_results(Store *store, Run *run)
 {
     Query *row = SQL_QUERY(store,
@@ -186,7 +186,7 @@ static void read_results(Store *store, Run *run)
         read_words(store, run->arena, sql_column_text(row, RESULT_NOTES), &c->notes);
         LIST_PUSH(run->arena, &places,
                   (Place){sqlite3_column_int64(row, RESULT_ID), c,
-                          run_launch(run, sql_column_text(row, RESULT_LAUNCH))});
+                          run_process_index(run, sql_column_text(row, RESULT_PROCESS))});
     }
     read_series(store, run, &places);
 }
@@ -204,7 +204,7 @@ static void restore_order(Run *run)
         qsort(run->cases.items, run->cases.count, sizeof(Case *), by_position);
 }
 
-static void read_launches(Store *store, Run *run)
+static void read_processes(Store *store, Run *run)
 {
     Query *row =
         SQL_QUERY(store,
@@ -212,9 +212,10 @@ static void read_launches(Store *store, Run *run)
                   " JOIN launch ON launch.id = run_launch.launch WHERE run = ? ORDER BY id",
                   sql_integer(run->id));
     while (sql_next(store, row))
-        LIST_PUSH(run->arena, &run->launches,
-                  (Launch){sql_column_copy(run->arena, row, 0), sql_column_copy(run->arena, row, 1),
-                           read_json(store, run->arena, sql_column_text(row, 2))});
+        LIST_PUSH(run->arena, &run->processes,
+                  (Process){sql_column_copy(run->arena, row, 0),
+                            sql_column_copy(run->arena, row, 1),
+                            read_json(store, run->arena, sql_column_text(row, 2))});
 }
 
 static void read_heading(Store *store, Run *run)
@@ -261,7 +262,7 @@ Run *store_load_run(Store *store, int64_t id, Error *error)
     run->id = id;
     sql_script(store, "BEGIN"); /* one view of a run that is still being written */
     read_heading(store, run);
-    read_launches(store, run);
+    read_processes(store, run);
     read_results(store, run);
     restore_order(run);
     warn_of_future_date(store, run);

@@ -77,8 +77,8 @@ bool sql_check(Store *store, Error *error);
 /* What measuring a shard and merging one have in common, from store_jobs.c. */
 
 /* Fails if the run's job is stored with another sweep, number of shards or commit. */
-void sql_check_kinship(Store *store, const Run *run, const char *sweep, size_t shards);
-/* Fails if a job's run has launches on both a GPU and the host, which --device auto can cause. */
+void sql_check_same_job(Store *store, const Run *run, const char *sweep, size_t shards);
+/* Fails if a job's run has processes on both a GPU and the host, which --device auto can cause. */
 void sql_check_device(Store *store, int64_t run);
 /* Marks a run complete if all of its shards are. */
 void sql_settle_run(Store *store, int64_t run);

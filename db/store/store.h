@@ -31,12 +31,12 @@ void store_heed(Store *store, bool (*is_interrupted)(Error *error));
 void store_begin(Store *store);
 bool store_commit(Store *store, Error *error);
 
-/* Adds the run with the launches and cases that it has so far, and sets its id. */
+/* Adds the run with the processes and cases that it has so far, and sets its id. */
 void store_add_run(Store *store, Run *run);
-/* Adds one of a stored run's launches, or brings its environment up to date. */
-void store_add_launch(Store *store, const Run *run, uint32_t launch);
-/* Adds what one stored launch found of a case. The case need not be in `run`'s list. */
-void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch);
+/* Adds one of a stored run's processes, or brings its environment up to date. */
+void store_add_process(Store *store, const Run *run, uint32_t process);
+/* Adds what one stored process found of a case. The case need not be in `run`'s list. */
+void store_add_case(Store *store, const Run *run, const Case *c, uint32_t process);
 
 /* Reading. */
 

@@ -14,7 +14,7 @@ typedef struct {
     const char *label;
     size_t age; /* the N of LABEL~N */
     const char *created, *commit, *source;
-    const char *machine; /* its first launch's GPU, or else CPU */
+    const char *machine; /* its first process's GPU, or else CPU */
     bool dirty, incomplete;
     size_t cases, failed_cases;
 } RunEntry;
@@ -34,7 +34,7 @@ typedef struct {
 
 /* Adds whatever the database at `path` has and `store` lacks, joining the shards of each job. */
 void store_merge(Store *store, const char *path, Arena *arena, Merged *merged);
-/* Also deletes the launches and cases that no other run has. */
+/* Also deletes the processes and cases that no other run has. */
 void store_delete_runs(Store *store, const RunIds *runs);
 /* Says which of these runs lack shards, are too old to take their label, or repeat others. */
 void store_review_runs(Store *store, Arena *arena, const RunIds *runs, Words *warnings);

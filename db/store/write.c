@@ -65,14 +65,14 @@ static Value words_json(Arena *scratch, const Words *words)
 }
 
 static void add_series(Store *store, Arena *scratch, int64_t result, const Series *series,
-                       uint32_t launch)
+                       uint32_t process)
 {
     Text samples = text_new(scratch), rounds = text_new(scratch);
-    Summary summary = {NAN, NAN, NAN, launch, 0};
+    Summary summary = {NAN, NAN, NAN, process, 0};
     Numbers usable = {0};
     bool has_rounds = false, has_summary = false;
     LIST_EACH (sample, &series->samples) {
-        if (sample->launch != launch)
+        if (sample->process != process)
             continue;
         open_element(&samples);
         text_add(&samples, isfinite(sample->value) ? format_exact(sample->value).text : "null");
@@ -87,7 +87,7 @@ static void add_series(Store *store, Arena *scratch, int64_t result, const Serie
     if (usable.count)
         summary.median = quantile(usable.items, usable.count, 0.5);
     LIST_EACH (reported, &series->summaries) {
-        if (reported->launch == launch && !usable.count) {
+        if (reported->process == process && !usable.count) {
             summary = *reported;
             has_summary = true;
             text_clear(&samples);
@@ -125,7 +125,7 @@ static int64_t find_or_add_case(Store *store, Arena *scratch, const Case *c)
     return sqlite3_last_insert_rowid(store->database);
 }
 
-void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch)
+void store_add_case(Store *store, const Run *run, const Case *c, uint32_t process)
 {
     Arena *scratch = arena_new();
     int64_t case_id = find_or_add_case(store, scratch, c);
@@ -134,7 +134,7 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch
             " items, item_name, status, reason, attributes, notes, position)"
             " VALUES (?, ?, (SELECT id FROM launch WHERE uid = ?), ?, ?, ?, nullif(?, 0),"
             " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?, nullif(?, 0))",
-            sql_integer(run->id), sql_integer(case_id), sql_text(run->launches.items[launch].uid),
+            sql_integer(run->id), sql_integer(case_id), sql_text(run->processes.items[process].uid),
             sql_text(c->variant), sql_text(c->timer), sql_integer(c->on_gpu),
             sql_real(c->work.bytes), sql_real(c->work.flops), sql_real(c->work.items),
             sql_text(c->work.item_name), sql_text(status_names[c->status]), sql_text(c->reason),
@@ -142,27 +142,27 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t launch
             sql_integer((int64_t)c->position));
     int64_t result = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (series, &c->series)
-        add_series(store, scratch, result, *series, launch);
+        add_series(store, scratch, result, *series, process);
     arena_free(scratch);
 }
 
-/* A launch that is stored already stays as it is: a paired run may have brought it. */
-static void join_launch(Store *store, const Run *run, const Launch *launch, Value environment)
+/* A process that is stored already stays as it is: a paired run may have brought it. */
+static void join_process(Store *store, const Run *run, const Process *process, Value environment)
 {
     SQL_RUN(store,
             "INSERT INTO launch (uid, started, environment) VALUES (?, ?, ?)"
             " ON CONFLICT (uid) DO NOTHING",
-            sql_text(launch->uid), sql_text(launch->started), environment);
+            sql_text(process->uid), sql_text(process->started), environment);
     SQL_RUN(store, "INSERT OR IGNORE INTO run_launch SELECT ?, id FROM launch WHERE uid = ?",
-            sql_integer(run->id), sql_text(launch->uid));
+            sql_integer(run->id), sql_text(process->uid));
 }
 
-void store_add_launch(Store *store, const Run *run, uint32_t launch)
+void store_add_process(Store *store, const Run *run, uint32_t process)
 {
     Arena *scratch = arena_new();
-    const Launch *it = &run->launches.items[launch];
+    const Process *it = &run->processes.items[process];
     Value environment = properties_json(scratch, &it->environment, "{}");
-    join_launch(store, run, it, environment);
+    join_process(store, run, it, environment);
     if (sqlite3_changes(store->database)) /* it is new to the run */
         sql_check_device(store, run->id);
     SQL_RUN(store, "UPDATE launch SET environment = ?1 WHERE uid = ?2 AND environment != ?1",
@@ -170,14 +170,14 @@ void store_add_launch(Store *store, const Run *run, uint32_t launch)
     arena_free(scratch);
 }
 
-static bool has_values_from(const Case *c, uint32_t launch)
+static bool has_values_from(const Case *c, uint32_t process)
 {
     LIST_EACH (series, &c->series) {
         LIST_EACH (sample, &(*series)->samples)
-            if (sample->launch == launch)
+            if (sample->process == process)
                 return true;
         LIST_EACH (summary, &(*series)->summaries)
-            if (summary->launch == launch)
+            if (summary->process == process)
                 return true;
     }
     return false;
@@ -197,13 +197,13 @@ void store_add_run(Store *store, Run *run)
             sql_text(run->command), sql_integer(run->paired), sql_integer(run->control),
             sql_integer(!run->incomplete), words_json(run->arena, &run->warnings));
     run->id = sqlite3_last_insert_rowid(store->database);
-    LIST_EACH (launch, &run->launches)
-        join_launch(store, run, launch, properties_json(run->arena, &launch->environment, "{}"));
+    LIST_EACH (process, &run->processes)
+        join_process(store, run, process, properties_json(run->arena, &process->environment, "{}"));
     LIST_EACH (c, &run->cases) {
         bool stored = false;
-        for (uint32_t launch = 0; launch < run->launches.count; launch++) {
-            if (has_values_from(*c, launch) || (!stored && launch + 1 == run->launches.count)) {
-                store_add_case(store, run, *c, launch);
+        for (uint32_t process = 0; process < run->processes.count; process++) {
+            if (has_values_from(*c, process) || (!stored && process + 1 == run->processes.count)) {
+                store_add_case(store, run, *c, process);
                 stored = true;
             }
         }

@@ -43,7 +43,7 @@ static void make_room(Problem *problem, const Call *call, Method method)
 }
 
 /* The variants share one workspace, as large as the neediest method within the limit. */
-static bool survey(BenchCase *c, Problem *problem)
+static bool describe_problem(BenchCase *c, Problem *problem)
 {
     const Convolution *convolution = &problem->convolution;
     Call call;
@@ -66,7 +66,7 @@ static void prepare(BenchCase *c)
     Problem *problem = problem_of(c);
     const Convolution *convolution = &problem->convolution;
     problem->convolution = conv_cases_get(c);
-    if (!library_open(c) || !survey(c, problem))
+    if (!library_open(c) || !describe_problem(c, problem))
         return;
     for (Operand operand = 0; operand < OPERANDS; operand++) {
         const Tensor *tensor = &convolution->tensors[operand];

@@ -12,7 +12,7 @@ static void put_line(CsvLine line, const History *history, const Trend *trend, c
     static const Shift no_shift = {
         .before = NAN, .after = NAN, .ratio = NAN, .low = NAN, .high = NAN};
     const Shift *numbers = shift ? shift : &no_shift;
-    Moment moment = shift ? *trend_moment(history, trend, shift->reading) : (Moment){0};
+    Point point = shift ? *trend_point(history, trend, shift->reading) : (Point){0};
     csv_put_text(&line, "", "name", trend->name);
     csv_put_text(&line, "", "metric", trend->metric);
     csv_put_text(&line, "", "unit", trend->unit);
@@ -24,9 +24,9 @@ static void put_line(CsvLine line, const History *history, const Trend *trend, c
     csv_put_text(&line, "", "standing", verdict_name(trend->verdict));
     csv_put_text(&line, "", "kind", shift ? shift_kind_name(shift->kind) : NULL);
     csv_put_text(&line, "", "verdict", shift ? verdict_name(shift->verdict) : NULL);
-    csv_put_text(&line, "", "commit", moment.commit);
-    csv_put_text(&line, "", "date", moment.date);
-    csv_put_number(&line, "", "run", moment.run ? (double)moment.run : NAN);
+    csv_put_text(&line, "", "commit", point.commit);
+    csv_put_text(&line, "", "date", point.date);
+    csv_put_number(&line, "", "run", point.run ? (double)point.run : NAN);
     csv_put_number(&line, "", "before", numbers->before);
     csv_put_number(&line, "", "after", numbers->after);
     csv_put_number(&line, "", "ratio", numbers->ratio);

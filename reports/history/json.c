@@ -12,11 +12,11 @@ static void put_identity(JsonWriter *writer, const Trend *trend)
     json_put_text(writer, "machine", *trend->machine->name ? trend->machine->name : NULL);
 }
 
-static void put_moment(JsonWriter *writer, const Moment *moment)
+static void put_point(JsonWriter *writer, const Point *point)
 {
-    json_put_text(writer, "commit", moment->commit);
-    json_put_text(writer, "date", moment->date);
-    json_put_number(writer, "run", moment->run ? (double)moment->run : NAN);
+    json_put_text(writer, "commit", point->commit);
+    json_put_text(writer, "date", point->date);
+    json_put_number(writer, "run", point->run ? (double)point->run : NAN);
 }
 
 static void put_shift(JsonWriter *writer, const History *history, const Trend *trend,
@@ -25,10 +25,10 @@ static void put_shift(JsonWriter *writer, const History *history, const Trend *t
     json_new_line(writer, 4);
     json_open(writer, NULL, "{");
     put_identity(writer, trend);
-    put_moment(writer, trend_moment(history, trend, shift->reading));
+    put_point(writer, trend_point(history, trend, shift->reading));
     if (shift->kind != SHIFT_DRIFT) {
         json_open(writer, "previous", "{");
-        put_moment(writer, trend_moment(history, trend, shift->reading - 1));
+        put_point(writer, trend_point(history, trend, shift->reading - 1));
         json_close(writer, "}");
     }
     json_put_number(writer, "before", shift->before);
@@ -52,13 +52,13 @@ static void put_shifts(JsonWriter *writer, const char *key, const History *histo
 }
 
 static void put_level(JsonWriter *writer, const History *history, const Trend *trend,
-                      const Stretch *stretch)
+                      const Segment *segment)
 {
     json_open(writer, NULL, "{");
-    put_moment(writer, trend_moment(history, trend, stretch->first));
-    json_put_number(writer, "runs", (double)(stretch->end - stretch->first));
-    json_put_number(writer, "from", stretch->from);
-    json_put_number(writer, "to", stretch->to);
+    put_point(writer, trend_point(history, trend, segment->first));
+    json_put_number(writer, "runs", (double)(segment->end - segment->first));
+    json_put_number(writer, "from", segment->from);
+    json_put_number(writer, "to", segment->to);
     json_close(writer, "}");
 }
 
@@ -79,8 +79,8 @@ static void put_trend(JsonWriter *writer, const History *history, const Trend *t
     json_put_text(writer, "verdict", verdict_name(trend->verdict));
     json_put_words(writer, "notes", &trend->notes);
     json_open(writer, "levels", "[");
-    LIST_EACH (stretch, &trend->stretches)
-        put_level(writer, history, trend, stretch);
+    LIST_EACH (segment, &trend->segments)
+        put_level(writer, history, trend, segment);
     json_close(writer, "]");
     json_close(writer, "}");
 }
@@ -93,7 +93,7 @@ void history_write_json(FILE *out, const History *history, UNUSED const Output *
     json_open(&writer, NULL, "{");
     json_put_number(&writer, "schema", 1);
     json_put_text(&writer, "label", history->label);
-    json_put_number(&writer, "runs", (double)history->moments.count);
+    json_put_number(&writer, "runs", (double)history->points.count);
     json_put_number(&writer, "threshold", history->threshold);
     json_put_words(&writer, "warnings", &history->warnings);
     put_shifts(&writer, "changes", history, SHIFT_CHANGE);

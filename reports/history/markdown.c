@@ -145,7 +145,7 @@ static void add_trend(Page *page, const Trend *trend)
     text_add(text, "` |");
     arena_free(scratch);
     add_cell(text, wording_newest(trend).text);
-    add_verdict_cell(text, wording_standing(text->arena, trend),
+    add_verdict_cell(text, wording_trend_verdict(text->arena, trend),
                      trend->verdict <= VERDICT_REGRESSED,
                      words_join(text->arena, &trend->notes, "; "));
 }

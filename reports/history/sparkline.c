@@ -9,7 +9,7 @@ static const double LEAST_THRESHOLDS = 4, LEAST_DEVIATIONS = 12;
 
 static size_t column_of(const Trend *trend, size_t turn, size_t width)
 {
-    size_t newest = trend->machine->moments.count - 1;
+    size_t newest = trend->machine->points.count - 1;
     return newest && turn < newest ? turn * (width - 1) / newest : width - 1;
 }
 
@@ -17,14 +17,14 @@ static size_t column_of(const Trend *trend, size_t turn, size_t width)
 static Extent find_extent(const Trend *trend)
 {
     Extent extent = EXTENT_EMPTY;
-    LIST_EACH (stretch, &trend->stretches) {
-        extent_add(&extent, stretch->from);
-        extent_add(&extent, stretch->to);
+    LIST_EACH (segment, &trend->segments) {
+        extent_add(&extent, segment->from);
+        extent_add(&extent, segment->to);
     }
     LIST_EACH (shift, &trend->shifts)
         if (shift->kind == SHIFT_UNCONFIRMED)
             extent_add(&extent, shift->after);
-    if (!trend->stretches.count || isnan(trend->noise))
+    if (!trend->segments.count || isnan(trend->noise))
         LIST_EACH (reading, &trend->readings)
             extent_add(&extent, reading->value);
     double share = fmax(LEAST_THRESHOLDS * trend->threshold, LEAST_DEVIATIONS * trend->noise);
@@ -44,7 +44,7 @@ static const char *block_for(double value, Extent extent)
 
 Sparks sparkline_draw(Arena *arena, const Trend *trend, size_t width)
 {
-    width = trend->machine->moments.count < width ? trend->machine->moments.count : width;
+    width = trend->machine->points.count < width ? trend->machine->points.count : width;
     Numbers *values = arena_array(arena, width, sizeof *values);
     LIST_EACH (reading, &trend->readings)
         LIST_PUSH(arena, &values[column_of(trend, reading->turn, width)], reading->value);
@@ -58,9 +58,9 @@ Sparks sparkline_draw(Arena *arena, const Trend *trend, size_t width)
             column->count ? block_for(quantile(column->items, column->count, 0.5), extent) : "·";
         sparks.items[i] = (Spark){symbol, VERDICT_SAME};
     }
-    LIST_EACH (mishap, &trend->mishaps) {
-        size_t column = column_of(trend, mishap->turn, width);
-        if (mishap->status != STATUS_SKIPPED && !values[column].count)
+    LIST_EACH (failure, &trend->failures) {
+        size_t column = column_of(trend, failure->turn, width);
+        if (failure->status != STATUS_SKIPPED && !values[column].count)
             sparks.items[column] = (Spark){"×", VERDICT_FAILED};
     }
     LIST_EACH (shift, &trend->shifts) {

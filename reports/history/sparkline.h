@@ -4,14 +4,14 @@
 
 #include "common/model/history.h"
 
-/* One column, which stands for one or more of the machine's moments. */
+/* One column, which stands for one or more of the machine's points. */
 typedef struct {
     const char *symbol; /* their median; × where they failed, and · where they have no value */
     Verdict verdict;    /* of a change that begins in it, or a failure; else VERDICT_SAME */
 } Spark;
 typedef LIST(Spark) Sparks;
 
-/* At most `width` columns, which is two or more. The last is always the newest moment alone. */
+/* At most `width` columns, which is two or more. The last is always the newest point alone. */
 Sparks sparkline_draw(Arena *arena, const Trend *trend, size_t width);
 
 #endif

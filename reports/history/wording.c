@@ -12,32 +12,32 @@ enum { WIDEST_COMMIT = 20, SHORT_HASH = 8 };
 const char *wording_tally(Arena *arena, const History *history)
 {
     Trends ranked = trends_ranked(arena, &history->trends);
-    Words standings = {0};
+    Words verdicts = {0};
     LIST(size_t) counts = {0};
     LIST_EACH (trend, &ranked) {
-        const char *standing = wording_standing(arena, *trend);
+        const char *verdict_text = wording_trend_verdict(arena, *trend);
         size_t i = 0;
-        while (i < standings.count && !text_equal(standings.items[i], standing))
+        while (i < verdicts.count && !text_equal(verdicts.items[i], verdict_text))
             i++;
-        if (i == standings.count) {
-            LIST_PUSH(arena, &standings, standing);
+        if (i == verdicts.count) {
+            LIST_PUSH(arena, &verdicts, verdict_text);
             LIST_PUSH(arena, &counts, 0);
         }
         counts.items[i]++;
     }
     Text text = text_new(arena);
-    for (size_t i = 0; i < standings.count; i++) {
+    for (size_t i = 0; i < verdicts.count; i++) {
         text_separate(&text, ", ");
-        text_printf(&text, "%zu %s", counts.items[i], standings.items[i]);
+        text_printf(&text, "%zu %s", counts.items[i], verdicts.items[i]);
     }
     return text.bytes;
 }
 
 const char *wording_span(Arena *arena, const History *history)
 {
-    size_t count = history->moments.count;
-    const char *first = wording_day(arena, &history->moments.items[0]);
-    const char *last = wording_day(arena, &history->moments.items[count - 1]);
+    size_t count = history->points.count;
+    const char *first = wording_day(arena, &history->points.items[0]);
+    const char *last = wording_day(arena, &history->points.items[count - 1]);
     Text text = text_new(arena);
     text_printf(&text, "%zu run%s", count, plural(count));
     if (*first && *last)
@@ -84,7 +84,7 @@ static const char *direction_of(const Trend *trend, const Shift *shift)
     return verdict_word(shift->verdict, trend->unit);
 }
 
-const char *wording_standing(Arena *arena, const Trend *trend)
+const char *wording_trend_verdict(Arena *arena, const Trend *trend)
 {
     const Shift *news = trend->news;
     if (!news)
@@ -98,44 +98,44 @@ const char *wording_standing(Arena *arena, const Trend *trend)
 Figure wording_newest(const Trend *trend)
 {
     bool is_current =
-        trend->readings.count && !trend_mishap(trend, 0) && trend->verdict != VERDICT_REMOVED;
+        trend->readings.count && !trend_failure(trend, 0) && trend->verdict != VERDICT_REMOVED;
     return is_current ? format_value(trend_newest_value(trend), trend->unit) : (Figure){"-"};
 }
 
-const char *wording_day(Arena *arena, const Moment *moment)
+const char *wording_day(Arena *arena, const Point *point)
 {
-    const char *date = moment->date ? moment->date : "";
+    const char *date = point->date ? point->date : "";
     size_t length = strlen("2026-03-01");
     bool has_time = strspn(date, "0123456789-/") == length && date[length];
     return has_time ? arena_slice(arena, date, length) : phrase_shorten(arena, date, WIDEST_COMMIT);
 }
 
-const char *wording_moment(Arena *arena, const History *history, const Moment *moment)
+const char *wording_point(Arena *arena, const History *history, const Point *point)
 {
-    const char *commit = moment->commit;
+    const char *commit = point->commit;
     if (commit && !commit[strspn(commit, "0123456789abcdef")])
         return arena_format(arena, "%.*s", SHORT_HASH, commit);
     if (commit)
         return phrase_shorten(arena, commit, WIDEST_COMMIT);
-    if (moment->run)
-        return arena_format(arena, "@%" PRId64, moment->run);
-    if (moment->date)
-        return wording_day(arena, moment);
-    return arena_format(arena, "run %td", moment - history->moments.items + 1);
+    if (point->run)
+        return arena_format(arena, "@%" PRId64, point->run);
+    if (point->date)
+        return wording_day(arena, point);
+    return arena_format(arena, "run %td", point - history->points.items + 1);
 }
 
 /* A run's id tells apart the runs of one commit, and is what a comparison takes. */
-static const char *when_of(Arena *arena, const History *history, const Moment *moment)
+static const char *when_of(Arena *arena, const History *history, const Point *point)
 {
-    const char *name = wording_moment(arena, history, moment), *day = wording_day(arena, moment);
+    const char *name = wording_point(arena, history, point), *day = wording_day(arena, point);
     Text details = text_new(arena);
-    if (moment->commit && moment->run)
-        text_printf(&details, "@%" PRId64, moment->run);
+    if (point->commit && point->run)
+        text_printf(&details, "@%" PRId64, point->run);
     if (*day && !text_equal(day, name)) {
         text_separate(&details, ", ");
         text_add(&details, day);
     }
-    if (moment->dirty) {
+    if (point->dirty) {
         text_separate(&details, ", ");
         text_add(&details, "with changes");
     }
@@ -154,10 +154,10 @@ ShiftWords wording_shift(Arena *arena, const History *history, const Trend *tren
         text_separate(&remark, "; ");
         text_add(&remark, "awaits confirmation");
     }
-    const Moment *moment = trend_moment(history, trend, shift->reading);
+    const Point *point = trend_point(history, trend, shift->reading);
     ShiftWords words = {
         .when = arena_format(arena, "%s %s", shift->kind == SHIFT_DRIFT ? "since" : "at",
-                             when_of(arena, history, moment)),
+                             when_of(arena, history, point)),
         .values = arena_format(arena, "%s → %s", format_value(shift->before, trend->unit).text,
                                format_value(shift->after, trend->unit).text),
         .change = "",

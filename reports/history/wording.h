@@ -16,14 +16,14 @@ const char *wording_machine(Arena *arena, const Machine *machine);
 /* "fill/type=int/elements=1024", and the metric unless it is time. */
 const char *wording_trend(Arena *arena, const Trend *trend);
 /* "slower", "drifting faster", "unconfirmed", "same" */
-const char *wording_standing(Arena *arena, const Trend *trend);
+const char *wording_trend_verdict(Arena *arena, const Trend *trend);
 /* "1.46 µs", or "-". */
 Figure wording_newest(const Trend *trend);
 
-/* The shortest name of a moment: "1a2b3c4d", or else "@12", or its day, or its place. */
-const char *wording_moment(Arena *arena, const History *history, const Moment *moment);
+/* The shortest name of a point: "1a2b3c4d", or else "@12", or its day, or its place. */
+const char *wording_point(Arena *arena, const History *history, const Point *point);
 /* "2026-03-01"; empty if there is no date. */
-const char *wording_day(Arena *arena, const Moment *moment);
+const char *wording_day(Arena *arena, const Point *point);
 
 /* A shift in parts. Those that it lacks are empty. */
 typedef struct {

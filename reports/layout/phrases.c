@@ -45,7 +45,7 @@ static const char *phrase_evidence(Arena *arena, const Comparison *comparison)
 {
     static const char *const kinds[] = {
         [EVIDENCE_PAIRED] = "paired rounds",
-        [EVIDENCE_LAUNCHES] = "several launches a side",
+        [EVIDENCE_PROCESSES] = "several launches a side",
         [EVIDENCE_SAMPLES] = "one process's samples",
         [EVIDENCE_SUMMARY] = "one process's summary",
         [EVIDENCE_SINGLE] = "single values",
@@ -128,8 +128,8 @@ const char *phrase_origin(Arena *arena, const Run *run)
 Properties environment_of(Arena *arena, const Run *run)
 {
     Properties environment = {0};
-    LIST_EACH (launch, &run->launches)
-        LIST_EACH (property, &launch->environment)
+    LIST_EACH (process, &run->processes)
+        LIST_EACH (property, &process->environment)
             if (!properties_get(&environment, property->key))
                 LIST_PUSH(arena, &environment, *property);
     return environment;

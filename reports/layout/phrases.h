@@ -35,7 +35,7 @@ const char *phrase_apart(Arena *arena, const Rows *rows, const Case *subject);
  * at their ends. The result has at most four bytes for each column. */
 const char *phrase_shorten(Arena *arena, const char *text, size_t columns);
 
-/* Each key of the run's environment, with its value in the first launch that has it. */
+/* Each key of the run's environment, with its value in the first process that has it. */
 Properties environment_of(Arena *arena, const Run *run);
 /* A number from the run's environment, or NAN. */
 double environment_number(const Run *run, const char *key);

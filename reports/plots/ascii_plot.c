@@ -33,12 +33,12 @@ typedef struct {
 
 static double dot_x(const Canvas *canvas, double x)
 {
-    return ruler_place(&canvas->panel->x, x) * (COLUMNS * DOTS_ACROSS - 1);
+    return plot_axis_place(&canvas->panel->x, x) * (COLUMNS * DOTS_ACROSS - 1);
 }
 
 static double dot_y(const Canvas *canvas, double y)
 {
-    return (1 - ruler_place(&canvas->panel->y, y)) * (canvas->lines * DOTS_DOWN - 1);
+    return (1 - plot_axis_place(&canvas->panel->y, y)) * (canvas->lines * DOTS_DOWN - 1);
 }
 
 static long column_of(const Canvas *canvas, double x)
@@ -51,12 +51,12 @@ static long line_of(const Canvas *canvas, double y)
     return lround(dot_y(canvas, y)) / DOTS_DOWN;
 }
 
-static bool exists(Point point)
+static bool exists(PlotPoint point)
 {
     return !isnan(point.x) && !isnan(point.y);
 }
 
-static void draw_segment(Canvas *canvas, const Layer *layer, Point from, Point to)
+static void draw_segment(Canvas *canvas, const Layer *layer, PlotPoint from, PlotPoint to)
 {
     static const unsigned bits[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
     double x = dot_x(canvas, from.x), across = dot_x(canvas, to.x) - x;
@@ -176,7 +176,7 @@ static void put_legend(const Canvas *canvas)
     putc('\n', canvas->out);
 }
 
-void sketch_print(FILE *out, const Drawing *drawing, bool color)
+void ascii_plot_print(FILE *out, const Drawing *drawing, bool color)
 {
     LIST_EACH (panel, &drawing->panels) {
         int lines = (int)fmin(ceil((*panel)->box.height / 16), MOST_LINES);

@@ -8,6 +8,6 @@
 #include <stdio.h>
 
 /* The panels come one under the other, each with its legend, in 80 columns or a little more. */
-void sketch_print(FILE *out, const Drawing *drawing, bool color);
+void ascii_plot_print(FILE *out, const Drawing *drawing, bool color);
 
 #endif

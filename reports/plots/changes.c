@@ -18,9 +18,9 @@ static const struct {
     {VERDICT_REGRESSED, INK_WORSE}, {VERDICT_FAILED, INK_FAILED},
 };
 
-static Point locate(const Changes *changes, double position, double ratio)
+static PlotPoint locate(const Changes *changes, double position, double ratio)
 {
-    return changes->sideways ? (Point){ratio, position} : (Point){position, ratio};
+    return changes->sideways ? (PlotPoint){ratio, position} : (PlotPoint){position, ratio};
 }
 
 bool changes_exist(const Rows *rows)
@@ -55,7 +55,7 @@ void changes_add(Changes *changes, const Row *row, double position, bool with_in
     if (isnan(row->ratio) && !failed)
         return;
     double worst = row->better == BETTER_HIGHER ? -INFINITY : INFINITY;
-    Point point = locate(changes, position, failed ? worst : row->ratio);
+    PlotPoint point = locate(changes, position, failed ? worst : row->ratio);
     panel_add_point(changes->panel, changes->marks[row->verdict], point.x, point.y);
     if (with_interval && !failed)
         panel_add_segment(changes->panel, changes->intervals[row->verdict],

@@ -14,7 +14,7 @@ typedef struct {
 bool changes_exist(const Rows *rows);
 /* Draws the threshold's band, and readies the panel for rows like `model`. */
 Changes changes_begin(Panel *panel, bool sideways, const Row *model);
-/* Adds a row at `position` on the other ruler. A failure is marked at the worse edge; any other
+/* Adds a row at `position` on the other axis. A failure is marked at the worse edge; any other
  * row without a ratio is left out. */
 void changes_add(Changes *changes, const Row *row, double position, bool with_interval);
 

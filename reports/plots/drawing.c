@@ -22,7 +22,7 @@ Drawing *drawing_new(Arena *arena, double width, double height, const char *titl
     return drawing;
 }
 
-Panel *drawing_add_panel(Drawing *drawing, Box box, Ruler x, Ruler y)
+Panel *drawing_add_panel(Drawing *drawing, Box box, PlotAxis x, PlotAxis y)
 {
     Panel *panel = ARENA_NEW(drawing->arena, Panel);
     *panel = (Panel){.arena = drawing->arena, .box = box, .x = x, .y = y};
@@ -90,17 +90,17 @@ Layer *panel_add_layer(Panel *panel, Shape shape, Ink ink, const char *meaning)
 
 void panel_add_point(Panel *panel, Layer *layer, double x, double y)
 {
-    LIST_PUSH(panel->arena, &layer->points, (Point){x, y});
+    LIST_PUSH(panel->arena, &layer->points, (PlotPoint){x, y});
 }
 
-void panel_add_segment(Panel *panel, Layer *layer, Point from, Point to)
+void panel_add_segment(Panel *panel, Layer *layer, PlotPoint from, PlotPoint to)
 {
     panel_add_point(panel, layer, from.x, from.y);
     panel_add_point(panel, layer, to.x, to.y);
     panel_add_point(panel, layer, NAN, NAN);
 }
 
-void panel_add_rectangle(Panel *panel, Ink ink, const char *meaning, Point from, Point to)
+void panel_add_rectangle(Panel *panel, Ink ink, const char *meaning, PlotPoint from, PlotPoint to)
 {
     Layer *layer = panel_add_layer(panel, SHAPE_AREA, ink, meaning);
     panel_add_point(panel, layer, from.x, from.y);

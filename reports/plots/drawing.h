@@ -33,23 +33,23 @@ typedef enum {
     SHAPE_MARKS,
 } Shape;
 
-/* In the rulers' units. Infinity is the panel's edge, and NaN breaks a line. */
+/* In the axes' units. Infinity is the panel's edge, and NaN breaks a line. */
 typedef struct {
     double x, y;
-} Point;
+} PlotPoint;
 
 typedef struct {
     Shape shape;
     Ink ink;
     const char *meaning; /* for the legend; may be NULL */
-    LIST(Point) points;
+    LIST(PlotPoint) points;
 } Layer;
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
 
 /* Our own words beside a guide, just above `at`. */
 typedef struct {
-    Point at;
+    PlotPoint at;
     Align align;
     const char *text;
 } Caption;
@@ -61,7 +61,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Box box; /* the ticks' labels lie outside it */
-    Ruler x, y;
+    PlotAxis x, y;
     LIST(Layer *) layers; /* from the back to the front */
     LIST(Caption) captions;
 } Panel;
@@ -87,7 +87,7 @@ typedef struct {
 /* The title and subtitle take HEADER_HEIGHT, and are shortened to fit. */
 Drawing *drawing_new(Arena *arena, double width, double height, const char *title,
                      const char *subtitle);
-Panel *drawing_add_panel(Drawing *drawing, Box box, Ruler x, Ruler y);
+Panel *drawing_add_panel(Drawing *drawing, Box box, PlotAxis x, PlotAxis y);
 /* Shortens the label's text to `width`. */
 void drawing_add_label(Drawing *drawing, Label label, double width);
 /* One line that explains the layers of the panels from `first_panel` on. It starts left of `x` if
@@ -102,8 +102,8 @@ double drawing_margin_for(const Words *lanes);
 
 Layer *panel_add_layer(Panel *panel, Shape shape, Ink ink, const char *meaning);
 void panel_add_point(Panel *panel, Layer *layer, double x, double y);
-void panel_add_segment(Panel *panel, Layer *layer, Point from, Point to);
-void panel_add_rectangle(Panel *panel, Ink ink, const char *meaning, Point from, Point to);
+void panel_add_segment(Panel *panel, Layer *layer, PlotPoint from, PlotPoint to);
+void panel_add_rectangle(Panel *panel, Ink ink, const char *meaning, PlotPoint from, PlotPoint to);
 
 /* From -1 to 1, spread evenly however many are taken: where to put marks that would overlap. */
 double scatter(size_t index);

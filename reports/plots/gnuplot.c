@@ -130,25 +130,25 @@ static void add_label(Script *script, const Label *label)
 static void add_caption(Script *script, const Panel *panel, const Caption *caption)
 {
     const Box *box = &panel->box;
-    double x = box->left + box->width * ruler_place(&panel->x, caption->at.x);
-    double y = box->top + box->height * (1 - ruler_place(&panel->y, caption->at.y));
+    double x = box->left + box->width * plot_axis_place(&panel->x, caption->at.x);
+    double y = box->top + box->height * (1 - plot_axis_place(&panel->y, caption->at.y));
     double inset = caption->align == ALIGN_LEFT ? 5 : caption->align == ALIGN_RIGHT ? -5 : 0;
     start_label(script, caption->text, x + inset, y - LINE_HEIGHT / 2.0, caption->align);
     text_add(&script->text, " textcolor rgb " TEXT_COLOR " font 'Arial,12'\n");
 }
 
-static void add_ticks(Script *script, char name, const Ruler *ruler)
+static void add_ticks(Script *script, char name, const PlotAxis *axis)
 {
     text_printf(&script->text, "unset %ctics\n", name);
-    if (!ruler->ticks.count)
+    if (!axis->ticks.count)
         return;
     text_printf(&script->text,
                 "set %ctics scale 0 nomirror offset %s textcolor rgb " TEXT_COLOR " (", name,
                 name == 'x' ? "0,0.2" : "0.3,0");
-    LIST_EACH (tick, &ruler->ticks) {
-        text_add(&script->text, tick == ruler->ticks.items ? "" : ", ");
-        add_string(script, ruler->unlabelled ? "" : tick->label, true);
-        text_printf(&script->text, " %.5f", ruler_place(ruler, tick->value));
+    LIST_EACH (tick, &axis->ticks) {
+        text_add(&script->text, tick == axis->ticks.items ? "" : ", ");
+        add_string(script, axis->unlabelled ? "" : tick->label, true);
+        text_printf(&script->text, " %.5f", plot_axis_place(axis, tick->value));
     }
     text_add(&script->text, ")\n");
 }
@@ -175,8 +175,8 @@ static size_t add_block(Script *script, const Panel *panel, const Layer *layer)
     text_printf(&script->blocks, "$points%zu << END\n", ++script->block_count);
     LIST_EACH (point, &layer->points) {
         if (!isnan(point->x) && !isnan(point->y))
-            text_printf(&script->blocks, "%.4f %.4f", ruler_place(&panel->x, point->x),
-                        ruler_place(&panel->y, point->y));
+            text_printf(&script->blocks, "%.4f %.4f", plot_axis_place(&panel->x, point->x),
+                        plot_axis_place(&panel->y, point->y));
         text_add(&script->blocks, "\n");
     }
     text_add(&script->blocks, "END\n");

@@ -111,8 +111,8 @@ Drawing *plot_multiples(Arena *arena, const Comparison *comparison, const Sweeps
     Drawing *drawing = drawing_new(
         arena, LEFT + (double)columns * pitch, TOP + (double)lines * line_pitch + PAGE_MARGIN,
         write_title(arena, ranked, sweeps.count), write_subtitle(arena, comparison, ranked, brief));
-    Ruler x = ruler_of_sizes(arena, &sizes, width / DIGIT_WIDTH);
-    Ruler y = sweep_ratio_ruler(arena, sweeps.items[0], ratios, 6);
+    PlotAxis x = plot_axis_of_sizes(arena, &sizes, width / DIGIT_WIDTH);
+    PlotAxis y = sweep_ratio_plot_axis(arena, sweeps.items[0], ratios, 6);
     for (size_t i = 0; i < sweeps.count; i++) {
         size_t column = i % columns, line = i / columns;
         Box box = {LEFT + (double)column * pitch, TOP + LINE_HEIGHT + (double)line * line_pitch,

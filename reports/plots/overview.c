@@ -82,9 +82,10 @@ static Drawing *draw_lanes(Arena *arena, const Comparison *comparison, const Row
     const char *title = arena_format(arena, "Change in %s: %s", model->metric, subject);
     Drawing *drawing = drawing_new(arena, WIDTH, TOP + height + FOOT, title,
                                    changes_subtitle(arena, comparison, NULL));
-    Panel *panel = drawing_add_panel(drawing, (Box){left, TOP, RIGHT - left, height},
-                                     ruler_of_changes(arena, ratios, model, (RIGHT - left) / 80),
-                                     ruler_of_lanes(arena, &lanes.names));
+    Panel *panel =
+        drawing_add_panel(drawing, (Box){left, TOP, RIGHT - left, height},
+                          plot_axis_of_changes(arena, ratios, model, (RIGHT - left) / 80),
+                          plot_axis_of_lanes(arena, &lanes.names));
     Changes changes = changes_begin(panel, true, model);
     for (size_t i = 0; i < count; i++)
         draw_lane(&changes, lanes.groups.lists.items[i], (double)i, rows->count <= MOST_LANES);

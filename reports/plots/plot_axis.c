@@ -9,7 +9,7 @@
 
 /* Labels have three digits, which cannot tell apart the ticks of a narrower range than this. */
 static const double NARROWEST = 0.06;
-/* Rulers end here, so that no difference or product of their ends overflows. */
+/* Axes end here, so that no difference or product of their ends overflows. */
 static const double LARGEST = 1e100;
 
 enum { WIDEST_SIZE = 14 };
@@ -34,20 +34,20 @@ void extent_add_change(Extent *extent, const Row *row)
 }
 
 /* How far along a value lies, with no regard for the ends. */
-static double fraction(const Ruler *ruler, double value)
+static double fraction(const PlotAxis *axis, double value)
 {
-    if (!ruler->logarithmic)
-        return (value - ruler->from) / (ruler->to - ruler->from);
-    return (log(fmax(value, DBL_MIN)) - log(ruler->from)) / log(ruler->to / ruler->from);
+    if (!axis->logarithmic)
+        return (value - axis->from) / (axis->to - axis->from);
+    return (log(fmax(value, DBL_MIN)) - log(axis->from)) / log(axis->to / axis->from);
 }
 
-double ruler_place(const Ruler *ruler, double value)
+double plot_axis_place(const PlotAxis *axis, double value)
 {
-    return isnan(value) ? NAN : fmax(0, fmin(fraction(ruler, value), 1));
+    return isnan(value) ? NAN : fmax(0, fmin(fraction(axis, value), 1));
 }
 
 /* Leaves `margin`, a fraction of the extent, at each end. */
-static Ruler new_ruler(Extent extent, bool logarithmic, double margin)
+static PlotAxis new_plot_axis(Extent extent, bool logarithmic, double margin)
 {
     if (extent.low > extent.high)
         extent = (Extent){1, 1};
@@ -58,15 +58,15 @@ static Ruler new_ruler(Extent extent, bool logarithmic, double margin)
     double span = high - low, least = size >= 1 / LARGEST ? NARROWEST * size : 2;
     double spare = fmax(margin * span, (least - span) / 2);
     if (logarithmic)
-        return (Ruler){exp(low - spare), exp(high + spare), .logarithmic = true};
-    return (Ruler){low - spare, high + spare, .logarithmic = false};
+        return (PlotAxis){exp(low - spare), exp(high + spare), .logarithmic = true};
+    return (PlotAxis){low - spare, high + spare, .logarithmic = false};
 }
 
-static bool has_room(const Ruler *ruler, double value, double room)
+static bool has_room(const PlotAxis *axis, double value, double room)
 {
-    double place = fraction(ruler, value);
-    LIST_EACH (tick, &ruler->ticks)
-        if (fabs(place - fraction(ruler, tick->value)) * room < 0.999)
+    double place = fraction(axis, value);
+    LIST_EACH (tick, &axis->ticks)
+        if (fabs(place - fraction(axis, tick->value)) * room < 0.999)
             return false;
     return place >= 0 && place <= 1;
 }
@@ -78,7 +78,7 @@ static double round_step(double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-/* Round values in the ruler's range, evenly spaced and at most `room` of them. */
+/* Round values in the axis's range, evenly spaced and at most `room` of them. */
 static Numbers even_steps(Arena *arena, double from, double to, double room)
 {
     Numbers values = {0};
@@ -100,29 +100,30 @@ static const char *value_label(Arena *arena, double value, const char *unit)
 }
 
 /* Powers of ten, and their doubles and halves if all of those fit. */
-static Numbers decade_steps(Arena *arena, const Ruler *ruler, double room)
+static Numbers decade_steps(Arena *arena, const PlotAxis *axis, double room)
 {
     static const double multiples[] = {1, 2, 5};
-    double decades = log10(ruler->to / ruler->from);
+    double decades = log10(axis->to / axis->from);
     size_t kinds = decades / log10(2) <= room ? COUNT_OF(multiples) : 1;
     int stride = (int)ceil(decades / room);
     Numbers values = {0};
-    for (int power = (int)floor(log10(ruler->from)); pow(10, power) <= ruler->to; power++)
+    for (int power = (int)floor(log10(axis->from)); pow(10, power) <= axis->to; power++)
         for (size_t i = 0; i < kinds && power % stride == 0; i++)
             LIST_PUSH(arena, &values, multiples[i] * pow(10, power));
     return values;
 }
 
-Ruler ruler_of_values(Arena *arena, Extent extent, const char *unit, bool logarithmic, double room)
+PlotAxis plot_axis_of_values(Arena *arena, Extent extent, const char *unit, bool logarithmic,
+                             double room)
 {
-    Ruler ruler = new_ruler(extent, logarithmic, 0.08);
-    Numbers values = ruler.logarithmic && ruler.to > 6 * ruler.from
-                         ? decade_steps(arena, &ruler, room)
-                         : even_steps(arena, ruler.from, ruler.to, fmin(room, 6));
+    PlotAxis axis = new_plot_axis(extent, logarithmic, 0.08);
+    Numbers values = axis.logarithmic && axis.to > 6 * axis.from
+                         ? decade_steps(arena, &axis, room)
+                         : even_steps(arena, axis.from, axis.to, fmin(room, 6));
     LIST_EACH (value, &values)
-        if (has_room(&ruler, *value, room))
-            LIST_PUSH(arena, &ruler.ticks, (Tick){*value, value_label(arena, *value, unit)});
-    return ruler;
+        if (has_room(&axis, *value, room))
+            LIST_PUSH(arena, &axis.ticks, (Tick){*value, value_label(arena, *value, unit)});
+    return axis;
 }
 
 static const char *change_label(Arena *arena, double ratio, bool as_factor, const Row *model)
@@ -138,12 +139,12 @@ static const char *change_label(Arena *arena, double ratio, bool as_factor, cons
 }
 
 /* The roundest first, so that they are the ones that get room. */
-static Numbers factor_steps(Arena *arena, const Ruler *ruler)
+static Numbers factor_steps(Arena *arena, const PlotAxis *axis)
 {
     static const double multiples[] = {1, 2, 5, 3, 1.5, 1.25};
     Numbers ratios = {0};
     for (size_t i = 0; i < COUNT_OF(multiples); i++) {
-        for (int power = 0; pow(10, power) <= fmax(ruler->to, 1 / ruler->from); power++) {
+        for (int power = 0; pow(10, power) <= fmax(axis->to, 1 / axis->from); power++) {
             LIST_PUSH(arena, &ratios, multiples[i] * pow(10, power));
             LIST_PUSH(arena, &ratios, 1 / (multiples[i] * pow(10, power)));
         }
@@ -151,30 +152,30 @@ static Numbers factor_steps(Arena *arena, const Ruler *ruler)
     return ratios;
 }
 
-static void add_changes(Arena *arena, Ruler *ruler, const Row *model, double steps, double room)
+static void add_changes(Arena *arena, PlotAxis *axis, const Row *model, double steps, double room)
 {
-    bool as_factors = fmax(ruler->to, 1 / ruler->from) >= 1.4;
-    Numbers offered = as_factors ? factor_steps(arena, ruler)
-                                 : even_steps(arena, ruler->from - 1, ruler->to - 1, steps);
+    bool as_factors = fmax(axis->to, 1 / axis->from) >= 1.4;
+    Numbers offered = as_factors ? factor_steps(arena, axis)
+                                 : even_steps(arena, axis->from - 1, axis->to - 1, steps);
     LIST_EACH (step, &offered) {
         double ratio = as_factors ? *step : 1 + *step;
-        if (has_room(ruler, ratio, room))
-            LIST_PUSH(arena, &ruler->ticks,
+        if (has_room(axis, ratio, room))
+            LIST_PUSH(arena, &axis->ticks,
                       (Tick){ratio, change_label(arena, ratio, as_factors, model)});
     }
 }
 
 /* Even steps draw closer towards the top of a log scale, so fewer are offered than would fit. If
  * that leaves "no change" alone, which gives no scale, less round ones will do. */
-Ruler ruler_of_changes(Arena *arena, Extent extent, const Row *model, double room)
+PlotAxis plot_axis_of_changes(Arena *arena, Extent extent, const Row *model, double room)
 {
     extent.low = fmax(extent.low, 1 / LARGEST);
-    Ruler ruler = new_ruler(extent, true, 0.1);
-    LIST_PUSH(arena, &ruler.ticks, (Tick){1, "no change"});
-    add_changes(arena, &ruler, model, room * sqrt(ruler.from / ruler.to), room);
-    if (ruler.ticks.count == 1)
-        add_changes(arena, &ruler, model, 5 * room, room);
-    return ruler;
+    PlotAxis axis = new_plot_axis(extent, true, 0.1);
+    LIST_PUSH(arena, &axis.ticks, (Tick){1, "no change"});
+    add_changes(arena, &axis, model, room * sqrt(axis.from / axis.to), room);
+    if (axis.ticks.count == 1)
+        add_changes(arena, &axis, model, 5 * room, room);
+    return axis;
 }
 
 static bool is_power_of_two(double number)
@@ -183,7 +184,7 @@ static bool is_power_of_two(double number)
     return frexp(number, &exponent) == 0.5;
 }
 
-Ruler ruler_of_sizes(Arena *arena, const Axes *sizes, double columns)
+PlotAxis plot_axis_of_sizes(Arena *arena, const Axes *sizes, double columns)
 {
     Extent extent = EXTENT_EMPTY;
     Words labels = {0};
@@ -194,21 +195,21 @@ Ruler ruler_of_sizes(Arena *arena, const Axes *sizes, double columns)
         widest = fmax(widest, (double)text_width(label));
         extent_add(&extent, size->number);
     }
-    Ruler ruler = new_ruler(extent, true, fmax(0.04, 0.3 * widest / columns));
+    PlotAxis axis = new_plot_axis(extent, true, fmax(0.04, 0.3 * widest / columns));
     for (int pass = 0; pass < 2; pass++) { /* powers of two have the first claim to room */
         for (size_t i = 0; i < sizes->count; i++) {
             double size = sizes->items[i].number;
-            if ((pass || is_power_of_two(size)) && has_room(&ruler, size, columns / (widest + 1)))
-                LIST_PUSH(arena, &ruler.ticks, (Tick){size, labels.items[i]});
+            if ((pass || is_power_of_two(size)) && has_room(&axis, size, columns / (widest + 1)))
+                LIST_PUSH(arena, &axis.ticks, (Tick){size, labels.items[i]});
         }
     }
-    return ruler;
+    return axis;
 }
 
-Ruler ruler_of_lanes(Arena *arena, const Words *names)
+PlotAxis plot_axis_of_lanes(Arena *arena, const Words *names)
 {
-    Ruler ruler = {.from = (double)names->count - 0.4, .to = -0.6};
+    PlotAxis axis = {.from = (double)names->count - 0.4, .to = -0.6};
     for (size_t i = 0; i < names->count; i++)
-        LIST_PUSH(arena, &ruler.ticks, (Tick){(double)i, names->items[i]});
-    return ruler;
+        LIST_PUSH(arena, &axis.ticks, (Tick){(double)i, names->items[i]});
+    return axis;
 }

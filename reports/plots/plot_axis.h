@@ -1,5 +1,5 @@
-/* The axes of plots: a range, and ticks whose labels have room. They are called rulers because an
- * Axis is a parameter of a case. */
+/* The axes of plots: a range, and ticks whose labels have room. (An Axis is a parameter of a case.)
+ */
 #ifndef REPORTS_PLOTS_PLOT_AXIS_H
 #define REPORTS_PLOTS_PLOT_AXIS_H
 
@@ -28,18 +28,19 @@ typedef struct {
     bool logarithmic;
     LIST(Tick) ticks;
     bool unlabelled; /* as when a neighbouring panel shows the labels */
-} Ruler;
+} PlotAxis;
 
 /* Where a value lies, from 0 to 1. One that is out of range lies at the end. NaN stays NaN. */
-double ruler_place(const Ruler *ruler, double value);
+double plot_axis_place(const PlotAxis *axis, double value);
 
 /* `room` is the most labels that fit. Only a positive extent can be `logarithmic`. */
-Ruler ruler_of_values(Arena *arena, Extent extent, const char *unit, bool logarithmic, double room);
+PlotAxis plot_axis_of_values(Arena *arena, Extent extent, const char *unit, bool logarithmic,
+                             double room);
 /* Ratios, labelled "5% slower" and "2× faster" in the words that suit `model`. */
-Ruler ruler_of_changes(Arena *arena, Extent extent, const Row *model, double room);
+PlotAxis plot_axis_of_changes(Arena *arena, Extent extent, const Row *model, double room);
 /* Ticks at as many of the sizes as fit in `columns` characters. */
-Ruler ruler_of_sizes(Arena *arena, const Axes *sizes, double columns);
+PlotAxis plot_axis_of_sizes(Arena *arena, const Axes *sizes, double columns);
 /* One lane for each name, from the top down: lane `i` lies at the value `i`. */
-Ruler ruler_of_lanes(Arena *arena, const Words *names);
+PlotAxis plot_axis_of_lanes(Arena *arena, const Words *names);
 
 #endif

@@ -54,8 +54,8 @@ static size_t find_extent(const Row *row, const Numbers sides[2], Extent *extent
 static void draw_side(Panel *panel, const Measure *measure, const Numbers *sorted, int lane)
 {
     Ink ink = lane ? INK_AFTER : INK_BEFORE;
-    panel_add_rectangle(panel, ink, NULL, (Point){measure->low, lane - 0.4},
-                        (Point){measure->high, lane + 0.4});
+    panel_add_rectangle(panel, ink, NULL, (PlotPoint){measure->low, lane - 0.4},
+                        (PlotPoint){measure->high, lane + 0.4});
     Layer *specks = panel_add_layer(panel, SHAPE_SPECKS, ink, NULL);
     size_t count = sorted->count < MOST_SPECKS ? sorted->count : MOST_SPECKS;
     for (size_t i = 0; i < count; i++) {
@@ -63,7 +63,8 @@ static void draw_side(Panel *panel, const Measure *measure, const Numbers *sorte
         panel_add_point(panel, specks, sorted->items[index], lane + 0.3 * scatter(i));
     }
     panel_add_segment(panel, panel_add_layer(panel, SHAPE_LINE, ink, NULL),
-                      (Point){measure->value, lane - 0.45}, (Point){measure->value, lane + 0.45});
+                      (PlotPoint){measure->value, lane - 0.45},
+                      (PlotPoint){measure->value, lane + 0.45});
 }
 
 /* Long names that lose their middles can come out alike. So the title of one is what tells it from
@@ -92,8 +93,8 @@ static void add_row(Drawing *drawing, const Rows *rows, const Row *row, const Wo
                              usable_samples(arena, &row->after)};
     Extent extent;
     size_t beyond = find_extent(row, sides, &extent);
-    Ruler x = ruler_of_values(arena, extent, row->unit, extent.high > 6 * extent.low, 6.5);
-    Panel *panel = drawing_add_panel(drawing, box, x, ruler_of_lanes(arena, labels));
+    PlotAxis x = plot_axis_of_values(arena, extent, row->unit, extent.high > 6 * extent.low, 6.5);
+    Panel *panel = drawing_add_panel(drawing, box, x, plot_axis_of_lanes(arena, labels));
     draw_side(panel, &row->before, &sides[0], 0);
     draw_side(panel, &row->after, &sides[1], 1);
 

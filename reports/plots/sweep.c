@@ -130,15 +130,16 @@ static void draw_limits(Panel *panel, const Sweep *sweep, double peak, double hi
             arena_format(arena, "peak %s%s", format_value(peak, UNIT_BYTES_PER_SECOND).text,
                          in_sight ? "" : ", off the scale");
         if (in_sight)
-            panel_add_segment(panel, guides, (Point){-INFINITY, peak}, (Point){INFINITY, peak});
-        Point at = {-INFINITY, in_sight ? peak : highest};
+            panel_add_segment(panel, guides, (PlotPoint){-INFINITY, peak},
+                              (PlotPoint){INFINITY, peak});
+        PlotPoint at = {-INFINITY, in_sight ? peak : highest};
         LIST_PUSH(arena, &panel->captions, (Caption){at, ALIGN_LEFT, text});
     }
     double size = size_touching(sweep, l2_bytes);
     if (!isnan(size)) {
         const char *text = arena_format(arena, "L2 %s", format_memory(l2_bytes).text);
-        Align align = ruler_place(&panel->x, size) > 0.75 ? ALIGN_RIGHT : ALIGN_LEFT;
-        panel_add_segment(panel, guides, (Point){size, -INFINITY}, (Point){size, INFINITY});
+        Align align = plot_axis_place(&panel->x, size) > 0.75 ? ALIGN_RIGHT : ALIGN_LEFT;
+        panel_add_segment(panel, guides, (PlotPoint){size, -INFINITY}, (PlotPoint){size, INFINITY});
         LIST_PUSH(arena, &panel->captions, (Caption){{size, -INFINITY}, align, text});
     }
 }
@@ -151,7 +152,8 @@ static void add_upright(Drawing *drawing, const Panel *panel, const char *text)
 }
 
 /* False if neither side has a value. */
-static bool add_values(Drawing *drawing, const Comparison *comparison, const Sweep *sweep, Ruler x)
+static bool add_values(Drawing *drawing, const Comparison *comparison, const Sweep *sweep,
+                       PlotAxis x)
 {
     static const char *const names[] = {[SHOW_BANDWIDTH] = "bandwidth", [SHOW_COMPUTE] = "compute"};
     static const char *const units[] = {
@@ -172,7 +174,7 @@ static bool add_values(Drawing *drawing, const Comparison *comparison, const Swe
         extent_add(&extent, highest * pow(highest / extent.low, 0.04));
 
     x.unlabelled = true;
-    Ruler y = ruler_of_values(drawing->arena, extent, unit, true, 10);
+    PlotAxis y = plot_axis_of_values(drawing->arena, extent, unit, true, 10);
     Panel *panel =
         drawing_add_panel(drawing, (Box){LEFT, VALUES_TOP, RIGHT - LEFT, VALUES_HEIGHT}, x, y);
     draw_limits(panel, sweep, peak, highest, device_figure(comparison, ENV_L2_BYTES));
@@ -191,22 +193,23 @@ void sweep_measure(Arena *arena, const Sweep *sweep, Axes *sizes, Extent *ratios
     }
 }
 
-Ruler sweep_ratio_ruler(Arena *arena, const Sweep *sweep, Extent ratios, double room)
+PlotAxis sweep_ratio_plot_axis(Arena *arena, const Sweep *sweep, Extent ratios, double room)
 {
-    Ruler ruler = ruler_of_changes(arena, ratios, sweep->rows.items[0], room);
+    PlotAxis axis = plot_axis_of_changes(arena, ratios, sweep->rows.items[0], room);
     if (choose_quantity(sweep) != SHOW_VALUES) {
-        double from = ruler.from;
-        ruler.from = ruler.to;
-        ruler.to = from;
+        double from = axis.from;
+        axis.from = axis.to;
+        axis.to = from;
     }
-    return ruler;
+    return axis;
 }
 
 void sweep_draw_ratios(Panel *panel, const Sweep *sweep)
 {
     LIST_EACH (crossover, &sweep->crossovers)
-        panel_add_rectangle(panel, INK_CROSSOVER, "crossover", (Point){crossover->from, -INFINITY},
-                            (Point){crossover->to, INFINITY});
+        panel_add_rectangle(panel, INK_CROSSOVER, "crossover",
+                            (PlotPoint){crossover->from, -INFINITY},
+                            (PlotPoint){crossover->to, INFINITY});
     Layer *line = panel_add_layer(panel, SHAPE_LINE, INK_TRAIL, NULL);
     Changes changes = changes_begin(panel, false, sweep->rows.items[0]);
     for (size_t i = 0; i < sweep->rows.count; i++) {
@@ -223,11 +226,11 @@ Drawing *plot_sweep(Arena *arena, const Comparison *comparison, const Sweep *swe
     Axes sizes = {0};
     Extent ratios = EXTENT_EMPTY;
     sweep_measure(arena, sweep, &sizes, &ratios);
-    Ruler x = ruler_of_sizes(arena, &sizes, (RIGHT - LEFT) / DIGIT_WIDTH);
+    PlotAxis x = plot_axis_of_sizes(arena, &sizes, (RIGHT - LEFT) / DIGIT_WIDTH);
     if (!add_values(drawing, comparison, sweep, x))
         return NULL;
 
-    Ruler y = sweep_ratio_ruler(arena, sweep, ratios, 7);
+    PlotAxis y = sweep_ratio_plot_axis(arena, sweep, ratios, 7);
     y.unlabelled = !changes_exist(&sweep->rows); /* failures must not be read against a scale */
     Panel *panel =
         drawing_add_panel(drawing, (Box){LEFT, RATIOS_TOP, RIGHT - LEFT, RATIOS_HEIGHT}, x, y);

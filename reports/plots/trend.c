@@ -41,24 +41,23 @@ static size_t find_extent(const Trend *trend, Extent *extent)
 }
 
 /* The ticks have days, unless the first and the last are one: then commits tell the runs apart. */
-static Ruler ruler_of_runs(Arena *arena, const History *history, const Machine *machine)
+static PlotAxis plot_axis_of_runs(Arena *arena, const History *history, const Machine *machine)
 {
-    const Moment *moments = history->moments.items;
-    size_t last = machine->moments.count - 1, gaps = last < MOST_GAPS ? last : MOST_GAPS;
-    const char *first_day = wording_day(arena, &moments[machine->moments.items[0]]);
-    const char *last_day = wording_day(arena, &moments[machine->moments.items[last]]);
+    const Point *points = history->points.items;
+    size_t last = machine->points.count - 1, gaps = last < MOST_GAPS ? last : MOST_GAPS;
+    const char *first_day = wording_day(arena, &points[machine->points.items[0]]);
+    const char *last_day = wording_day(arena, &points[machine->points.items[last]]);
     bool by_day = *first_day && *last_day && !text_equal(first_day, last_day);
     double margin = fmax(0.5, 0.02 * (double)last);
-    Ruler ruler = {.from = -margin, .to = (double)last + margin};
+    PlotAxis axis = {.from = -margin, .to = (double)last + margin};
     for (size_t i = 0; i <= gaps; i++) {
         size_t turn = i ? (i * last + gaps / 2) / gaps : 0;
-        const Moment *moment = &moments[machine->moments.items[turn]];
+        const Point *point = &points[machine->points.items[turn]];
         const char *label =
-            by_day ? wording_day(arena, moment) : wording_moment(arena, history, moment);
-        LIST_PUSH(arena, &ruler.ticks,
-                  (Tick){(double)turn, drawing_fit(arena, label, WIDEST_TICK)});
+            by_day ? wording_day(arena, point) : wording_point(arena, history, point);
+        LIST_PUSH(arena, &axis.ticks, (Tick){(double)turn, drawing_fit(arena, label, WIDEST_TICK)});
     }
-    return ruler;
+    return axis;
 }
 
 /* The line passes over outliers, which would turn it into a comb. */
@@ -74,18 +73,19 @@ static void draw_readings(Panel *panel, const Trend *trend)
             panel_add_point(panel, runs, reading->turn, reading->value);
     }
     Layer *failures = panel_add_layer(panel, SHAPE_MARKS, INK_FAILED, "failed");
-    LIST_EACH (mishap, &trend->mishaps)
-        if (mishap->status != STATUS_SKIPPED)
-            panel_add_point(panel, failures, mishap->turn,
+    LIST_EACH (failure, &trend->failures)
+        if (failure->status != STATUS_SKIPPED)
+            panel_add_point(panel, failures, failure->turn,
                             trend->better == BETTER_HIGHER ? -INFINITY : INFINITY);
 }
 
 static void draw_levels(Panel *panel, const Trend *trend)
 {
     Layer *line = panel_add_layer(panel, SHAPE_LINE, INK_AFTER, NULL);
-    LIST_EACH (stretch, &trend->stretches)
-        panel_add_segment(panel, line, (Point){turn_of(trend, stretch->first) - 0.5, stretch->from},
-                          (Point){turn_of(trend, stretch->end - 1) + 0.5, stretch->to});
+    LIST_EACH (segment, &trend->segments)
+        panel_add_segment(panel, line,
+                          (PlotPoint){turn_of(trend, segment->first) - 0.5, segment->from},
+                          (PlotPoint){turn_of(trend, segment->end - 1) + 0.5, segment->to});
 }
 
 static Ink ink_of(const Shift *shift)
@@ -101,8 +101,8 @@ static Ink ink_of(const Shift *shift)
 static const Layer *draw_drift(Panel *panel, const Trend *trend, const Shift *drift)
 {
     panel_add_rectangle(panel, INK_CROSSOVER, NULL,
-                        (Point){turn_of(trend, drift->reading), -INFINITY},
-                        (Point){INFINITY, INFINITY});
+                        (PlotPoint){turn_of(trend, drift->reading), -INFINITY},
+                        (PlotPoint){INFINITY, INFINITY});
     return panel->layers.items[panel->layers.count - 1];
 }
 
@@ -110,7 +110,7 @@ static const Layer *draw_step(Panel *panel, const Trend *trend, const Shift *shi
 {
     double turn = turn_of(trend, shift->reading);
     panel_add_segment(panel, panel_add_layer(panel, SHAPE_DASHES, ink_of(shift), NULL),
-                      (Point){turn - 0.5, -INFINITY}, (Point){turn - 0.5, INFINITY});
+                      (PlotPoint){turn - 0.5, -INFINITY}, (PlotPoint){turn - 0.5, INFINITY});
     Layer *mark = panel_add_layer(panel, SHAPE_MARKS, ink_of(shift), NULL);
     panel_add_point(panel, mark, turn, shift->after);
     return mark;
@@ -168,8 +168,8 @@ Drawing *plot_trend(Arena *arena, const History *history, const Trend *trend)
                     wording_trend(arena, trend), subtitle_of(arena, history, trend, beyond));
     Panel *panel = drawing_add_panel(
         drawing, (Box){LEFT, TOP, RIGHT - LEFT, PANEL_HEIGHT},
-        ruler_of_runs(arena, history, trend->machine),
-        ruler_of_values(arena, extent, trend->unit, extent.high > 6 * extent.low, 8));
+        plot_axis_of_runs(arena, history, trend->machine),
+        plot_axis_of_values(arena, extent, trend->unit, extent.high > 6 * extent.low, 8));
 
     const Layer **keys = arena_array(arena, shifts, sizeof *keys);
     for (size_t i = 0; i < shifts; i++)

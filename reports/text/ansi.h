@@ -18,27 +18,27 @@ typedef struct {
     FILE *out;
     bool color;
     Arena *arena;
-} Pen;
+} Ansi;
 
-bool pen_wants_color(FILE *out, const Output *output);
-const char *pen_verdict_style(Verdict verdict);
+bool ansi_wants_color(FILE *out, const Output *output);
+const char *ansi_verdict_style(Verdict verdict);
 
 /* `text` must be visible already (see text_visible). The functions that fold make it so. */
-void pen_put(const Pen *pen, const char *style, const char *text, size_t length);
-void pen_put_spaces(const Pen *pen, size_t count);
+void ansi_put(const Ansi *ansi, const char *style, const char *text, size_t length);
+void ansi_put_spaces(const Ansi *ansi, size_t count);
 /* Ends the line with `text`, folded at spaces to the page's width. The cursor is at `column`, and
  * further lines start at `indent`. */
-void pen_put_folded(const Pen *pen, const char *style, const char *text, size_t column,
-                    size_t indent);
+void ansi_put_folded(const Ansi *ansi, const char *style, const char *text, size_t column,
+                     size_t indent);
 /* Prints "KEY  text", with the text at `indent` unless the key reaches past it. */
-void pen_put_entry(const Pen *pen, const char *key_style, const char *key, size_t indent,
-                   const char *text);
+void ansi_put_entry(const Ansi *ansi, const char *key_style, const char *key, size_t indent,
+                    const char *text);
 
 /* The mark of a footnote. */
-void pen_add_superscript(Text *text, size_t number);
+void ansi_add_superscript(Text *text, size_t number);
 /* What ends a page: its footnotes, its warnings, the count of its verdicts and what they rest on.
  */
-void pen_put_foot(const Pen *pen, const Words *notes, const Words *warnings, const char *tally,
-                  const char *basis);
+void ansi_put_foot(const Ansi *ansi, const Words *notes, const Words *warnings, const char *tally,
+                   const char *basis);
 
 #endif

@@ -201,7 +201,8 @@ static const char *render(Arena *arena, const Comparison *comparison, bool with_
     return text.bytes;
 }
 
-bool dump_write(const char *path, const Comparison *comparison, bool with_utest, Error *error)
+bool compare_py_json_write(const char *path, const Comparison *comparison, bool with_utest,
+                           Error *error)
 {
     FILE *file = fopen(path, "we");
     if (!file)

@@ -7,6 +7,7 @@
 
 /* `comparison` is of all metrics, and unsorted. Only cases with a time on both sides are written.
  */
-bool dump_write(const char *path, const Comparison *comparison, bool with_utest, Error *error);
+bool compare_py_json_write(const char *path, const Comparison *comparison, bool with_utest,
+                           Error *error);
 
 #endif

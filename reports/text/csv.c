@@ -24,7 +24,7 @@ static void put_measure(CsvLine *line, const char *side, const Measure *measure)
     csv_put_number(line, side, "q1", measure->is_summary ? NAN : measure->low);
     csv_put_number(line, side, "q3", measure->is_summary ? NAN : measure->high);
     csv_put_number(line, side, "samples", (double)measure->samples);
-    csv_put_number(line, side, "launches", (double)measure->launches);
+    csv_put_number(line, side, "launches", (double)measure->processes);
     csv_put_number(line, side, "bytes", c && c->work.bytes > 0 ? c->work.bytes : NAN);
     csv_put_number(line, side, "flops", c && c->work.flops > 0 ? c->work.flops : NAN);
     csv_put_text(line, side, "variant", c ? c->variant : NULL);

@@ -56,7 +56,7 @@ static void put_measure(JsonWriter *writer, const char *key, const Measure *meas
     json_open(writer, key, "{");
     json_put_number(writer, "value", measure->value);
     json_put_number(writer, "samples", (double)measure->samples);
-    json_put_number(writer, "launches", (double)measure->launches);
+    json_put_number(writer, "launches", (double)measure->processes);
     json_put_range(writer, "quartiles", measure->is_summary ? NAN : measure->low, measure->high);
     json_put_text(writer, "variant", c->variant);
     json_put_text(writer, "timer", c->timer);

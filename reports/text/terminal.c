@@ -15,7 +15,7 @@
 enum { MOST_PLOTS = 4, FEW_TABLES = 8 };
 
 typedef struct {
-    Pen pen;
+    Ansi ansi;
     const Comparison *comparison;
     Footnotes footnotes;
     Map sweeps_by_last_case; /* to a list of them: there is one for each metric */
@@ -36,12 +36,12 @@ static const char *with_marks(Page *page, const char *verdict, const Row *row)
 {
     if (!row->notes.count)
         return verdict;
-    Text text = text_new(page->pen.arena);
+    Text text = text_new(page->ansi.arena);
     text_add(&text, verdict);
-    Marks marks = footnotes_mark(page->pen.arena, &page->footnotes, row);
+    Marks marks = footnotes_mark(page->ansi.arena, &page->footnotes, row);
     LIST_EACH (mark, &marks) {
         text_add(&text, " ");
-        pen_add_superscript(&text, *mark);
+        ansi_add_superscript(&text, *mark);
     }
     return text.bytes;
 }
@@ -62,18 +62,18 @@ static size_t table_width(const Table *table)
 static Table lay_out(Page *page, const Section *section)
 {
     Table table = {.section = section,
-                   .grid = grid_build(page->pen.arena, page->comparison, section)};
-    table.widths = arena_array(page->pen.arena, table.grid.count, sizeof *table.widths);
+                   .grid = grid_build(page->ansi.arena, page->comparison, section)};
+    table.widths = arena_array(page->ansi.arena, table.grid.count, sizeof *table.widths);
     for (size_t i = 0; i < table.grid.count; i++) {
         Column *column = &table.grid.items[i];
         table.labels += column->kind == COLUMN_LABEL;
-        column->heading = text_visible(page->pen.arena, column->heading);
+        column->heading = text_visible(page->ansi.arena, column->heading);
         table.widths[i] = text_width(column->heading);
         for (size_t row = 0; row < section->rows.count; row++) {
             const char **cell = &column->cells[row].text;
             *cell = column->kind == COLUMN_VERDICT
                         ? with_marks(page, *cell, section->rows.items[row])
-                        : text_visible(page->pen.arena, *cell);
+                        : text_visible(page->ansi.arena, *cell);
             size_t width = text_width(*cell);
             table.widths[i] = width > table.widths[i] ? width : table.widths[i];
         }
@@ -105,17 +105,17 @@ static void put_line(const Page *page, const Table *table, size_t index)
         size_t slack = table->widths[i] - text_width(cell);
         const char *style = !is_row || column->kind == COLUMN_INTERVAL ? DIM
                             : column->kind == COLUMN_VERDICT
-                                ? pen_verdict_style(rows[index]->verdict)
+                                ? ansi_verdict_style(rows[index]->verdict)
                                 : PLAIN;
         owed += GAP + (column->right_aligned ? slack : 0);
         if (*cell) {
-            pen_put_spaces(&page->pen, owed);
-            pen_put(&page->pen, style, cell, strlen(cell));
+            ansi_put_spaces(&page->ansi, owed);
+            ansi_put(&page->ansi, style, cell, strlen(cell));
             owed = 0;
         }
         owed += column->right_aligned ? 0 : slack;
     }
-    putc('\n', page->pen.out);
+    putc('\n', page->ansi.out);
 }
 
 static void put_sweep(const Page *page, const Section *section, const Sweep *sweep)
@@ -123,17 +123,17 @@ static void put_sweep(const Page *page, const Section *section, const Sweep *swe
     Axes own = {0};
     LIST_EACH (axis, &sweep->fixed)
         if (!axes_find(&section->fixed, axis->name))
-            LIST_PUSH(page->pen.arena, &own, *axis);
-    Text text = text_new(page->pen.arena);
+            LIST_PUSH(page->ansi.arena, &own, *axis);
+    Text text = text_new(page->ansi.arena);
     text_add(&text, section->benchmark ? "" : sweep->benchmark);
     if (own.count) {
         text_separate(&text, " ");
-        text_add(&text, phrase_axes(page->pen.arena, &own));
+        text_add(&text, phrase_axes(page->ansi.arena, &own));
     }
     text_separate(&text, ": ");
     text_add(&text, sweep->summary);
-    fputs("  ▸ ", page->pen.out);
-    pen_put_folded(&page->pen, PLAIN, text.bytes, 4, 4);
+    fputs("  ▸ ", page->ansi.out);
+    ansi_put_folded(&page->ansi, PLAIN, text.bytes, 4, 4);
 }
 
 /* The heading has said what the rows share. */
@@ -159,27 +159,27 @@ static bool is_skipped_alike(Arena *arena, const Rows *rows)
 static void put_table(Page *page, const Table *table)
 {
     const Section *section = table->section;
-    const char *title = section_title(page->pen.arena, section);
-    const char *method = section_method(page->pen.arena, section);
-    size_t indent = text_width(text_visible(page->pen.arena, title)) + GAP;
-    putc('\n', page->pen.out);
+    const char *title = section_title(page->ansi.arena, section);
+    const char *method = section_method(page->ansi.arena, section);
+    size_t indent = text_width(text_visible(page->ansi.arena, title)) + GAP;
+    putc('\n', page->ansi.out);
     if (*title)
-        pen_put_entry(&page->pen, BOLD, title,
-                      indent + text_width(method) <= PAGE_WIDTH ? indent : 0, method);
+        ansi_put_entry(&page->ansi, BOLD, title,
+                       indent + text_width(method) <= PAGE_WIDTH ? indent : 0, method);
     else if (*method)
-        pen_put_folded(&page->pen, BOLD, method, 0, 0);
+        ansi_put_folded(&page->ansi, BOLD, method, 0, 0);
 
-    if (*title && section->rows.count > 2 && is_skipped_alike(page->pen.arena, &section->rows)) {
+    if (*title && section->rows.count > 2 && is_skipped_alike(page->ansi.arena, &section->rows)) {
         const char *count =
-            arena_format(page->pen.arena, "  all %zu rows skipped", section->rows.count);
-        pen_put_folded(&page->pen, DIM, with_marks(page, count, section->rows.items[0]), 0, 2);
+            arena_format(page->ansi.arena, "  all %zu rows skipped", section->rows.count);
+        ansi_put_folded(&page->ansi, DIM, with_marks(page, count, section->rows.items[0]), 0, 2);
         return;
     }
     put_line(page, table, HEADINGS);
     for (size_t i = 0; i < section->rows.count; i++) {
         if (table->stacked && table->labels)
-            pen_put_folded(&page->pen, PLAIN,
-                           stacked_label(page->pen.arena, section, section->rows.items[i]), 0, 0);
+            ansi_put_folded(&page->ansi, PLAIN,
+                            stacked_label(page->ansi.arena, section, section->rows.items[i]), 0, 0);
         put_line(page, table, i);
     }
     LIST_EACH (row, &section->rows) {
@@ -204,10 +204,10 @@ static void divide_to_fit(Page *page, Table table, Tables *tables)
 {
     Sections parts = {0};
     if (table_width(&table) > PAGE_WIDTH && table.section->varying.count > 1)
-        parts =
-            section_split(page->pen.arena, table.section, choose_heading_axis(page, table.section));
+        parts = section_split(page->ansi.arena, table.section,
+                              choose_heading_axis(page, table.section));
     if (parts.count < 2) {
-        LIST_PUSH(page->pen.arena, tables, table);
+        LIST_PUSH(page->ansi.arena, tables, table);
         return;
     }
     LIST_EACH (part, &parts)
@@ -232,40 +232,40 @@ static void put_section(Page *page, const Section *section)
 
 static void put_plots(const Page *page)
 {
-    Sweeps sweeps = ranking_sweeps(page->pen.arena, page->comparison);
+    Sweeps sweeps = ranking_sweeps(page->ansi.arena, page->comparison);
     for (size_t i = 0; i < sweeps.count && i < MOST_PLOTS; i++) {
-        const Drawing *drawing = plot_sweep(page->pen.arena, page->comparison, sweeps.items[i]);
+        const Drawing *drawing = plot_sweep(page->ansi.arena, page->comparison, sweeps.items[i]);
         if (!drawing)
             continue;
-        putc('\n', page->pen.out);
-        pen_put_folded(&page->pen, BOLD, drawing->title, 0, 0);
-        pen_put_folded(&page->pen, PLAIN, sweeps.items[i]->summary, 0, 0);
-        sketch_print(page->pen.out, drawing, page->pen.color);
+        putc('\n', page->ansi.out);
+        ansi_put_folded(&page->ansi, BOLD, drawing->title, 0, 0);
+        ansi_put_folded(&page->ansi, PLAIN, sweeps.items[i]->summary, 0, 0);
+        ascii_plot_print(page->ansi.out, drawing, page->ansi.color);
     }
     if (!sweeps.count)
         fputs("\nThere is nothing to plot: no benchmark was measured at several sizes.\n",
-              page->pen.out);
+              page->ansi.out);
     else if (sweeps.count > MOST_PLOTS)
-        fprintf(page->pen.out,
+        fprintf(page->ansi.out,
                 "\nThese are the worst %d of %zu sweeps: choose others with --filter.\n",
                 MOST_PLOTS, sweeps.count);
 }
 
 static void put_side(const Page *page, const char *role, const Side *side, const char *machine)
 {
-    const char *origin = phrase_origin(page->pen.arena, side->run);
+    const char *origin = phrase_origin(page->ansi.arena, side->run);
     if (!text_equal(side->label, role) && !text_equal(side->label, side->run->source))
-        origin = arena_format(page->pen.arena, "%s: %s", side->label, origin);
-    pen_put_entry(&page->pen, BOLD, role, 8, origin);
+        origin = arena_format(page->ansi.arena, "%s: %s", side->label, origin);
+    ansi_put_entry(&page->ansi, BOLD, role, 8, origin);
     if (*machine)
-        pen_put_entry(&page->pen, DIM, "on", 8, machine);
+        ansi_put_entry(&page->ansi, DIM, "on", 8, machine);
 }
 
 static void put_head(const Page *page)
 {
     const Comparison *comparison = page->comparison;
-    const char *first = phrase_machine(page->pen.arena, comparison->before.run);
-    const char *second = phrase_machine(page->pen.arena, comparison->after.run);
+    const char *first = phrase_machine(page->ansi.arena, comparison->before.run);
+    const char *second = phrase_machine(page->ansi.arena, comparison->after.run);
     put_side(page, "before", &comparison->before, text_equal(first, second) ? "" : first);
     put_side(page, "after", &comparison->after, second);
 }
@@ -273,9 +273,9 @@ static void put_head(const Page *page)
 static void put_foot(const Page *page)
 {
     const Comparison *comparison = page->comparison;
-    pen_put_foot(&page->pen, &page->footnotes.notes, &comparison->warnings,
-                 phrase_tally(page->pen.arena, comparison),
-                 phrase_basis(page->pen.arena, comparison));
+    ansi_put_foot(&page->ansi, &page->footnotes.notes, &comparison->warnings,
+                  phrase_tally(page->ansi.arena, comparison),
+                  phrase_basis(page->ansi.arena, comparison));
 }
 
 static void index_sweeps(Page *page)
@@ -284,28 +284,28 @@ static void index_sweeps(Page *page)
         const char *name = (*sweep)->rows.items[(*sweep)->rows.count - 1]->subject->name;
         Sweeps *sweeps = map_get(&page->sweeps_by_last_case, name);
         if (!sweeps) {
-            sweeps = ARENA_NEW(page->pen.arena, Sweeps);
-            map_put(page->pen.arena, &page->sweeps_by_last_case, name, sweeps);
+            sweeps = ARENA_NEW(page->ansi.arena, Sweeps);
+            map_put(page->ansi.arena, &page->sweeps_by_last_case, name, sweeps);
         }
-        LIST_PUSH(page->pen.arena, sweeps, *sweep);
+        LIST_PUSH(page->ansi.arena, sweeps, *sweep);
     }
 }
 
 static void print_table(FILE *out, const Findings *findings, const Output *output)
 {
     LIST_EACH (comparison, &findings->comparisons) {
-        Page page = {{out, pen_wants_color(out, output), arena_new()}, .comparison = *comparison};
+        Page page = {{out, ansi_wants_color(out, output), arena_new()}, .comparison = *comparison};
         if (comparison != findings->comparisons.items)
             fputs("\n\n", out);
         index_sweeps(&page);
         put_head(&page);
-        Sections sections = sections_divide(page.pen.arena, *comparison);
+        Sections sections = sections_divide(page.ansi.arena, *comparison);
         LIST_EACH (section, &sections)
             put_section(&page, section);
         if (output->plot)
             put_plots(&page);
         put_foot(&page);
-        arena_free(page.pen.arena);
+        arena_free(page.ansi.arena);
     }
 }
 

@@ -156,7 +156,7 @@ static void put_batch(Sheet *sheet, const Source *source, Batch batch)
         sheet_text(sheet, STYLE_PLAIN, batch.measure->source->name);
         sheet_text(sheet, STYLE_PLAIN, series->metric);
         sheet_text(sheet, STYLE_PLAIN, batch.side->label);
-        sheet_number(sheet, STYLE_PLAIN, sample->launch + 1.0);
+        sheet_number(sheet, STYLE_PLAIN, sample->process + 1.0);
         sheet_number(sheet, STYLE_PLAIN, sample->round == NO_ROUND ? NAN : (double)sample->round);
         sheet_number(sheet, STYLE_VALUE, source_scaled(source, sample->value, series->unit));
         sheet_text(sheet, STYLE_CENTERED, unit);

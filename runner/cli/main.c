@@ -67,7 +67,7 @@ static bool prepare(State *state, Error *error)
 static bool list_cases(State *state, Error *error)
 {
     Words names = {0};
-    if (!trials_list(state->arena, &state->job, &names, error))
+    if (!modules_list(state->arena, &state->job, &names, error))
         return false;
     LIST_EACH (name, &names)
         puts(text_visible(state->arena, *name));
@@ -93,18 +93,18 @@ static bool measure(State *state, Error *error)
 {
     Job *job = &state->job;
     job->observe = state->settings.profile ? print_status : NULL;
-    Ledger ledger = {.job = job, .arena = state->arena};
+    RunWriter writer = {.job = job, .arena = state->arena};
     bool ok =
-        (job->teams.items[0].program ? programs_measure : trials_measure)(job, &ledger, error) &&
-        ledger_complete(&ledger, error);
-    state->failures = ledger.failed.count;
-    state->has_stored = ledger.has_begun;
-    for (size_t i = 0; ok && ledger.store && job->shard.count == 1 && i < job->runs.count; i++) {
+        (job->specs.items[0].program ? programs_measure : modules_measure)(job, &writer, error) &&
+        run_writer_complete(&writer, error);
+    state->failures = writer.failed.count;
+    state->has_stored = writer.has_begun;
+    for (size_t i = 0; ok && writer.store && job->shard.count == 1 && i < job->runs.count; i++) {
         LIST_PUSH(state->arena, &state->results,
-                  store_load_run(ledger.store, job->runs.items[i]->id, error));
+                  store_load_run(writer.store, job->runs.items[i]->id, error));
         ok = !error->code;
     }
-    ledger_close(&ledger);
+    run_writer_close(&writer);
     return ok;
 }
 

@@ -160,7 +160,7 @@ static const Option measuring_options[] = {
     {"--sync", "once|each", read_policies, FIELD(request.policies),
      .help = "wait after the last call or after each, whatever the variants\n"
              "declare; each,once makes the two policies the sides"},
-    {"--launches", "N", option_count, FIELD(launches),
+    {"--launches", "N", option_count, FIELD(processes),
      .help = "measure in this many processes (1 if paired, but 5 for two\n"
              "builds on the CPU; else 5 a side)"},
     {"--rounds", "N", option_count, FIELD(request.rounds),
@@ -264,7 +264,7 @@ static const char *find_interrupted(Arena *arena, const char *database, Error *e
     Interruption last;
     bool ok = store && store_find_interruption(store, arena, &last, error);
     store_close(store);
-    const char *command = ok ? receipt_find(arena, last.job, last.shard) : NULL;
+    const char *command = ok ? resume_file_read(arena, last.job, last.shard) : NULL;
     if (ok && !command)
         error_input(error,
                     "you did not start the interrupted run of %s from this folder, so it is not "

@@ -17,7 +17,7 @@ typedef struct {
     bool list, profile, explain, control, bisect, resume;
     const char *job;
     Shard shard;
-    size_t launches;        /* 0 if not given */
+    size_t processes;       /* 0 if not given */
     double timeout_seconds; /* likewise */
 } Settings;
 

@@ -31,10 +31,10 @@ typedef struct {
     /* BENCH_SYNC_STREAM or BENCH_SYNC_DEVICE. */
     void (*wait)(Device *device, BenchSync scope);
 
-    /* Holds back all later work until open_gate, or until the time is up. open_gate waits for the
-     * stream, and is false if the time was up first. */
-    void (*close_gate)(Device *device, double timeout_seconds);
-    bool (*open_gate)(Device *device);
+    /* Holds back all later work until release_stream, or until the time is up. release_stream waits
+     * for the stream, and is false if the time was up first. */
+    void (*block_stream)(Device *device, double timeout_seconds);
+    bool (*release_stream)(Device *device);
     void (*mark)(Device *device, Mark mark);
     double (*seconds_between_marks)(Device *device);
 
@@ -47,7 +47,7 @@ struct Device {
     BenchDevice kind;
     struct CUstream_st *stream;
     int cuda_version;     /* of the plug-in's runtime, as CUDART_VERSION */
-    size_t largest_batch; /* of calls behind one gate */
+    size_t largest_batch; /* of calls on a blocked stream */
     struct {
         const char *key;
         char value[128];

@@ -20,19 +20,19 @@ typedef struct {
     const char *name; /* mangled; lasts as long as the process */
     double amount;    /* seconds or cycles */
     KernelShape shape;
-} Sighting;
+} KernelRecord;
 
 /* Lasts until the probe starts again. */
 typedef struct {
-    const Sighting *items;
+    const KernelRecord *items;
     size_t count;
     const char *failure; /* why the list is not to be trusted, or NULL */
-} Sightings;
+} KernelRecords;
 
 /* The device must be idle at both calls. A probe lasts as long as its process. */
 typedef struct {
     void (*start)(void);
-    Sightings (*stop)(void);
+    KernelRecords (*stop)(void);
 } Probe;
 
 /* Attaches to this thread's CUDA context, or gives NULL and the reason. */

@@ -108,14 +108,14 @@ void transfer_ready(Wire *wire, void *message)
     transfer_properties(wire, &ready->environment);
 }
 
-void transfer_order(Wire *wire, void *message)
+void transfer_measure_request(Wire *wire, void *message)
 {
-    WIRE_PLAIN(wire, *(Order *)message);
+    WIRE_PLAIN(wire, *(MeasureRequest *)message);
 }
 
-void transfer_outcome(Wire *wire, void *message)
+void transfer_measure_result(Wire *wire, void *message)
 {
-    Outcome *outcome = message;
-    transfer_entries(wire, &outcome->entries);
-    transfer_properties(wire, &outcome->environment);
+    MeasureResult *measured = message;
+    transfer_entries(wire, &measured->entries);
+    transfer_properties(wire, &measured->environment);
 }

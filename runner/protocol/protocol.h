@@ -1,9 +1,10 @@
 /* What bench-run and its worker say to each other.
  *
  *     parent: Request         worker: Catalog, then Ready once the device is open
- *     parent: Order           worker: Outcome             ... for each trial
+ *     parent: MeasureRequest           worker: MeasureResult             ... for each trial
  *
- * The worker ends when the parent closes the channel. If it dies instead, its Pulse says where. */
+ * The worker ends when the parent closes the channel. If it dies instead, its Heartbeat says where.
+ */
 #ifndef RUNNER_PROTOCOL_PROTOCOL_H
 #define RUNNER_PROTOCOL_PROTOCOL_H
 
@@ -12,8 +13,8 @@
 
 #include <stdatomic.h>
 
-/* The worker's descriptors: a socket for messages, and the memory that holds the Pulse. */
-enum { CHANNEL_DESCRIPTOR = 100, PULSE_DESCRIPTOR = 101 };
+/* The worker's descriptors: a socket for messages, and the memory that holds the Heartbeat. */
+enum { CHANNEL_DESCRIPTOR = 100, HEARTBEAT_DESCRIPTOR = 101 };
 
 /* What tells the sides apart. */
 typedef enum {
@@ -49,7 +50,7 @@ typedef struct {
     const char *filter;
     Properties axes; /* each one's values, as they were typed */
     bool full;
-    bool is_lenient; /* what is named above, but unknown here, is known to another team */
+    bool is_lenient; /* what is named above, but unknown here, is known to another worker */
 
     Sides sides;
     Words variants;
@@ -89,21 +90,22 @@ typedef struct {
     size_t trial;
     EntrySet entries;
     uint64_t shuffle_seed;
-} Order;
+} MeasureRequest;
 
 typedef struct {
     Entries entries;
     Properties environment; /* what the modules have added to it */
-} Outcome;
+} MeasureResult;
 
-WireTransfer transfer_request, transfer_catalog, transfer_ready, transfer_order, transfer_outcome;
+WireTransfer transfer_request, transfer_catalog, transfer_ready, transfer_measure_request,
+    transfer_measure_result;
 
 /* In shared memory, so that telling the parent costs the timed loop no system call. */
 typedef struct {
     _Atomic uint64_t beats;    /* rises with every step */
     _Atomic EntrySet suspects; /* whose code is running */
     char step[32];             /* "set_up", "run" */
-    char last_words[512];      /* why the worker gave up, if it knew */
-} Pulse;
+    char fatal_message[512];   /* why the worker gave up, if it knew */
+} Heartbeat;
 
 #endif

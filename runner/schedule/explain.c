@@ -4,69 +4,70 @@
 #include "common/cli/progress.h"
 
 typedef struct {
-    Surveys *surveys;
+    Explanations *explanations;
     const Job *job;
-    Roster roster;
-    Supervisor *worker;
+    WorkerState worker;
+    Supervisor *supervisor;
 } Pass;
 
 /* A label holds no ':'. */
-static const char *key_of(Arena *arena, const Team *team, const Entry *entry)
+static const char *key_of(Arena *arena, const WorkerSpec *spec, const Entry *entry)
 {
-    return arena_format(arena, "%s:%s", team->runs.items[entry->side]->label, entry->result.name);
+    return arena_format(arena, "%s:%s", spec->runs.items[entry->side]->label, entry->result.name);
 }
 
-static bool survey_trial(Pass *pass, size_t trial, Error *error)
+static bool explain_trial(Pass *pass, size_t trial, Error *error)
 {
-    Arena *arena = pass->surveys->arena;
-    Order order = {.trial = trial};
-    Outcome outcome = {0};
-    while ((order.entries = roster_living(&pass->roster, trial))) {
-        if (!pass->worker && !interrupt_pending(error))
-            pass->worker =
-                roster_start_worker(arena, pass->job, &pass->roster, &(Properties){0}, error);
-        if (!pass->worker)
+    Arena *arena = pass->explanations->arena;
+    MeasureRequest asked = {.trial = trial};
+    MeasureResult measured = {0};
+    while ((asked.entries = worker_entries_left(&pass->worker, trial))) {
+        if (!pass->supervisor && !interrupt_pending(error))
+            pass->supervisor =
+                worker_start(arena, pass->job, &pass->worker, &(Properties){0}, error);
+        if (!pass->supervisor)
             return false;
-        supervisor_order(pass->worker, &order);
-        Death death;
-        if (!supervisor_await_outcome(pass->worker, arena, &outcome, &death, error))
+        supervisor_send(pass->supervisor, &asked);
+        Crash crash;
+        if (!supervisor_await_result(pass->supervisor, arena, &measured, &crash, error))
             return false;
-        if (!death.reason)
+        if (!crash.reason)
             break;
-        outcome = (Outcome){0};
-        roster_bury(&pass->roster, &order, death);
-        supervisor_stop(pass->worker);
-        pass->worker = NULL;
+        measured = (MeasureResult){0};
+        worker_mark_failed(&pass->worker, &asked, crash);
+        supervisor_stop(pass->supervisor);
+        pass->supervisor = NULL;
     }
-    LIST_EACH (entry, &outcome.entries)
-        map_put(arena, &pass->surveys->results, key_of(arena, pass->roster.team, entry),
+    LIST_EACH (entry, &measured.entries)
+        map_put(arena, &pass->explanations->results, key_of(arena, pass->worker.spec, entry),
                 &entry->result);
     return !interrupt_pending(error);
 }
 
-bool surveys_take(Surveys *surveys, const Job *job, const Roster *roster, Error *error)
+bool explain_worker(Explanations *explanations, const Job *job, const WorkerState *worker,
+                    Error *error)
 {
-    size_t trials = roster->catalog.trials.count;
-    Pass pass = {surveys, job, *roster, NULL};
-    pass.roster.request.goal = GOAL_EXPLAIN;
-    pass.roster.request.exchange = (Exchange){0};
-    pass.roster.dead = arena_array(surveys->arena, trials, sizeof(EntrySet));
+    size_t trials = worker->catalog.trials.count;
+    Pass pass = {explanations, job, *worker, NULL};
+    pass.worker.request.goal = GOAL_EXPLAIN;
+    pass.worker.request.exchange = (Exchange){0};
+    pass.worker.failed = arena_array(explanations->arena, trials, sizeof(EntrySet));
     Progress progress = progress_start(trials);
     bool ok = true;
     for (; ok && progress.done < trials; progress.done++) {
         progress_show(&progress, "listing the kernels");
-        if (roster_launches_left(roster, job, progress.done))
-            ok = survey_trial(&pass, progress.done, error);
+        if (worker_processes_left(worker, job, progress.done))
+            ok = explain_trial(&pass, progress.done, error);
     }
     progress_clear(&progress);
-    supervisor_stop(pass.worker);
+    supervisor_stop(pass.supervisor);
     return ok;
 }
 
 /* A variant that searches for its algorithm may find another one in another process. */
-static const char *find_disagreement(const Case *timed, const Case *surveyed)
+static const char *find_disagreement(const Case *timed, const Case *explained)
 {
-    LIST_EACH (attribute, &surveyed->attributes) {
+    LIST_EACH (attribute, &explained->attributes) {
         const char *value = properties_get(&timed->attributes, attribute->key);
         if (value && !text_equal(value, attribute->value))
             return attribute->key;
@@ -74,23 +75,24 @@ static const char *find_disagreement(const Case *timed, const Case *surveyed)
     return NULL;
 }
 
-void surveys_attach(const Surveys *surveys, Arena *arena, const Team *team, Entry *entry)
+void explain_attach(const Explanations *explanations, Arena *arena, const WorkerSpec *spec,
+                    Entry *entry)
 {
     Case *timed = &entry->result;
-    const Case *surveyed = map_get(&surveys->results, key_of(arena, team, entry));
+    const Case *explained = map_get(&explanations->results, key_of(arena, spec, entry));
     if (timed->status != STATUS_OK)
         return;
-    if (!surveyed || surveyed->status != STATUS_OK) {
+    if (!explained || explained->status != STATUS_OK) {
         words_add_once(arena, &timed->notes,
                        arena_format(arena, "not explained: in the untimed pass, %s",
-                                    surveyed ? surveyed->reason : "it crashed or hung"));
+                                    explained ? explained->reason : "it crashed or hung"));
         return;
     }
-    const char *key = find_disagreement(timed, surveyed);
+    const char *key = find_disagreement(timed, explained);
     if (key)
         words_add_once(
             arena, &timed->notes,
             arena_format(arena, "not explained: its %s was another in the untimed pass", key));
     else
-        properties_set_all(arena, &timed->attributes, &surveyed->attributes);
+        properties_set_all(arena, &timed->attributes, &explained->attributes);
 }

@@ -8,13 +8,16 @@
 typedef struct {
     Arena *arena;
     Map results; /* by side and case */
-} Surveys;
+} Explanations;
 
-/* Surveys the trials that the roster has yet to measure. A variant that fails here is still timed.
+/* Explanations the trials that the worker has yet to measure. A variant that fails here is still
+ * timed.
  */
-bool surveys_take(Surveys *surveys, const Job *job, const Roster *roster, Error *error);
+bool explain_worker(Explanations *explanations, const Job *job, const WorkerState *worker,
+                    Error *error);
 
-/* Gives a timed entry of this team the attributes that its survey found, or a note. */
-void surveys_attach(const Surveys *surveys, Arena *arena, const Team *team, Entry *entry);
+/* Gives a timed entry of this worker the attributes that the untimed pass found, or a note. */
+void explain_attach(const Explanations *explanations, Arena *arena, const WorkerSpec *spec,
+                    Entry *entry);
 
 #endif

@@ -8,11 +8,11 @@
 #include "runner/builds/linkage.h"
 
 /* Where the process is the unit of evidence, there must be several. */
-enum { SEVERAL_LAUNCHES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
+enum { SEVERAL_PROCESSES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
 
-size_t job_team_at(const Job *job, size_t launch, size_t turn)
+size_t job_spec_at(const Job *job, size_t process, size_t turn)
 {
-    return launch % 2 ? job->teams.count - 1 - turn : turn;
+    return process % 2 ? job->specs.count - 1 - turn : turn;
 }
 
 /* What was asked of this build beyond its files, since that may be all that tells it from another.
@@ -71,7 +71,7 @@ static Request base_request(const Settings *settings, const Choice *choice)
     return request;
 }
 
-static void team_up(Arena *arena, const Builds *builds, Request request, Job *job)
+static void pair_sides(Arena *arena, const Builds *builds, Request request, Job *job)
 {
     /* Two revisions have no folder in common. In the user's, a file that they load as they run
      * would quietly be the same for both; in this one it is missing, and they will say so. */
@@ -81,7 +81,8 @@ static void team_up(Arena *arena, const Builds *builds, Request request, Job *jo
         LIST_PUSH(arena, &request.builds, build->modules);
     LIST_EACH (run, &job->runs)
         (*run)->paired = job->runs.count > 1;
-    LIST_PUSH(arena, &job->teams, (Team){job->runs, first->environment, folder, request, NULL});
+    LIST_PUSH(arena, &job->specs,
+              (WorkerSpec){job->runs, first->environment, folder, request, NULL});
 }
 
 static void keep_apart(Arena *arena, const Builds *builds, Request request, const char *workspace,
@@ -89,11 +90,11 @@ static void keep_apart(Arena *arena, const Builds *builds, Request request, cons
 {
     for (size_t i = 0; i < builds->count; i++) {
         const Build *build = &builds->items[i];
-        Team team = {
+        WorkerSpec spec = {
             {job->runs.items + i, 1, 1}, build->environment, build->root, request, build->program};
-        LIST_PUSH(arena, &team.request.builds, build->modules);
-        team.request.exchange = (Exchange){workspace, .is_giver = i == 0};
-        LIST_PUSH(arena, &job->teams, team);
+        LIST_PUSH(arena, &spec.request.builds, build->modules);
+        spec.request.exchange = (Exchange){workspace, .is_giver = i == 0};
+        LIST_PUSH(arena, &job->specs, spec);
     }
 }
 
@@ -165,7 +166,7 @@ static Digest digest_method(Arena *arena, const Settings *settings, const Choice
     Text method = text_new(arena);
     text_printf(&method, "%d %d %s %d %llu %zu %zu", choice->kind, request->device.kind,
                 request->timer ? request->timer : "", request->cold,
-                (unsigned long long)request->seed, job->launches, job->teams.count);
+                (unsigned long long)request->seed, job->processes, job->specs.count);
     LIST_EACH (policy, &request->policies)
         text_printf(&method, " %d", *policy);
     LIST_EACH (option, &request->options)
@@ -200,11 +201,12 @@ static bool runs_on_host(const Builds *builds, DeviceKind asked)
 
 /* Where the loader puts two builds' host code can favour either by several percent, and for all of
  * one process. Pairing does not cancel that. */
-static size_t default_launches(const Choice *choice, const Request *request, bool is_paired)
+static size_t default_processes(const Choice *choice, const Request *request, bool is_paired)
 {
     if (choice->kind != SIDES_BUILDS || request->goal != GOAL_MEASURE)
         return 1;
-    return is_paired && !runs_on_host(&choice->builds, request->device.kind) ? 1 : SEVERAL_LAUNCHES;
+    return is_paired && !runs_on_host(&choice->builds, request->device.kind) ? 1
+                                                                             : SEVERAL_PROCESSES;
 }
 
 bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
@@ -227,11 +229,11 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     if (has_programs || hazard)
         keep_apart(arena, builds, request, workspace, job);
     else
-        team_up(arena, builds, request, job);
+        pair_sides(arena, builds, request, job);
 
-    job->launches = settings->launches
-                        ? settings->launches
-                        : default_launches(choice, &request, job->runs.items[0]->paired);
+    job->processes = settings->processes
+                         ? settings->processes
+                         : default_processes(choice, &request, job->runs.items[0]->paired);
     job->program_arguments = settings->arguments.passed_on;
     job->database = measures ? store_path(settings->database) : NULL;
     /* Under a profiler a step may take any time, and a program's steps cannot be seen. */

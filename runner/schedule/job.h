@@ -5,22 +5,22 @@
 #include "common/base/digest.h"
 #include "runner/cli/sides.h"
 
-/* Sides that are measured in one process. Paired sides are one team. Sides that cannot share a
- * process are a team each, and take turns. */
+/* Sides that are measured in one process. Paired sides are one worker. Sides that cannot share a
+ * process are a worker each, and take turns. */
 typedef struct {
     Runs runs; /* the request's sides, in order */
     Words environment;
     const char *folder;  /* to run in, or NULL for ours */
     Request request;     /* for a worker; or else */
     const char *program; /* which measures by itself */
-} Team;
+} WorkerSpec;
 
 typedef struct {
     Runs runs; /* all sides: described, but not yet stored */
-    LIST(Team) teams;
+    LIST(WorkerSpec) specs;
     Words program_arguments;
     const char *database; /* NULL stores nothing */
-    size_t launches;      /* of each team */
+    size_t processes;     /* of each worker */
     double timeout_seconds;
     const char *name; /* by --job, or NULL */
     Shard shard;
@@ -34,8 +34,8 @@ typedef struct {
 bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
                   const char *workspace, Job *job, Error *error);
 
-/* Whose turn it is. Every other launch takes the teams backwards, so that a steady drift favours
+/* Whose turn it is. Every other process takes the workers backwards, so that a steady drift favours
  * none of them. */
-size_t job_team_at(const Job *job, size_t launch, size_t turn);
+size_t job_spec_at(const Job *job, size_t process, size_t turn);
 
 #endif

@@ -6,179 +6,175 @@
 
 typedef struct {
     const Job *job;
-    Ledger *ledger;
-    Agenda agenda;
-    Surveys surveys;
+    RunWriter *writer;
+    ShardPlan plan;
+    Explanations explanations;
     Progress progress;
-    Roster *roster;     /* whose turn it is */
-    Supervisor *worker; /* NULL between a death and the next order */
-    /* The last outcome is saved while the worker is busy with the next, so it never waits for a
+    WorkerState *worker;    /* whose turn it is */
+    Supervisor *supervisor; /* NULL between a crash and the next request */
+    /* The last result is saved while the worker is busy with the next, so it never waits for a
      * disk. */
-    Outcome unsaved;
+    MeasureResult unsaved;
     Arena *unsaved_arena;
-} Campaign;
+} ModuleRun;
 
-bool trials_list(Arena *arena, const Job *job, Words *names, Error *error)
+bool modules_list(Arena *arena, const Job *job, Words *names, Error *error)
 {
-    Agenda agenda = {.arena = arena, .shard = job->shard};
-    bool ok = rosters_call(&agenda, job, error);
-    *names = agenda.names;
+    ShardPlan plan = {.arena = arena, .shard = job->shard};
+    bool ok = workers_list_cases(&plan, job, error);
+    *names = plan.names;
     return ok;
 }
 
-static bool save(Campaign *campaign, Error *error)
+static bool save(ModuleRun *run, Error *error)
 {
-    if (campaign->job->observe)
-        progress_clear(&campaign->progress);
-    LIST_EACH (entry, &campaign->unsaved.entries) {
-        entry->result.position = agenda_position(&campaign->agenda, entry->result.name);
-        if (campaign->job->explains)
-            surveys_attach(&campaign->surveys, campaign->unsaved_arena, campaign->roster->team,
-                           entry);
+    if (run->job->observe)
+        progress_clear(&run->progress);
+    LIST_EACH (entry, &run->unsaved.entries) {
+        entry->result.position = shard_plan_position(&run->plan, entry->result.name);
+        if (run->job->explains)
+            explain_attach(&run->explanations, run->unsaved_arena, run->worker->spec, entry);
     }
-    bool ok =
-        ledger_add_outcome(campaign->ledger, campaign->roster->team, &campaign->unsaved, error);
-    campaign->unsaved = (Outcome){0};
-    arena_free(campaign->unsaved_arena);
-    campaign->unsaved_arena = NULL;
+    bool ok = run_writer_add_result(run->writer, run->worker->spec, &run->unsaved, error);
+    run->unsaved = (MeasureResult){0};
+    arena_free(run->unsaved_arena);
+    run->unsaved_arena = NULL;
     return ok;
 }
 
-static bool start_worker(Campaign *campaign, Error *error)
+static bool start_worker(ModuleRun *run, Error *error)
 {
     Arena *scratch = arena_new();
     Properties environment;
-    campaign->worker =
-        roster_start_worker(scratch, campaign->job, campaign->roster, &environment, error);
-    bool ok = campaign->worker &&
-              ledger_add_launch(campaign->ledger, campaign->roster->team, &environment, error);
+    run->supervisor = worker_start(scratch, run->job, run->worker, &environment, error);
+    bool ok = run->supervisor &&
+              run_writer_add_process(run->writer, run->worker->spec, &environment, error);
     arena_free(scratch);
     return ok;
 }
 
-static bool stop_worker(Campaign *campaign, Error *error)
+static bool stop_worker(ModuleRun *run, Error *error)
 {
-    bool ok = save(campaign, error);
-    supervisor_stop(campaign->worker);
-    campaign->worker = NULL;
+    bool ok = save(run, error);
+    supervisor_stop(run->supervisor);
+    run->supervisor = NULL;
     return ok;
 }
 
 /* Fails the entries whose code was running. */
-static void blame(Campaign *campaign, const Order *order, Death death)
+static void blame(ModuleRun *run, const MeasureRequest *asked, Crash crash)
 {
-    EntrySet blamed = roster_bury(campaign->roster, order, death);
-    const Entries *trial = &campaign->roster->catalog.trials.items[order->trial];
-    campaign->unsaved = (Outcome){0};
+    EntrySet blamed = worker_mark_failed(run->worker, asked, crash);
+    const Entries *trial = &run->worker->catalog.trials.items[asked->trial];
+    run->unsaved = (MeasureResult){0};
     for (size_t i = 0; i < trial->count; i++) {
         Entry entry = trial->items[i];
         entry.result.status = STATUS_FAILED;
-        entry.result.reason = death.reason;
+        entry.result.reason = crash.reason;
         if (blamed >> i & 1)
-            LIST_PUSH(campaign->unsaved_arena, &campaign->unsaved.entries, entry);
+            LIST_PUSH(run->unsaved_arena, &run->unsaved.entries, entry);
     }
 }
 
-static bool measure_trial(Campaign *campaign, size_t index, size_t launch, Error *error)
+static bool measure_trial(ModuleRun *run, size_t index, size_t process, Error *error)
 {
-    const Roster *roster = campaign->roster;
-    const Entries *trial = &roster->catalog.trials.items[index];
+    const WorkerState *worker = run->worker;
+    const Entries *trial = &worker->catalog.trials.items[index];
     const char *name = trial->items[0].result.name;
-    Order order = {.trial = index,
-                   .shuffle_seed = (roster->request.seed ^ hash_text(name)) +
-                                   roster->topics[index]->launches_done + launch};
-    while ((order.entries = roster_living(roster, index))) {
-        if (interrupt_pending(error) || (!campaign->worker && !start_worker(campaign, error)))
+    MeasureRequest asked = {.trial = index,
+                            .shuffle_seed = (worker->request.seed ^ hash_text(name)) +
+                                            worker->case_progress[index]->processes_done + process};
+    while ((asked.entries = worker_entries_left(worker, index))) {
+        if (interrupt_pending(error) || (!run->supervisor && !start_worker(run, error)))
             return false;
-        supervisor_order(campaign->worker, &order);
-        if (!save(campaign, error))
+        supervisor_send(run->supervisor, &asked);
+        if (!save(run, error))
             return false;
-        progress_show(&campaign->progress, name);
+        progress_show(&run->progress, name);
 
-        Death death;
-        Outcome outcome = {0};
-        campaign->unsaved_arena = arena_new();
-        if (!supervisor_await_outcome(campaign->worker, campaign->unsaved_arena, &outcome, &death,
-                                      error))
+        Crash crash;
+        MeasureResult measured = {0};
+        run->unsaved_arena = arena_new();
+        if (!supervisor_await_result(run->supervisor, run->unsaved_arena, &measured, &crash, error))
             return false;
-        campaign->unsaved = outcome;
-        if (!death.reason)
+        run->unsaved = measured;
+        if (!crash.reason)
             break;
-        blame(campaign, &order, death);
-        if (!stop_worker(campaign, error))
+        blame(run, &asked, crash);
+        if (!stop_worker(run, error))
             return false;
     }
-    campaign->progress.done++;
+    run->progress.done++;
     return true;
 }
 
-static bool measure_launch(Campaign *campaign, size_t launch, Error *error)
+static bool measure_process(ModuleRun *run, size_t process, Error *error)
 {
-    const Roster *roster = campaign->roster;
+    const WorkerState *worker = run->worker;
     bool ok = true;
-    for (size_t trial = 0; ok && trial < roster->catalog.trials.count; trial++)
-        if (launch < roster_launches_left(roster, campaign->job, trial))
-            ok = measure_trial(campaign, trial, launch, error);
-    return stop_worker(campaign, error) && ok;
+    for (size_t trial = 0; ok && trial < worker->catalog.trials.count; trial++)
+        if (process < worker_processes_left(worker, run->job, trial))
+            ok = measure_trial(run, trial, process, error);
+    return stop_worker(run, error) && ok;
 }
 
 /* Takes up a trial where an interruption left it, which as a rule is at its start. */
-static void recall_trial(Ledger *ledger, Roster *roster, size_t index)
+static void recall_trial(RunWriter *writer, WorkerState *worker, size_t index)
 {
-    const Entries *trial = &roster->catalog.trials.items[index];
-    Topic *topic = roster->topics[index];
-    for (size_t i = 0; topic->is_ours && i < trial->count; i++) {
+    const Entries *trial = &worker->catalog.trials.items[index];
+    CaseProgress *progress = worker->case_progress[index];
+    for (size_t i = 0; progress->is_ours && i < trial->count; i++) {
         const Entry *entry = &trial->items[i];
         Tally tally =
-            ledger_recall(ledger, roster->team->runs.items[entry->side], entry->result.name);
+            run_writer_recall(writer, worker->spec->runs.items[entry->side], entry->result.name);
         if (tally.status == STATUS_FAILED)
-            roster->dead[index] |= (EntrySet)1 << i;
-        else if (tally.launches < topic->launches_done)
-            topic->launches_done = tally.launches;
+            worker->failed[index] |= (EntrySet)1 << i;
+        else if (tally.processes < progress->processes_done)
+            progress->processes_done = tally.processes;
     }
 }
 
-static size_t count_steps(const Job *job, const Roster *rosters)
+static size_t count_steps(const Job *job, const WorkerState *workers)
 {
     size_t steps = 0;
-    for (const Roster *roster = rosters; roster < rosters + job->teams.count; roster++)
-        for (size_t trial = 0; trial < roster->catalog.trials.count; trial++)
-            steps += roster_launches_left(roster, job, trial);
+    for (const WorkerState *worker = workers; worker < workers + job->specs.count; worker++)
+        for (size_t trial = 0; trial < worker->catalog.trials.count; trial++)
+            steps += worker_processes_left(worker, job, trial);
     return steps;
 }
 
-static bool measure_all(Campaign *campaign, Error *error)
+static bool measure_all(ModuleRun *run, Error *error)
 {
-    const Job *job = campaign->job;
-    Roster *rosters = rosters_call(&campaign->agenda, job, error);
-    if (!rosters || !ledger_open(campaign->ledger, campaign->agenda.cases, error))
+    const Job *job = run->job;
+    WorkerState *workers = workers_list_cases(&run->plan, job, error);
+    if (!workers || !run_writer_open(run->writer, run->plan.cases, error))
         return false;
-    for (Roster *roster = rosters; roster < rosters + job->teams.count; roster++)
-        for (size_t trial = 0; trial < roster->catalog.trials.count; trial++)
-            recall_trial(campaign->ledger, roster, trial);
-    for (size_t i = 0; job->explains && i < job->teams.count; i++)
-        if (!surveys_take(&campaign->surveys, job, &rosters[i], error))
+    for (WorkerState *worker = workers; worker < workers + job->specs.count; worker++)
+        for (size_t trial = 0; trial < worker->catalog.trials.count; trial++)
+            recall_trial(run->writer, worker, trial);
+    for (size_t i = 0; job->explains && i < job->specs.count; i++)
+        if (!explain_worker(&run->explanations, job, &workers[i], error))
             return false;
-    campaign->progress = progress_start(count_steps(job, rosters));
-    for (size_t launch = 0; launch < job->launches; launch++) {
-        for (size_t turn = 0; turn < job->teams.count; turn++) {
-            campaign->roster = &rosters[job_team_at(job, launch, turn)];
-            if (!measure_launch(campaign, launch, error))
+    run->progress = progress_start(count_steps(job, workers));
+    for (size_t process = 0; process < job->processes; process++) {
+        for (size_t turn = 0; turn < job->specs.count; turn++) {
+            run->worker = &workers[job_spec_at(job, process, turn)];
+            if (!measure_process(run, process, error))
                 return false;
         }
     }
     return true;
 }
 
-bool trials_measure(const Job *job, Ledger *ledger, Error *error)
+bool modules_measure(const Job *job, RunWriter *writer, Error *error)
 {
     Arena *arena = arena_new();
-    Campaign campaign = {.job = job,
-                         .ledger = ledger,
-                         .agenda = {.arena = arena, .shard = job->shard},
-                         .surveys = {.arena = arena}};
-    bool ok = measure_all(&campaign, error);
-    progress_clear(&campaign.progress);
+    ModuleRun run = {.job = job,
+                     .writer = writer,
+                     .plan = {.arena = arena, .shard = job->shard},
+                     .explanations = {.arena = arena}};
+    bool ok = measure_all(&run, error);
+    progress_clear(&run.progress);
     arena_free(arena);
     return ok;
 }

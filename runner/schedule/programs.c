@@ -22,18 +22,18 @@ static const struct Framework {
 typedef struct Framework Framework;
 
 /* Runs the program to its end, or the timeout's, with its output going to `log`. */
-static bool run_program(Arena *arena, const Job *job, const Team *team, const Words *arguments,
-                        const char *log, int *status, Error *error)
+static bool run_program(Arena *arena, const Job *job, const WorkerSpec *spec,
+                        const Words *arguments, const char *log, int *status, Error *error)
 {
     Words argv = {0};
-    LIST_PUSH(arena, &argv, team->program);
+    LIST_PUSH(arena, &argv, spec->program);
     LIST_APPEND(arena, &argv, arguments);
     LIST_PUSH(arena, &argv, NULL);
     int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
         return error_system(error, "cannot write %s", log);
     Command command = {
-        .argv = argv.items, .folder = team->folder, .environment = team->environment};
+        .argv = argv.items, .folder = spec->folder, .environment = spec->environment};
     bool ok = interrupt_run(command, file, job->timeout_seconds, status, error);
     close(file);
     return ok;
@@ -53,12 +53,12 @@ static const char *read_log(Arena *arena, const char *log, size_t most)
     return text;
 }
 
-static const Framework *identify(Arena *arena, const Job *job, const Team *team, const char *folder,
-                                 Error *error)
+static const Framework *identify(Arena *arena, const Job *job, const WorkerSpec *spec,
+                                 const char *folder, Error *error)
 {
     const char *log = path_from(arena, folder, "help");
     int status;
-    if (!run_program(arena, job, team, &(Words){(const char *[]){"--help"}, 1, 1}, log, &status,
+    if (!run_program(arena, job, spec, &(Words){(const char *[]){"--help"}, 1, 1}, log, &status,
                      error))
         return NULL;
     const char *help = read_log(arena, log, 1 << 20);
@@ -69,36 +69,37 @@ static const Framework *identify(Arena *arena, const Job *job, const Team *team,
     error_input(error,
                 "%s is not a Google Benchmark or NVBench program: its --help names neither "
                 "--benchmark_out nor --json",
-                team->runs.items[0]->source);
+                spec->runs.items[0]->source);
     return NULL;
 }
 
-/* One side's program, across its launches. */
+/* One side's program, across its processes. */
 typedef struct {
-    const Team *team;
+    const WorkerSpec *spec;
     const Framework *framework;
-    const char *death; /* why it is no longer launched, or NULL */
-} Entrant;
+    const char *crash; /* why it is no longer run, or NULL */
+} ProgramSide;
 
 typedef struct {
     Arena *arena;
     const Job *job;
-    Ledger *ledger;
-    const char *folder; /* for one launch's files */
-    Run *known;         /* the names and axes of all cases that any launch has reported */
-} Tournament;
+    RunWriter *writer;
+    const char *folder; /* for one process's files */
+    Run *known;         /* the names and axes of all cases that any process has reported */
+} ProgramRun;
 
-static bool save(const Tournament *tournament, const Team *team, const Run *reported, Error *error)
+static bool save(const ProgramRun *run, const WorkerSpec *spec, const Run *reported, Error *error)
 {
-    Outcome outcome = {0};
+    MeasureResult measured = {0};
     LIST_EACH (c, &reported->cases) {
-        LIST_PUSH(tournament->arena, &outcome.entries, (Entry){0, **c});
-        run_case_by_name(tournament->known, (*c)->name);
+        LIST_PUSH(run->arena, &measured.entries, (Entry){0, **c});
+        run_case_by_name(run->known, (*c)->name);
     }
-    const Properties *environment =
-        reported->launches.count ? &reported->launches.items[0].environment : &outcome.environment;
-    return ledger_add_launch(tournament->ledger, team, environment, error) &&
-           ledger_add_outcome(tournament->ledger, team, &outcome, error);
+    const Properties *environment = reported->processes.count
+                                        ? &reported->processes.items[0].environment
+                                        : &measured.environment;
+    return run_writer_add_process(run->writer, spec, environment, error) &&
+           run_writer_add_result(run->writer, spec, &measured, error);
 }
 
 /* Ours come first: NVBench's flags apply to the --benchmark before them, if there is one. */
@@ -117,90 +118,89 @@ static Words list_arguments(Arena *arena, const Job *job, const Framework *frame
     return arguments;
 }
 
-static void launch_once(const Tournament *tournament, Entrant *entrant, Error *error)
+static void run_once(const ProgramRun *run, ProgramSide *side, Error *error)
 {
-    Arena *arena = tournament->arena;
-    const Job *job = tournament->job;
-    const char *results = path_from(arena, tournament->folder, "results.json");
-    const char *log = path_from(arena, tournament->folder, "log");
-    const char *name = entrant->team->runs.items[0]->source;
-    Words arguments = list_arguments(arena, job, entrant->framework, results);
+    Arena *arena = run->arena;
+    const Job *job = run->job;
+    const char *results = path_from(arena, run->folder, "results.json");
+    const char *log = path_from(arena, run->folder, "log");
+    const char *name = side->spec->runs.items[0]->source;
+    Words arguments = list_arguments(arena, job, side->framework, results);
     int status = 0;
-    if (!files_make_folder(tournament->folder, error) ||
-        !run_program(arena, job, entrant->team, &arguments, log, &status, error))
+    if (!files_make_folder(run->folder, error) ||
+        !run_program(arena, job, side->spec, &arguments, log, &status, error))
         return;
     Runs runs = {0};
     Error unreadable = {0};
     if (status == 0 && formats_read(arena, results, &(Hints){0}, &runs, &unreadable)) {
-        save(tournament, entrant->team, runs.items[0], error);
+        save(run, side->spec, runs.items[0], error);
     } else {
         progress_quote(read_log(arena, log, 2000));
         if (status == 0)
             error_input(error, "%s reported no results: %s", name, unreadable.message);
         else if (status == TIMED_OUT)
-            entrant->death = arena_format(arena, "%s ran for over %g s (see --timeout)", name,
-                                          job->timeout_seconds);
+            side->crash = arena_format(arena, "%s ran for over %g s (see --timeout)", name,
+                                       job->timeout_seconds);
         else
-            entrant->death = arena_format(arena, "%s %s", name, process_ending(arena, status));
+            side->crash = arena_format(arena, "%s %s", name, process_ending(arena, status));
     }
     runs_free(&runs);
-    files_remove(tournament->folder);
+    files_remove(run->folder);
 }
 
 /* A program that dies does not say in which case, so all of them fail. If no side ever reported a
  * case, the arguments are the likely cause. */
-static void record_death(const Tournament *tournament, const Entrant *entrant, Error *error)
+static void record_crash(const ProgramRun *run, const ProgramSide *side, Error *error)
 {
-    if (!tournament->known->cases.count) {
-        error_input(error, "%s", entrant->death);
+    if (!run->known->cases.count) {
+        error_input(error, "%s", side->crash);
         return;
     }
-    LIST_EACH (c, &tournament->known->cases) {
+    LIST_EACH (c, &run->known->cases) {
         (*c)->status = STATUS_FAILED;
-        (*c)->reason = entrant->death;
+        (*c)->reason = side->crash;
     }
-    save(tournament, entrant->team, tournament->known, error);
+    save(run, side->spec, run->known, error);
 }
 
 /* After an interruption the sides start again together, even where one was ahead. */
-static size_t launches_left(const Job *job, Ledger *ledger)
+static size_t processes_left(const Job *job, RunWriter *writer)
 {
-    size_t done = job->launches;
+    size_t done = job->processes;
     LIST_EACH (run, &job->runs) {
-        size_t own = ledger_recall_launches(ledger, *run);
+        size_t own = run_writer_recall_processes(writer, *run);
         done = own < done ? own : done;
     }
-    return job->launches - done;
+    return job->processes - done;
 }
 
-bool programs_measure(const Job *job, Ledger *ledger, Error *error)
+bool programs_measure(const Job *job, RunWriter *writer, Error *error)
 {
-    if (!ledger_open(ledger, (Digest){0}, error))
+    if (!run_writer_open(writer, (Digest){0}, error))
         return false;
-    size_t launches = launches_left(job, ledger);
+    size_t processes = processes_left(job, writer);
     Arena *arena = arena_new();
     const char *folder = files_temporary_folder(arena, error);
-    const Tournament tournament = {arena, job, ledger, path_from(arena, folder, "launch"),
-                                   run_new()};
-    Entrant *entrants = arena_array(arena, job->teams.count, sizeof *entrants);
-    for (size_t i = 0; i < job->teams.count && !error->code; i++)
-        entrants[i] = (Entrant){&job->teams.items[i],
-                                identify(arena, job, &job->teams.items[i], folder, error), NULL};
+    const ProgramRun run = {arena, job, writer, path_from(arena, folder, "launch"), run_new()};
+    ProgramSide *sides = arena_array(arena, job->specs.count, sizeof *sides);
+    for (size_t i = 0; i < job->specs.count && !error->code; i++)
+        sides[i] = (ProgramSide){&job->specs.items[i],
+                                 identify(arena, job, &job->specs.items[i], folder, error), NULL};
 
-    Progress progress = progress_start(launches * job->teams.count);
-    for (size_t launch = 0; launch < launches; launch++) {
-        for (size_t turn = 0; turn < job->teams.count && !error->code; turn++, progress.done++) {
-            size_t i = job_team_at(job, launch, turn);
-            progress_show(&progress, job->teams.items[i].runs.items[0]->source);
-            if (entrants[i].framework && !entrants[i].death)
-                launch_once(&tournament, &entrants[i], error);
+    Progress progress = progress_start(processes * job->specs.count);
+    for (size_t process = 0; process < processes; process++) {
+        for (size_t turn = 0; turn < job->specs.count && !error->code; turn++, progress.done++) {
+            size_t i = job_spec_at(job, process, turn);
+            progress_show(&progress, job->specs.items[i].runs.items[0]->source);
+            if (sides[i].framework && !sides[i].crash)
+                run_once(&run, &sides[i], error);
         }
     }
     progress_clear(&progress);
-    for (size_t i = 0; i < job->teams.count && !error->code; i++)
-        if (entrants[i].death)
-            record_death(&tournament, &entrants[i], error);
-    run_free(tournament.known);
+    for (size_t i = 0; i < job->specs.count && !error->code; i++)
+        if (sides[i].crash)
+            record_crash(&run, &sides[i], error);
+    run_free(run.known);
     files_remove(folder);
     arena_free(arena);
     return !error->code;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* NULL for a user without a home, or in a folder that is gone. */
-static const char *receipt_path(Arena *arena, const char *job, size_t shard)
+static const char *resume_file_path(Arena *arena, const char *job, size_t shard)
 {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (!state || *state != '/')
@@ -24,17 +24,17 @@ static const char *receipt_path(Arena *arena, const char *job, size_t shard)
     return arena_format(arena, "%s/bench-compare/%s", state, digest_text(key).text);
 }
 
-void receipt_keep(Arena *arena, const char *job, size_t shard, const char *command)
+void resume_file_write(Arena *arena, const char *job, size_t shard, const char *command)
 {
-    const char *path = receipt_path(arena, job, shard);
+    const char *path = resume_file_path(arena, job, shard);
     if (path && files_make_folder(path_folder(arena, path), &(Error){0}))
         files_write(path, command, strlen(command) + 1, &(Error){0});
 }
 
 /* One that lacks its closing zero was cut short. */
-const char *receipt_find(Arena *arena, const char *job, size_t shard)
+const char *resume_file_read(Arena *arena, const char *job, size_t shard)
 {
-    const char *path = receipt_path(arena, job, shard);
+    const char *path = resume_file_path(arena, job, shard);
     FILE *file = path ? fopen(path, "re") : NULL;
     if (!file)
         return NULL;
@@ -47,9 +47,9 @@ const char *receipt_find(Arena *arena, const char *job, size_t shard)
     return command;
 }
 
-void receipt_drop(Arena *arena, const char *job, size_t shard)
+void resume_file_remove(Arena *arena, const char *job, size_t shard)
 {
-    const char *path = receipt_path(arena, job, shard);
+    const char *path = resume_file_path(arena, job, shard);
     if (path)
         remove(path);
 }

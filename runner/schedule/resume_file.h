@@ -11,9 +11,9 @@
 /* Each is about one shard of one job, as begun from the present folder. */
 
 /* Does nothing where it cannot write: the command can still be repeated by hand. */
-void receipt_keep(Arena *arena, const char *job, size_t shard, const char *command);
+void resume_file_write(Arena *arena, const char *job, size_t shard, const char *command);
 /* The command, or NULL. */
-const char *receipt_find(Arena *arena, const char *job, size_t shard);
-void receipt_drop(Arena *arena, const char *job, size_t shard);
+const char *resume_file_read(Arena *arena, const char *job, size_t shard);
+void resume_file_remove(Arena *arena, const char *job, size_t shard);
 
 #endif

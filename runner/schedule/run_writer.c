@@ -7,57 +7,57 @@
 #include "common/cli/notice.h"
 #include "runner/schedule/resume_file.h"
 
-static bool connect(Ledger *ledger, Error *error)
+static bool connect(RunWriter *writer, Error *error)
 {
-    if (!ledger->store)
-        ledger->store = store_open(ledger->job->database, STORE_CREATE, error);
-    if (ledger->store)
-        store_heed(ledger->store, interrupt_pending);
-    return ledger->store;
+    if (!writer->store)
+        writer->store = store_open(writer->job->database, STORE_CREATE, error);
+    if (writer->store)
+        store_heed(writer->store, interrupt_pending);
+    return writer->store;
 }
 
 /* A job without a name is found by its first label. */
-static void adopt_interrupted_job(Ledger *ledger)
+static void adopt_interrupted_job(RunWriter *writer)
 {
-    const Runs *runs = &ledger->job->runs;
-    const char *job = store_interrupted_job(ledger->store, ledger->arena, runs->items[0]->label);
+    const Runs *runs = &writer->job->runs;
+    const char *job = store_interrupted_job(writer->store, writer->arena, runs->items[0]->label);
     for (size_t i = 0; job && i < runs->count; i++)
         runs->items[i]->job = job;
 }
 
-static bool find_earlier(Ledger *ledger, ShardState *state, Error *error)
+static bool find_earlier(RunWriter *writer, ShardState *state, Error *error)
 {
-    const Job *job = ledger->job;
-    if (!connect(ledger, error))
+    const Job *job = writer->job;
+    if (!connect(writer, error))
         return false;
-    store_begin(ledger->store);
+    store_begin(writer->store);
     if (!job->name)
-        adopt_interrupted_job(ledger);
+        adopt_interrupted_job(writer);
     LIST_EACH (run, &job->runs) {
-        ShardState own = store_find_piece(ledger->store, *run, &ledger->piece);
+        ShardState own = store_find_shard(writer->store, *run, &writer->record);
         *state = own > *state ? own : *state;
-        Holdings *holdings = ARENA_NEW(ledger->arena, Holdings);
+        Holdings *holdings = ARENA_NEW(writer->arena, Holdings);
         if (own != SHARD_ABSENT)
-            *holdings = store_tally_cases(ledger->store, ledger->arena, *run);
-        map_put(ledger->arena, &ledger->earlier, (*run)->label, holdings);
+            *holdings = store_tally_cases(writer->store, writer->arena, *run);
+        map_put(writer->arena, &writer->earlier, (*run)->label, holdings);
     }
-    return store_commit(ledger->store, error) ||
+    return store_commit(writer->store, error) ||
            (job->name ? error_locate(error, "--job %s", job->name)
                       : error_locate(error, "cannot resume %s (without --resume, a new run starts)",
                                      job->runs.items[0]->label));
 }
 
-bool ledger_open(Ledger *ledger, Digest cases, Error *error)
+bool run_writer_open(RunWriter *writer, Digest cases, Error *error)
 {
-    const Job *job = ledger->job;
+    const Job *job = writer->job;
     digest_add(&cases, &job->method, sizeof job->method);
-    ledger->piece = (Piece){arena_text(ledger->arena, digest_text(cases).text), job->shard,
-                            random_uid(ledger->arena)};
+    writer->record = (ShardRecord){arena_text(writer->arena, digest_text(cases).text), job->shard,
+                                   random_uid(writer->arena)};
     if (!job->database || (!job->name && !job->resumes))
         return true;
     ShardState state = SHARD_ABSENT;
     /* A named job claims its shard before it measures, even if that makes the file. */
-    if ((job->name || path_exists(job->database)) && !find_earlier(ledger, &state, error))
+    if ((job->name || path_exists(job->database)) && !find_earlier(writer, &state, error))
         return false;
     if (state == SHARD_ABSENT && !job->name)
         notice("there is no interrupted run to resume: starting a new one");
@@ -68,55 +68,55 @@ bool ledger_open(Ledger *ledger, Digest cases, Error *error)
                                             : "name another --job");
 }
 
-static void note_status(Ledger *ledger, const char *name, Status status)
+static void note_status(RunWriter *writer, const char *name, Status status)
 {
     if (status >= STATUS_FAILED)
-        map_put(ledger->arena, &ledger->failed, arena_text(ledger->arena, name), ledger);
+        map_put(writer->arena, &writer->failed, arena_text(writer->arena, name), writer);
 }
 
-Tally ledger_recall(Ledger *ledger, const Run *run, const char *name)
+Tally run_writer_recall(RunWriter *writer, const Run *run, const char *name)
 {
-    const Holdings *holdings = map_get(&ledger->earlier, run->label);
+    const Holdings *holdings = map_get(&writer->earlier, run->label);
     const Tally *tally = holdings ? map_get(&holdings->tallies, name) : NULL;
     if (!tally)
         return (Tally){0};
-    note_status(ledger, name, tally->status);
+    note_status(writer, name, tally->status);
     return *tally;
 }
 
-size_t ledger_recall_launches(Ledger *ledger, const Run *run)
+size_t run_writer_recall_processes(RunWriter *writer, const Run *run)
 {
-    const Holdings *holdings = map_get(&ledger->earlier, run->label);
+    const Holdings *holdings = map_get(&writer->earlier, run->label);
     size_t most = 0;
     for (size_t i = 0; holdings && i < holdings->names.count; i++) {
-        size_t launches = ledger_recall(ledger, run, holdings->names.items[i]).launches;
-        most = launches > most ? launches : most;
+        size_t processes = run_writer_recall(writer, run, holdings->names.items[i]).processes;
+        most = processes > most ? processes : most;
     }
     return most;
 }
 
-static uint32_t newest_launch(const Run *run)
+static uint32_t newest_process(const Run *run)
 {
-    return (uint32_t)(run->launches.count - 1);
+    return (uint32_t)(run->processes.count - 1);
 }
 
 static void extend_environment(Run *run, const Properties *more)
 {
-    properties_set_all(run->arena, &run->launches.items[newest_launch(run)].environment, more);
+    properties_set_all(run->arena, &run->processes.items[newest_process(run)].environment, more);
 }
 
-bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *environment,
-                       Error *error)
+bool run_writer_add_process(RunWriter *writer, const WorkerSpec *spec,
+                            const Properties *environment, Error *error)
 {
-    if (!ledger->job->database)
+    if (!writer->job->database)
         return true;
-    if (!connect(ledger, error))
+    if (!connect(writer, error))
         return false;
-    const char *uid = random_uid(team->runs.items[0]->arena);
-    LIST_EACH (each, &team->runs) {
+    const char *uid = random_uid(spec->runs.items[0]->arena);
+    LIST_EACH (each, &spec->runs) {
         Run *run = *each;
-        uint32_t launch = run_launch(run, uid);
-        run->launches.items[launch].started = arena_text(run->arena, format_now().text);
+        uint32_t process = run_process_index(run, uid);
+        run->processes.items[process].started = arena_text(run->arena, format_now().text);
         extend_environment(run, environment);
     }
     return true;
@@ -124,76 +124,77 @@ bool ledger_add_launch(Ledger *ledger, const Team *team, const Properties *envir
 
 static void add_result(Store *store, Run *run, const Case *result, const Properties *environment)
 {
-    uint32_t launch = newest_launch(run);
+    uint32_t process = newest_process(run);
     extend_environment(run, environment);
-    store_add_launch(store, run, launch);
+    store_add_process(store, run, process);
     LIST_EACH (series, &result->series) {
         LIST_EACH (sample, &(*series)->samples)
-            sample->launch = launch;
+            sample->process = process;
         LIST_EACH (summary, &(*series)->summaries)
-            summary->launch = launch;
+            summary->process = process;
     }
-    store_add_case(store, run, result, launch);
+    store_add_case(store, run, result, process);
 }
 
 /* The runs are added with the first case, so that a job that fails before it takes no label. And
  * all sides at once, with one date, or a label could mean another job's run while its rival meant
  * this one. */
-static void begin_writing(Ledger *ledger)
+static void begin_writing(RunWriter *writer)
 {
-    store_begin(ledger->store);
-    if (ledger->has_begun)
+    store_begin(writer->store);
+    if (writer->has_begun)
         return;
-    const char *now = arena_text(ledger->arena, format_now().text);
-    LIST_EACH (run, &ledger->job->runs) {
+    const char *now = arena_text(writer->arena, format_now().text);
+    LIST_EACH (run, &writer->job->runs) {
         (*run)->created = now;
-        store_begin_piece(ledger->store, *run, &ledger->piece);
+        store_begin_shard(writer->store, *run, &writer->record);
     }
-    const Run *first = ledger->job->runs.items[0];
-    receipt_keep(ledger->arena, first->job, ledger->piece.shard.number, first->command);
+    const Run *first = writer->job->runs.items[0];
+    resume_file_write(writer->arena, first->job, writer->record.shard.number, first->command);
 }
 
-static bool end_writing(Ledger *ledger, Error *error)
+static bool end_writing(RunWriter *writer, Error *error)
 {
-    bool ok = store_commit(ledger->store, error);
-    ledger->has_begun |= ok;
+    bool ok = store_commit(writer->store, error);
+    writer->has_begun |= ok;
     return ok;
 }
 
-bool ledger_add_outcome(Ledger *ledger, const Team *team, const Outcome *outcome, Error *error)
+bool run_writer_add_result(RunWriter *writer, const WorkerSpec *spec, const MeasureResult *measured,
+                           Error *error)
 {
-    LIST_EACH (entry, &outcome->entries) {
-        Run *run = team->runs.items[entry->side];
-        note_status(ledger, entry->result.name, entry->result.status);
-        if (ledger->job->observe)
-            ledger->job->observe(run, &entry->result);
+    LIST_EACH (entry, &measured->entries) {
+        Run *run = spec->runs.items[entry->side];
+        note_status(writer, entry->result.name, entry->result.status);
+        if (writer->job->observe)
+            writer->job->observe(run, &entry->result);
     }
-    if (!ledger->store || !outcome->entries.count)
+    if (!writer->store || !measured->entries.count)
         return true;
-    begin_writing(ledger);
-    LIST_EACH (entry, &outcome->entries)
-        add_result(ledger->store, team->runs.items[entry->side], &entry->result,
-                   &outcome->environment);
-    return end_writing(ledger, error);
+    begin_writing(writer);
+    LIST_EACH (entry, &measured->entries)
+        add_result(writer->store, spec->runs.items[entry->side], &entry->result,
+                   &measured->environment);
+    return end_writing(writer, error);
 }
 
-bool ledger_complete(Ledger *ledger, Error *error)
+bool run_writer_complete(RunWriter *writer, Error *error)
 {
-    if (!ledger->job->database)
+    if (!writer->job->database)
         return true;
-    if (!connect(ledger, error)) /* a shard with no case must still be accounted for */
+    if (!connect(writer, error)) /* a shard with no case must still be accounted for */
         return false;
-    begin_writing(ledger);
-    LIST_EACH (run, &ledger->job->runs)
-        store_complete_piece(ledger->store, *run, &ledger->piece);
-    if (!end_writing(ledger, error))
+    begin_writing(writer);
+    LIST_EACH (run, &writer->job->runs)
+        store_complete_shard(writer->store, *run, &writer->record);
+    if (!end_writing(writer, error))
         return false;
-    receipt_drop(ledger->arena, ledger->job->runs.items[0]->job, ledger->piece.shard.number);
+    resume_file_remove(writer->arena, writer->job->runs.items[0]->job, writer->record.shard.number);
     return true;
 }
 
-void ledger_close(Ledger *ledger)
+void run_writer_close(RunWriter *writer)
 {
-    store_close(ledger->store);
-    ledger->store = NULL;
+    store_close(writer->store);
+    writer->store = NULL;
 }

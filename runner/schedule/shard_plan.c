@@ -3,7 +3,7 @@
 #include "common/base/text.h"
 #include "common/model/names.h"
 
-/* The case's name without its variant, since teams may differ in their variants. */
+/* The case's name without its variant, since workers may differ in their variants. */
 static const char *trial_name(Arena *arena, const Case *c)
 {
     Axes axes = {0};
@@ -14,46 +14,47 @@ static const char *trial_name(Arena *arena, const Case *c)
 }
 
 /* Trials are dealt like cards, which gives each shard some of every benchmark. */
-static Topic *find_topic(Agenda *agenda, const Entries *trial)
+static CaseProgress *find_progress(ShardPlan *plan, const Entries *trial)
 {
-    const char *name = trial_name(agenda->arena, &trial->items[0].result);
-    Topic *topic = map_get(&agenda->topics, name);
-    if (!topic) {
-        topic = ARENA_NEW(agenda->arena, Topic);
-        topic->is_ours = agenda->topics.count % agenda->shard.count + 1 == agenda->shard.number;
-        topic->launches_done = SIZE_MAX;
-        map_put(agenda->arena, &agenda->topics, name, topic);
+    const char *name = trial_name(plan->arena, &trial->items[0].result);
+    CaseProgress *progress = map_get(&plan->case_progress, name);
+    if (!progress) {
+        progress = ARENA_NEW(plan->arena, CaseProgress);
+        progress->is_ours = plan->case_progress.count % plan->shard.count + 1 == plan->shard.number;
+        progress->processes_done = SIZE_MAX;
+        map_put(plan->arena, &plan->case_progress, name, progress);
     }
-    return topic;
+    return progress;
 }
 
-static void add_case(Agenda *agenda, const Topic *topic, const Case *c)
+static void add_case(ShardPlan *plan, const CaseProgress *progress, const Case *c)
 {
-    digest_add_text(&agenda->cases, c->name);
-    digest_add_text(&agenda->cases, c->variant);
-    if (map_get(&agenda->positions, c->name))
+    digest_add_text(&plan->cases, c->name);
+    digest_add_text(&plan->cases, c->variant);
+    if (map_get(&plan->positions, c->name))
         return;
-    size_t *position = ARENA_NEW(agenda->arena, size_t);
-    *position = agenda->positions.count + 1;
-    map_put(agenda->arena, &agenda->positions, c->name, position);
-    if (topic->is_ours)
-        LIST_PUSH(agenda->arena, &agenda->names, c->name);
+    size_t *position = ARENA_NEW(plan->arena, size_t);
+    *position = plan->positions.count + 1;
+    map_put(plan->arena, &plan->positions, c->name, position);
+    if (progress->is_ours)
+        LIST_PUSH(plan->arena, &plan->names, c->name);
 }
 
-Topic **agenda_add(Agenda *agenda, const Catalog *catalog)
+CaseProgress **shard_plan_add(ShardPlan *plan, const Catalog *catalog)
 {
-    Topic **topics = arena_array(agenda->arena, catalog->trials.count, sizeof(Topic *));
+    CaseProgress **case_progress =
+        arena_array(plan->arena, catalog->trials.count, sizeof(CaseProgress *));
     for (size_t i = 0; i < catalog->trials.count; i++) {
         const Entries *trial = &catalog->trials.items[i];
-        topics[i] = find_topic(agenda, trial);
+        case_progress[i] = find_progress(plan, trial);
         LIST_EACH (entry, trial)
-            add_case(agenda, topics[i], &entry->result);
+            add_case(plan, case_progress[i], &entry->result);
     }
-    return topics;
+    return case_progress;
 }
 
-size_t agenda_position(const Agenda *agenda, const char *name)
+size_t shard_plan_position(const ShardPlan *plan, const char *name)
 {
-    const size_t *position = map_get(&agenda->positions, name);
+    const size_t *position = map_get(&plan->positions, name);
     return position ? *position : 0;
 }

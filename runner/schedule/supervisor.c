@@ -21,16 +21,17 @@ static const double LEAST_PATIENCE_SECONDS = 60;
 struct Supervisor {
     pid_t pid; /* 0 once it has been reaped */
     int channel;
-    Pulse *pulse;
+    Heartbeat *heartbeat;
     double timeout_seconds;
 };
 
 typedef enum { HEARD_SOMETHING, HEARD_NOTHING, HEARD_INTERRUPT } Heard;
 
-/* Waits until the channel has a message or has closed, for as long as the pulse keeps beating. */
+/* Waits until the channel has a message or has closed, for as long as the heartbeat keeps beating.
+ */
 static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
 {
-    uint64_t beats = supervisor->pulse->beats;
+    uint64_t beats = supervisor->heartbeat->beats;
     for (double waited = 0; waited < timeout_seconds;) {
         if (interrupt_pending(&(Error){0}))
             return HEARD_INTERRUPT;
@@ -38,8 +39,8 @@ static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
         if (events > 0)
             return HEARD_SOMETHING;
         /* Counted rather than read off a clock, so that time spent suspended is no hang. */
-        waited = supervisor->pulse->beats == beats ? waited + 1e-3 * WATCH_MILLISECONDS : 0;
-        beats = supervisor->pulse->beats;
+        waited = supervisor->heartbeat->beats == beats ? waited + 1e-3 * WATCH_MILLISECONDS : 0;
+        beats = supervisor->heartbeat->beats;
     }
     return HEARD_NOTHING;
 }
@@ -60,12 +61,13 @@ static const char *receive(Supervisor *supervisor, Arena *arena, double timeout_
     if (heard == HEARD_SOMETHING && wire_receive(supervisor->channel, arena, transfer, message))
         return NULL;
     int status = reap(supervisor);
-    const Pulse *pulse = supervisor->pulse;
-    const char *step = arena_format(arena, "%.*s", (int)sizeof pulse->step, pulse->step);
+    const Heartbeat *heartbeat = supervisor->heartbeat;
+    const char *step = arena_format(arena, "%.*s", (int)sizeof heartbeat->step, heartbeat->step);
     if (heard == HEARD_NOTHING)
         return arena_format(arena, "it hung for %g s in %s (see --timeout)", timeout_seconds, step);
-    if (*pulse->last_words)
-        return arena_format(arena, "%.*s", (int)sizeof pulse->last_words, pulse->last_words);
+    if (*heartbeat->fatal_message)
+        return arena_format(arena, "%.*s", (int)sizeof heartbeat->fatal_message,
+                            heartbeat->fatal_message);
     return arena_format(arena, "it %s in %s", process_ending(arena, status), step);
 }
 
@@ -82,12 +84,12 @@ static bool receive_or_fail(Supervisor *supervisor, Arena *arena, WireTransfer *
 /* Moves a descriptor above those that the worker is given, so that no copy overwrites another. */
 static int lift(int descriptor)
 {
-    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, PULSE_DESCRIPTOR + 1);
+    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, HEARTBEAT_DESCRIPTOR + 1);
     close(descriptor);
     return lifted;
 }
 
-static bool spawn(Supervisor *supervisor, Arena *arena, const Team *team, Error *error)
+static bool spawn(Supervisor *supervisor, Arena *arena, const WorkerSpec *spec, Error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -97,20 +99,21 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const Team *team, Error 
     supervisor->channel = ends[0];
     const Redirect redirects[] = {
         {CHANNEL_DESCRIPTOR, lift(ends[1])},
-        {PULSE_DESCRIPTOR, lift(memfd_create("pulse", MFD_CLOEXEC))},
+        {HEARTBEAT_DESCRIPTOR, lift(memfd_create("pulse", MFD_CLOEXEC))},
         {STDOUT_FILENO, STDERR_FILENO}, /* what modules print is no part of the results */
     };
-    void *pulse = ftruncate(redirects[1].parent, sizeof(Pulse)) == 0
-                      ? mmap(NULL, sizeof(Pulse), PROT_READ, MAP_SHARED, redirects[1].parent, 0)
-                      : MAP_FAILED;
+    void *heartbeat =
+        ftruncate(redirects[1].parent, sizeof(Heartbeat)) == 0
+            ? mmap(NULL, sizeof(Heartbeat), PROT_READ, MAP_SHARED, redirects[1].parent, 0)
+            : MAP_FAILED;
     const char *argv[] = {home_path(arena, WORKER_PROGRAM), NULL};
     bool ok = false;
-    if (pulse == MAP_FAILED) {
+    if (heartbeat == MAP_FAILED) {
         error_system(error, "cannot share memory with the worker");
     } else {
-        supervisor->pulse = pulse;
+        supervisor->heartbeat = heartbeat;
         ok = process_start(
-            (Command){.argv = argv, .folder = team->folder, .environment = team->environment},
+            (Command){.argv = argv, .folder = spec->folder, .environment = spec->environment},
             redirects, COUNT_OF(redirects), &supervisor->pid, error);
     }
     if (!ok)
@@ -120,12 +123,12 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const Team *team, Error 
     return ok;
 }
 
-Supervisor *supervisor_start(Arena *arena, const Request *request, const Team *team,
+Supervisor *supervisor_start(Arena *arena, const Request *request, const WorkerSpec *spec,
                              double timeout_seconds, Catalog *catalog, Error *error)
 {
     Supervisor *supervisor = memory_new(1, sizeof *supervisor);
     *supervisor = (Supervisor){.channel = -1, .timeout_seconds = timeout_seconds};
-    if (spawn(supervisor, arena, team, error)) {
+    if (spawn(supervisor, arena, spec, error)) {
         wire_send(supervisor->channel, transfer_request, request);
         if (receive_or_fail(supervisor, arena, transfer_catalog, catalog, EXIT_BAD_INPUT, error)) {
             if (!catalog->error.code)
@@ -146,8 +149,8 @@ void supervisor_stop(Supervisor *supervisor)
         listen_to(supervisor, LEAST_PATIENCE_SECONDS);
         reap(supervisor);
     }
-    if (supervisor->pulse)
-        munmap(supervisor->pulse, sizeof(Pulse));
+    if (supervisor->heartbeat)
+        munmap(supervisor->heartbeat, sizeof(Heartbeat));
     if (supervisor->channel >= 0)
         close(supervisor->channel);
     free(supervisor);
@@ -163,17 +166,18 @@ bool supervisor_await_ready(Supervisor *supervisor, Arena *arena, Properties *en
     return !ready.error.code || error_set(error, ready.error.code, "%s", ready.error.message);
 }
 
-void supervisor_order(Supervisor *supervisor, const Order *order)
+void supervisor_send(Supervisor *supervisor, const MeasureRequest *asked)
 {
-    wire_send(supervisor->channel, transfer_order, order); /* a death is seen in the waiting */
+    wire_send(supervisor->channel, transfer_measure_request,
+              asked); /* a crash is seen in the waiting */
 }
 
-bool supervisor_await_outcome(Supervisor *supervisor, Arena *arena, Outcome *outcome, Death *death,
-                              Error *error)
+bool supervisor_await_result(Supervisor *supervisor, Arena *arena, MeasureResult *measured,
+                             Crash *crash, Error *error)
 {
-    death->reason =
-        receive(supervisor, arena, supervisor->timeout_seconds, transfer_outcome, outcome);
-    death->suspects = supervisor->pulse->suspects;
+    crash->reason =
+        receive(supervisor, arena, supervisor->timeout_seconds, transfer_measure_result, measured);
+    crash->suspects = supervisor->heartbeat->suspects;
     /* A signal sent to the whole group may be what killed it, and that is no variant's fault. */
-    return !(death->reason && interrupt_pending(error));
+    return !(crash->reason && interrupt_pending(error));
 }

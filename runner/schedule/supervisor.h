@@ -8,7 +8,7 @@ typedef struct Supervisor Supervisor;
 
 /* Starts a worker and waits for its catalog, which is built in `arena`. A worker that spends more
  * than `timeout_seconds` in one step has hung. */
-Supervisor *supervisor_start(Arena *arena, const Request *request, const Team *team,
+Supervisor *supervisor_start(Arena *arena, const Request *request, const WorkerSpec *spec,
                              double timeout_seconds, Catalog *catalog, Error *error);
 /* Lets the worker end, and kills it if it will not. Takes NULL. */
 void supervisor_stop(Supervisor *supervisor);
@@ -17,16 +17,16 @@ void supervisor_stop(Supervisor *supervisor);
 bool supervisor_await_ready(Supervisor *supervisor, Arena *arena, Properties *environment,
                             Error *error);
 
-void supervisor_order(Supervisor *supervisor, const Order *order);
+void supervisor_send(Supervisor *supervisor, const MeasureRequest *asked);
 
-/* Why there is no outcome. */
+/* Why there is no result. */
 typedef struct {
     const char *reason; /* NULL if the worker lives */
     EntrySet suspects;
-} Death;
+} Crash;
 
-/* Waits for the last order's outcome, or the worker's death. Fails only if interrupted. */
-bool supervisor_await_outcome(Supervisor *supervisor, Arena *arena, Outcome *outcome, Death *death,
-                              Error *error);
+/* Waits for the last request's result, or the worker's crash. Fails only if interrupted. */
+bool supervisor_await_result(Supervisor *supervisor, Arena *arena, MeasureResult *measured,
+                             Crash *crash, Error *error);
 
 #endif

@@ -1,43 +1,44 @@
 #include "runner/schedule/worker_state.h"
 
-static bool fetch_catalog(Arena *arena, const Job *job, Roster *roster, Error *error)
+static bool fetch_catalog(Arena *arena, const Job *job, WorkerState *worker, Error *error)
 {
-    Request request = roster->request;
+    Request request = worker->request;
     request.goal = GOAL_LIST;
-    Supervisor *worker = supervisor_start(arena, &request, roster->team, job->timeout_seconds,
-                                          &roster->catalog, error);
-    supervisor_stop(worker);
-    roster->dead = arena_array(arena, roster->catalog.trials.count, sizeof(EntrySet));
-    return worker;
+    Supervisor *supervisor = supervisor_start(arena, &request, worker->spec, job->timeout_seconds,
+                                              &worker->catalog, error);
+    supervisor_stop(supervisor);
+    worker->failed = arena_array(arena, worker->catalog.trials.count, sizeof(EntrySet));
+    return supervisor;
 }
 
-/* Every team is asked for its cases first, so that a mistake is found before any time is spent. An
- * axis, variant or option that only some teams have is no mistake, just as it is none when paired.
+/* Every worker is asked for its cases first, so that a mistake is found before any time is spent.
+ * An axis, variant or option that only some workers have is no mistake, just as it is none when
+ * paired.
  */
-Roster *rosters_call(Agenda *agenda, const Job *job, Error *error)
+WorkerState *workers_list_cases(ShardPlan *plan, const Job *job, Error *error)
 {
-    Arena *arena = agenda->arena;
-    Roster *rosters = arena_array(arena, job->teams.count, sizeof *rosters);
+    Arena *arena = plan->arena;
+    WorkerState *workers = arena_array(arena, job->specs.count, sizeof *workers);
     Error refusal = {0};
     size_t refusals = 0;
-    for (size_t i = 0; i < job->teams.count; i++) {
-        rosters[i] = (Roster){&job->teams.items[i], .request = job->teams.items[i].request};
-        rosters[i].request.is_lenient = !fetch_catalog(arena, job, &rosters[i], &refusal);
-        refusals += rosters[i].request.is_lenient;
+    for (size_t i = 0; i < job->specs.count; i++) {
+        workers[i] = (WorkerState){&job->specs.items[i], .request = job->specs.items[i].request};
+        workers[i].request.is_lenient = !fetch_catalog(arena, job, &workers[i], &refusal);
+        refusals += workers[i].request.is_lenient;
     }
-    if (refusals == job->teams.count) {
+    if (refusals == job->specs.count) {
         error_set(error, refusal.code, "%s", refusal.message);
         return NULL;
     }
-    for (size_t i = 0; i < job->teams.count; i++) {
-        if (rosters[i].request.is_lenient && !fetch_catalog(arena, job, &rosters[i], error))
+    for (size_t i = 0; i < job->specs.count; i++) {
+        if (workers[i].request.is_lenient && !fetch_catalog(arena, job, &workers[i], error))
             return NULL;
-        rosters[i].topics = agenda_add(agenda, &rosters[i].catalog);
+        workers[i].case_progress = shard_plan_add(plan, &workers[i].catalog);
     }
-    return rosters;
+    return workers;
 }
 
-/* Orders go by position, so every worker of a team must see the same trials. */
+/* Requests go by position, so every process of a worker must see the same trials. */
 static bool same_trials(const Catalog *a, const Catalog *b)
 {
     for (size_t i = 0; a->trials.count == b->trials.count && i < a->trials.count; i++) {
@@ -48,39 +49,39 @@ static bool same_trials(const Catalog *a, const Catalog *b)
     return a->trials.count == b->trials.count;
 }
 
-Supervisor *roster_start_worker(Arena *arena, const Job *job, const Roster *roster,
-                                Properties *environment, Error *error)
+Supervisor *worker_start(Arena *arena, const Job *job, const WorkerState *worker,
+                         Properties *environment, Error *error)
 {
     Catalog catalog = {0};
-    Supervisor *worker = supervisor_start(arena, &roster->request, roster->team,
-                                          job->timeout_seconds, &catalog, error);
-    if (worker && !same_trials(&catalog, &roster->catalog))
+    Supervisor *supervisor = supervisor_start(arena, &worker->request, worker->spec,
+                                              job->timeout_seconds, &catalog, error);
+    if (supervisor && !same_trials(&catalog, &worker->catalog))
         error_input(error, "the modules' cases changed while they were being measured");
-    else if (worker && supervisor_await_ready(worker, arena, environment, error))
-        return worker;
-    supervisor_stop(worker);
+    else if (supervisor && supervisor_await_ready(supervisor, arena, environment, error))
+        return supervisor;
+    supervisor_stop(supervisor);
     return NULL;
 }
 
-EntrySet roster_living(const Roster *roster, size_t trial)
+EntrySet worker_entries_left(const WorkerState *worker, size_t trial)
 {
-    size_t count = roster->catalog.trials.items[trial].count;
-    return ~(EntrySet)0 >> (MOST_ENTRIES - count) & ~roster->dead[trial];
+    size_t count = worker->catalog.trials.items[trial].count;
+    return ~(EntrySet)0 >> (MOST_ENTRIES - count) & ~worker->failed[trial];
 }
 
-EntrySet roster_bury(Roster *roster, const Order *order, Death death)
+EntrySet worker_mark_failed(WorkerState *worker, const MeasureRequest *asked, Crash crash)
 {
-    EntrySet suspects = death.suspects & order->entries;
-    EntrySet blamed = suspects ? suspects : order->entries;
-    roster->dead[order->trial] |= blamed;
+    EntrySet suspects = crash.suspects & asked->entries;
+    EntrySet blamed = suspects ? suspects : asked->entries;
+    worker->failed[asked->trial] |= blamed;
     return blamed;
 }
 
-/* The teams start again together, even where one was ahead: a later team's output is checked
+/* The workers start again together, even where one was ahead: a later worker's output is checked
  * against what the first leaves for it, and that went with the interrupted process. */
-size_t roster_launches_left(const Roster *roster, const Job *job, size_t trial)
+size_t worker_processes_left(const WorkerState *worker, const Job *job, size_t trial)
 {
-    const Topic *topic = roster->topics[trial];
-    bool lacks_some = topic->is_ours && topic->launches_done < job->launches;
-    return lacks_some ? job->launches - topic->launches_done : 0;
+    const CaseProgress *progress = worker->case_progress[trial];
+    bool lacks_some = progress->is_ours && progress->processes_done < job->processes;
+    return lacks_some ? job->processes - progress->processes_done : 0;
 }

@@ -1,4 +1,4 @@
-/* What is known of one team, across its launches. */
+/* What is known of one worker, across its processes. */
 #ifndef RUNNER_SCHEDULE_WORKER_STATE_H
 #define RUNNER_SCHEDULE_WORKER_STATE_H
 
@@ -6,24 +6,24 @@
 #include "runner/schedule/supervisor.h"
 
 typedef struct {
-    const Team *team;
+    const WorkerSpec *spec;
     Request request;
     Catalog catalog;
-    Topic **topics; /* by trial */
-    EntrySet *dead; /* by trial: those that took a worker down are not tried again */
-} Roster;
+    CaseProgress **case_progress; /* by trial */
+    EntrySet *failed;             /* by trial: those that took a worker down are not tried again */
+} WorkerState;
 
-/* One for each of the job's teams, with their cases entered in the agenda. */
-Roster *rosters_call(Agenda *agenda, const Job *job, Error *error);
+/* One for each of the job's workers, with their cases entered in the plan. */
+WorkerState *workers_list_cases(ShardPlan *plan, const Job *job, Error *error);
 
-/* A worker that is ready for orders. `environment` is built in `arena`. */
-Supervisor *roster_start_worker(Arena *arena, const Job *job, const Roster *roster,
-                                Properties *environment, Error *error);
+/* A worker that is ready for requests. `environment` is built in `arena`. */
+Supervisor *worker_start(Arena *arena, const Job *job, const WorkerState *worker,
+                         Properties *environment, Error *error);
 
-size_t roster_launches_left(const Roster *roster, const Job *job, size_t trial);
+size_t worker_processes_left(const WorkerState *worker, const Job *job, size_t trial);
 /* The entries of a trial that are still worth trying. */
-EntrySet roster_living(const Roster *roster, size_t trial);
-/* Marks as dead, and gives, the ordered entries whose code was running. */
-EntrySet roster_bury(Roster *roster, const Order *order, Death death);
+EntrySet worker_entries_left(const WorkerState *worker, size_t trial);
+/* Marks as failed, and gives, the requested entries whose code was running. */
+EntrySet worker_mark_failed(WorkerState *worker, const MeasureRequest *asked, Crash crash);
 
 #endif

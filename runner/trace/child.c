@@ -4,30 +4,30 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-Subject subject_prepare(void)
+Child child_prepare(void)
 {
     static const int relayed[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
                                   SIGUSR2, SIGALRM, SIGABRT, SIGWINCH};
-    Subject subject = {0};
-    sigemptyset(&subject.watched);
+    Child child = {0};
+    sigemptyset(&child.watched);
     for (size_t i = 0; i < COUNT_OF(relayed); i++)
-        sigaddset(&subject.watched, relayed[i]);
+        sigaddset(&child.watched, relayed[i]);
     for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
-        sigaddset(&subject.watched, number);
-    sigaddset(&subject.watched, SIGCHLD);
+        sigaddset(&child.watched, number);
+    sigaddset(&child.watched, SIGCHLD);
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
 
-    sigset_t blocked = subject.watched; /* and so that a failed write is only an error: */
+    sigset_t blocked = child.watched; /* and so that a failed write is only an error: */
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ);
-    sigprocmask(SIG_BLOCK, &blocked, &subject.inherited_mask);
-    return subject;
+    sigprocmask(SIG_BLOCK, &blocked, &child.inherited_mask);
+    return child;
 }
 
-bool subject_start(Subject *subject, Command command, Error *error)
+bool child_start(Child *child, Command command, Error *error)
 {
-    command.signal_mask = &subject->inherited_mask;
-    return process_start(command, NULL, 0, &subject->pid, error);
+    command.signal_mask = &child->inherited_mask;
+    return process_start(command, NULL, 0, &child->pid, error);
 }
 
 /* A terminal signals its whole foreground group, but tells only the session's leader of a hang-up.
@@ -39,10 +39,10 @@ static bool is_for_whole_group(const siginfo_t *signal)
 }
 
 /* What the program sends to its own group, it has. It may have left ours, as `timeout` does. */
-static bool has_reached(const Subject *subject, const siginfo_t *signal)
+static bool has_reached(const Child *child, const siginfo_t *signal)
 {
-    return is_for_whole_group(signal) ? getpgid(subject->pid) == getpgrp()
-                                      : signal->si_pid == subject->pid;
+    return is_for_whole_group(signal) ? getpgid(child->pid) == getpgrp()
+                                      : signal->si_pid == child->pid;
 }
 
 static bool asks_to_stop(int number)
@@ -53,20 +53,19 @@ static bool asks_to_stop(int number)
            (number == SIGHUP || number == SIGINT || number == SIGQUIT || number == SIGTERM);
 }
 
-bool subject_wait(Subject *subject, double seconds)
+bool child_wait(Child *child, double seconds)
 {
     struct timespec pause = {.tv_nsec = (long)(seconds * 1e9)};
-    for (siginfo_t signal; sigtimedwait(&subject->watched, &signal, &pause) > 0;
-         pause.tv_nsec = 0) {
+    for (siginfo_t signal; sigtimedwait(&child->watched, &signal, &pause) > 0; pause.tv_nsec = 0) {
         if (asks_to_stop(signal.si_signo))
-            subject->interruption = signal.si_signo;
-        if (signal.si_signo != SIGCHLD && !has_reached(subject, &signal))
-            kill(subject->pid, signal.si_signo);
+            child->interruption = signal.si_signo;
+        if (signal.si_signo != SIGCHLD && !has_reached(child, &signal))
+            kill(child->pid, signal.si_signo);
     }
-    return waitpid(subject->pid, &subject->status, WNOHANG) != 0;
+    return waitpid(child->pid, &child->status, WNOHANG) != 0;
 }
 
-int subject_mimic(int status)
+int child_mimic(int status)
 {
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);

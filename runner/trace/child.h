@@ -10,15 +10,15 @@ typedef struct {
     pid_t pid;
     int status;       /* as from waitpid, once it has ended */
     int interruption; /* the signal that asked us to stop, or 0 */
-} Subject;
+} Child;
 
-/* From now on, signals that would end us wait for subject_wait. */
-Subject subject_prepare(void);
-bool subject_start(Subject *subject, Command command, Error *error);
+/* From now on, signals that would end us wait for child_wait. */
+Child child_prepare(void);
+bool child_start(Child *child, Command command, Error *error);
 /* Relays signals for up to `seconds`, which is below 1. True once the program has ended. */
-bool subject_wait(Subject *subject, double seconds);
+bool child_wait(Child *child, double seconds);
 
 /* For main. Dies by the signal that killed the program, if one did; else gives its exit code. */
-int subject_mimic(int status);
+int child_mimic(int status);
 
 #endif

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     const char *reason;
     size_t count;
-} Mishap;
+} Loss;
 
 struct Collector {
     Arena *arena;
@@ -38,7 +38,7 @@ struct Collector {
     Listener *listen;
     void *context;
     LIST(Source) sources;
-    LIST(Mishap) mishaps;
+    LIST(Loss) mishaps;
     Words device_names, gpus_used;
     uint64_t dropped, untimed;
     uint32_t cupti_version;
@@ -51,16 +51,16 @@ Collector *collector_new(Arena *arena, const char *folder, Listener *listen, voi
     return collector;
 }
 
-static void add_mishap(Collector *collector, const char *reason)
+static void add_loss(Collector *collector, const char *reason)
 {
-    LIST_EACH (mishap, &collector->mishaps) {
-        if (text_equal(mishap->reason, reason)) {
-            mishap->count++;
+    LIST_EACH (loss, &collector->mishaps) {
+        if (text_equal(loss->reason, reason)) {
+            loss->count++;
             return;
         }
     }
     LIST_PUSH(collector->arena, &collector->mishaps,
-              (Mishap){arena_text(collector->arena, reason), 1});
+              (Loss){arena_text(collector->arena, reason), 1});
 }
 
 /* One copy of each name, however many processes give it. */
@@ -99,11 +99,11 @@ static void take_stock(Collector *collector, const Source *source)
         collector->cupti_version = ring->cupti_version;
 }
 
-/* `mishap` is NULL if its records are whole. */
-static void dismiss(Collector *collector, Source *source, const char *mishap)
+/* `loss` is NULL if its records are whole. */
+static void dismiss(Collector *collector, Source *source, const char *loss)
 {
-    if (mishap)
-        add_mishap(collector, mishap);
+    if (loss)
+        add_loss(collector, loss);
     munmap(source->ring, sizeof(Ring));
     close(source->file);
     *source = collector->sources.items[--collector->sources.count];
@@ -134,14 +134,14 @@ static Ring *map_ring(Collector *collector, int file)
     struct stat status;
     bool is_open = file >= 0 && fstat(file, &status) == 0;
     if (is_open && status.st_size != sizeof(Ring)) {
-        add_mishap(collector, "there was no room for a file in TMPDIR");
+        add_loss(collector, "there was no room for a file in TMPDIR");
         return NULL;
     }
     Ring *ring = is_open ? mmap(NULL, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                          : MAP_FAILED;
     if (ring != MAP_FAILED)
         return ring;
-    add_mishap(collector, strerror(errno));
+    add_loss(collector, strerror(errno));
     return NULL;
 }
 
@@ -192,12 +192,12 @@ static Words list_gaps(const Collector *collector)
 {
     Arena *arena = collector->arena;
     Words gaps = {0};
-    LIST_EACH (mishap, &collector->mishaps)
+    LIST_EACH (loss, &collector->mishaps)
         LIST_PUSH(arena, &gaps,
-                  mishap->count == 1
-                      ? arena_format(arena, "a process was not traced in full: %s", mishap->reason)
+                  loss->count == 1
+                      ? arena_format(arena, "a process was not traced in full: %s", loss->reason)
                       : arena_format(arena, "%zu processes were not traced in full; for each, %s",
-                                     mishap->count, mishap->reason));
+                                     loss->count, loss->reason));
     if (collector->dropped)
         LIST_PUSH(arena, &gaps,
                   arena_format(arena, "lost %" PRIu64 " record%s that came too fast to be kept",

@@ -1,4 +1,4 @@
-/* Gathers what the processes of one launch report: finds their rings as they appear in a folder,
+/* Gathers what the program and its children report: finds their rings as they appear in a folder,
  * empties them, and sees how each ended. */
 #ifndef RUNNER_TRACE_COLLECTOR_H
 #define RUNNER_TRACE_COLLECTOR_H
@@ -11,7 +11,7 @@
 /* Hears of each kernel, copy and memset. */
 typedef void Listener(void *context, pid_t process, const Activity *activity, const char *name);
 
-/* What is known of a launch besides its work. */
+/* What is known of a process besides its work. */
 typedef struct {
     Properties environment;
     Words gaps; /* each way in which work may be missing, as a sentence */

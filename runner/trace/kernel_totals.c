@@ -8,34 +8,34 @@
 #include <string.h>
 
 /* Symbols that differ only in a compiler's name for an anonymous namespace are one kernel. */
-static Kernel *find_by_signature(Census *census, ActivityKind kind, const char *symbol)
+static Kernel *find_by_signature(KernelTotals *totals, ActivityKind kind, const char *symbol)
 {
-    Arena *arena = census->arena, *scratch = arena_new();
+    Arena *arena = totals->arena, *scratch = arena_new();
     const char *signature = demangle(scratch, symbol);
-    Kernel *kernel = kind == ACTIVITY_KERNEL ? map_get(&census->by_signature, signature) : NULL;
+    Kernel *kernel = kind == ACTIVITY_KERNEL ? map_get(&totals->by_signature, signature) : NULL;
     if (!kernel) {
         kernel = ARENA_NEW(arena, Kernel);
         *kernel = (Kernel){kind, symbol, arena_text(arena, signature),
                            arena_text(arena, kernel_name(scratch, symbol)),
                            .random = {hash_text(signature)}};
-        LIST_PUSH(arena, &census->kernels, kernel);
+        LIST_PUSH(arena, &totals->kernels, kernel);
         if (kind == ACTIVITY_KERNEL)
-            map_put(arena, &census->by_signature, kernel->signature, kernel);
+            map_put(arena, &totals->by_signature, kernel->signature, kernel);
     }
     arena_free(scratch);
     return kernel;
 }
 
-static Kernel *find_kernel(Census *census, ActivityKind kind, const char *symbol)
+static Kernel *find_kernel(KernelTotals *totals, ActivityKind kind, const char *symbol)
 {
-    Map *known = &census->by_symbol[kind];
+    Map *known = &totals->by_symbol[kind];
     Kernel *kernel = map_get(known, symbol);
-    if (!kernel && known->count >= CENSUS_MOST_SYMBOLS)
+    if (!kernel && known->count >= KERNEL_TOTALS_MOST_SYMBOLS)
         kernel = map_get(known, symbol = "other kernels");
     if (!kernel) {
-        symbol = arena_text(census->arena, symbol);
-        kernel = find_by_signature(census, kind, symbol);
-        map_put(census->arena, known, symbol, kernel);
+        symbol = arena_text(totals->arena, symbol);
+        kernel = find_by_signature(totals, kind, symbol);
+        map_put(totals->arena, known, symbol, kernel);
     }
     return kernel;
 }
@@ -49,9 +49,9 @@ static void add_duration(Arena *arena, Durations *durations, uint64_t duration, 
     durations->total += duration;
     durations->calls++;
     uint64_t place = random_next(random) % durations->calls; /* reservoir sampling */
-    if (durations->sample.count < CENSUS_SAMPLE_SIZE)
+    if (durations->sample.count < KERNEL_TOTALS_SAMPLE_SIZE)
         LIST_PUSH(arena, &durations->sample, (double)duration);
-    else if (place < CENSUS_SAMPLE_SIZE)
+    else if (place < KERNEL_TOTALS_SAMPLE_SIZE)
         durations->sample.items[place] = (double)duration;
 }
 
@@ -60,10 +60,11 @@ static Stratum *find_stratum(Arena *arena, Kernel *kernel, const Shape *shape)
     LIST_EACH (stratum, &kernel->strata)
         if (memcmp(&stratum->shape, shape, sizeof *shape) == 0)
             return stratum;
-    if (kernel->strata.count <= CENSUS_MOST_SHAPES)
-        LIST_PUSH(
-            arena, &kernel->strata,
-            (Stratum){.shape = kernel->strata.count < CENSUS_MOST_SHAPES ? *shape : (Shape){0}});
+    if (kernel->strata.count <= KERNEL_TOTALS_MOST_SHAPES)
+        LIST_PUSH(arena, &kernel->strata,
+                  (Stratum){.shape = kernel->strata.count < KERNEL_TOTALS_MOST_SHAPES
+                                         ? *shape
+                                         : (Shape){0}});
     return &kernel->strata.items[kernel->strata.count - 1];
 }
 
@@ -75,16 +76,16 @@ static void add_to_stratum(Stratum *stratum, double duration)
     stratum->squares += distance * (duration - stratum->mean);
 }
 
-const Kernel *census_add(Census *census, const Activity *activity, const char *symbol)
+const Kernel *kernel_totals_add(KernelTotals *totals, const Activity *activity, const char *symbol)
 {
-    Kernel *kernel = find_kernel(census, activity->kind, symbol);
+    Kernel *kernel = find_kernel(totals, activity->kind, symbol);
     uint64_t duration = activity->end - activity->start;
-    add_duration(census->arena, &kernel->overall, duration, &kernel->random);
-    add_duration(census->arena, &kernel->launch, duration, &kernel->random);
-    add_to_stratum(find_stratum(census->arena, kernel, &activity->shape), (double)duration);
+    add_duration(totals->arena, &kernel->overall, duration, &kernel->random);
+    add_duration(totals->arena, &kernel->current, duration, &kernel->random);
+    add_to_stratum(find_stratum(totals->arena, kernel, &activity->shape), (double)duration);
     kernel->bytes += activity->shape.bytes;
     kernel->pageable_nanoseconds += activity->is_pageable ? duration : 0;
-    census->launch_calls++;
+    totals->current_calls++;
     return kernel;
 }
 
@@ -98,19 +99,19 @@ static int by_total(const void *a, const void *b)
 
 /* All who want one name give it up, so that which of them ran first cannot matter. A name that has
  * been settled stays, since a case has it. */
-static void settle_names(Census *census)
+static void settle_names(KernelTotals *totals)
 {
-    Arena *arena = census->arena, *scratch = arena_new();
+    Arena *arena = totals->arena, *scratch = arena_new();
     Map contested = {0};
-    map_put(scratch, &contested, CASE_TOTAL, census);
-    LIST_EACH (each, &census->kernels) {
-        Kernel *kernel = *each, *holder = map_get(&census->by_name, kernel->name);
+    map_put(scratch, &contested, CASE_TOTAL, totals);
+    LIST_EACH (each, &totals->kernels) {
+        Kernel *kernel = *each, *holder = map_get(&totals->by_name, kernel->name);
         if (!holder)
-            map_put(arena, &census->by_name, kernel->name, kernel);
+            map_put(arena, &totals->by_name, kernel->name, kernel);
         else if (holder != kernel)
-            map_put(scratch, &contested, kernel->name, census);
+            map_put(scratch, &contested, kernel->name, totals);
     }
-    LIST_EACH (each, &census->kernels) {
+    LIST_EACH (each, &totals->kernels) {
         Kernel *kernel = *each;
         if (!kernel->is_ranked && kernel->kind == ACTIVITY_KERNEL &&
             map_get(&contested, kernel->name))
@@ -120,20 +121,20 @@ static void settle_names(Census *census)
     arena_free(scratch);
 }
 
-void census_rank(Census *census)
+void kernel_totals_rank(KernelTotals *totals)
 {
-    settle_names(census);
-    if (census->kernels.count)
-        qsort(census->kernels.items, census->kernels.count, sizeof(Kernel *), by_total);
+    settle_names(totals);
+    if (totals->kernels.count)
+        qsort(totals->kernels.items, totals->kernels.count, sizeof(Kernel *), by_total);
 }
 
-void census_start_launch(Census *census)
+void kernel_totals_start_process(KernelTotals *totals)
 {
-    LIST_EACH (each, &census->kernels) {
+    LIST_EACH (each, &totals->kernels) {
         Kernel *kernel = *each;
-        kernel->launch = (Durations){.sample = kernel->launch.sample};
-        kernel->launch.sample.count = kernel->strata.count = 0;
+        kernel->current = (Durations){.sample = kernel->current.sample};
+        kernel->current.sample.count = kernel->strata.count = 0;
         kernel->bytes = kernel->pageable_nanoseconds = 0;
     }
-    census->launch_calls = 0;
+    totals->current_calls = 0;
 }

@@ -10,7 +10,11 @@
 #include "runner/trace/activity.h"
 
 /* Kernels and shapes beyond these many are added up as one. */
-enum { CENSUS_MOST_SYMBOLS = 10000, CENSUS_MOST_SHAPES = 32, CENSUS_SAMPLE_SIZE = 500 };
+enum {
+    KERNEL_TOTALS_MOST_SYMBOLS = 10000,
+    KERNEL_TOTALS_MOST_SHAPES = 32,
+    KERNEL_TOTALS_SAMPLE_SIZE = 500
+};
 
 /* Exact, in nanoseconds, but for `sample`, in which every call has the same chance to be. */
 typedef struct {
@@ -31,8 +35,8 @@ typedef struct {
     const char *name; /* for people; no other kernel has it, once it has been ranked */
     bool is_ranked;
     Random random;
-    Durations overall, launch;
-    LIST(Stratum) strata; /* of this launch, as are the two sums below */
+    Durations overall, current;
+    LIST(Stratum) strata; /* of this process, as are the two sums below */
     uint64_t bytes, pageable_nanoseconds;
 } Kernel;
 typedef LIST(Kernel *) Kernels;
@@ -42,12 +46,12 @@ typedef struct {
     Arena *arena;
     Kernels kernels;
     Map by_symbol[ACTIVITY_KINDS], by_signature, by_name;
-    uint64_t launch_calls;
-} Census;
+    uint64_t current_calls;
+} KernelTotals;
 
-const Kernel *census_add(Census *census, const Activity *activity, const char *symbol);
+const Kernel *kernel_totals_add(KernelTotals *totals, const Activity *activity, const char *symbol);
 /* Sorts the kernels, the longest in all first, and settles the names of those that are new. */
-void census_rank(Census *census);
-void census_start_launch(Census *census);
+void kernel_totals_rank(KernelTotals *totals);
+void kernel_totals_start_process(KernelTotals *totals);
 
 #endif

@@ -14,8 +14,8 @@ typedef struct {
     Arena *arena;
     TraceSettings settings;
     Tracer tracer;
-    Run *run;   /* has the launches that used a GPU */
-    Words gaps; /* of all launches */
+    Run *run;   /* has the processes that used a GPU */
+    Words gaps; /* of all processes */
 } State;
 
 static Run *describe_run(const TraceSettings *settings)
@@ -34,37 +34,38 @@ static Run *describe_run(const TraceSettings *settings)
     return run;
 }
 
-static void add_launch(Run *run, const Census *census, const Account *account, Figure started)
+static void add_process(Run *run, const KernelTotals *totals, const Account *account,
+                        Figure started)
 {
-    uint32_t index = run_launch(run, NULL);
-    Launch *launch = &run->launches.items[index];
-    launch->started = arena_text(run->arena, started.text);
-    properties_set_all(run->arena, &launch->environment, &account->environment);
-    cases_add(run, census, index);
+    uint32_t index = run_process_index(run, NULL);
+    Process *process = &run->processes.items[index];
+    process->started = arena_text(run->arena, started.text);
+    properties_set_all(run->arena, &process->environment, &account->environment);
+    cases_add(run, totals, index);
 }
 
 /* Why a run that has some work must end here, or NULL. */
 static const char *find_shortfall(Arena *arena, const Tracer *tracer)
 {
-    if (tracer->subject.status)
-        return arena_format(arena, "the program %s", process_ending(arena, tracer->subject.status));
-    if (tracer->subject.interruption)
+    if (tracer->child.status)
+        return arena_format(arena, "the program %s", process_ending(arena, tracer->child.status));
+    if (tracer->child.interruption)
         return "the program was interrupted";
-    return tracer->census.launch_calls ? NULL : "a later launch ran nothing on a GPU";
+    return tracer->totals.current_calls ? NULL : "a later launch ran nothing on a GPU";
 }
 
-/* True if another launch may follow. */
-static bool launch_once(State *state, Error *error)
+/* True if another process may follow. */
+static bool trace_once(State *state, Error *error)
 {
     Arena *arena = arena_new();
     Tracer *tracer = &state->tracer;
     Figure started = format_now();
     Account account = {0};
-    bool has_run = launch_trace(arena, tracer, &account, error);
-    if (tracer->census.launch_calls)
-        add_launch(state->run, &tracer->census, &account, started);
+    bool has_run = trace_process(arena, tracer, &account, error);
+    if (tracer->totals.current_calls)
+        add_process(state->run, &tracer->totals, &account, started);
     const char *shortfall = has_run ? find_shortfall(arena, tracer) : error->message;
-    if (shortfall && state->run->launches.count)
+    if (shortfall && state->run->processes.count)
         LIST_PUSH(arena, &account.gaps, shortfall);
     LIST_EACH (gap, &account.gaps)
         words_add_once(state->arena, &state->gaps, *gap);
@@ -102,13 +103,13 @@ static void conclude(State *state, Error *error)
 {
     const Run *run = state->run;
     bool is_stored = save(state, error);
-    size_t launches = run->launches.count;
-    table_print(stderr, &state->tracer.census, state->settings.rows);
+    size_t processes = run->processes.count;
+    table_print(stderr, &state->tracer.totals, state->settings.rows);
     LIST_EACH (gap, &state->gaps)
         notice("bench-trace: %s", *gap);
     if (is_stored)
-        notice("bench-trace: stored %zu launch%s as %s (@%" PRId64 ") in %s%s", launches,
-               launches == 1 ? "" : "es", run->label, run->id, state->settings.database,
+        notice("bench-trace: stored %zu launch%s as %s (@%" PRId64 ") in %s%s", processes,
+               processes == 1 ? "" : "es", run->label, run->id, state->settings.database,
                run->incomplete ? ", marked incomplete" : "");
 }
 
@@ -117,13 +118,13 @@ static void trace(State *state, Error *error)
     const TraceSettings *settings = &state->settings;
     Tracer *tracer = &state->tracer;
     state->run = describe_run(settings);
-    *tracer = (Tracer){.settings = settings, .census.arena = state->arena};
+    *tracer = (Tracer){.settings = settings, .totals.arena = state->arena};
     if (settings->chrome && !(tracer->chrome = chrome_open(state->arena, settings->chrome, error)))
         return;
-    tracer->subject = subject_prepare();
-    for (size_t i = 0; i < settings->launches && launch_once(state, error); i++)
+    tracer->child = child_prepare();
+    for (size_t i = 0; i < settings->processes && trace_once(state, error); i++)
         continue;
-    if (state->run->launches.count)
+    if (state->run->processes.count)
         conclude(state, error);
     else if (!error->code)
         say_why_not(state);
@@ -139,6 +140,6 @@ int main(int argc, char **argv)
         trace(&state, &error);
     run_free(state.run);
     arena_free(state.arena);
-    int code = error_finish(&error, "bench-trace"), status = state.tracer.subject.status;
-    return status ? subject_mimic(status) : code;
+    int code = error_finish(&error, "bench-trace"), status = state.tracer.child.status;
+    return status ? child_mimic(status) : code;
 }

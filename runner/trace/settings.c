@@ -10,7 +10,7 @@
 
 static const Option options[] = {
     {"--label", "NAME", option_text, FIELD(label), .help = "store the run under this name (trace)"},
-    {"--launches", "N", option_count, FIELD(launches),
+    {"--launches", "N", option_count, FIELD(processes),
      .help = "run the program this many times, for firmer verdicts (1)"},
     {"--commit", "ID", option_text, FIELD(commit), .help = "the commit to record (git's HEAD)"},
     {"--chrome", "FILE", option_text, FIELD(chrome),
@@ -75,7 +75,7 @@ static bool check(Arena *arena, TraceSettings *settings, Error *error)
 
 bool trace_settings_read(Arena *arena, int argc, char **argv, TraceSettings *settings, Error *error)
 {
-    *settings = (TraceSettings){.label = "trace", .launches = 1, .rows = 30};
+    *settings = (TraceSettings){.label = "trace", .processes = 1, .rows = 30};
     const OptionGroup groups[] = {
         {"Tracing", options, settings}, {NULL, store_options, &settings->database}, {0}};
     const Program program = {"bench-trace", usage, examples, groups};

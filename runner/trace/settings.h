@@ -7,7 +7,7 @@
 typedef struct {
     Arguments arguments; /* the program is in `passed_on` */
     const char *database, *label, *commit, *chrome, *cupti;
-    size_t launches, rows;
+    size_t processes, rows;
     bool no_threads;
 } TraceSettings;
 

@@ -30,7 +30,7 @@ static const char *list_shapes(Arena *arena, const Kernel *kernel, const Spellin
         const Stratum *stratum = &kernel->strata.items[i];
         const Property *facts = spellings[i].facts;
         text_separate(&text, "; ");
-        if (i == CENSUS_MOST_SHAPES)
+        if (i == KERNEL_TOTALS_MOST_SHAPES)
             text_add(&text, "others");
         else if (kernel->kind != ACTIVITY_KERNEL)
             text_printf(&text, "%" PRIu64 " bytes", stratum->shape.bytes);
@@ -61,7 +61,7 @@ static const char *tag_mix(Arena *arena, const Kernel *kernel, const Spelling *s
     for (size_t i = 0; i < kernel->strata.count; i++) {
         Text text = text_new(arena);
         text_printf(&text, "%.0f",
-                    100 * (double)kernel->strata.items[i].calls / (double)kernel->launch.calls);
+                    100 * (double)kernel->strata.items[i].calls / (double)kernel->current.calls);
         for (int fact = 0; fact < FACTS; fact++)
             text_printf(&text, " %s", is_agreed[fact] ? "" : spellings[i].facts[fact].value);
         sum += hash_text(text.bytes);
@@ -76,7 +76,7 @@ void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel)
     Spelling *spellings = arena_array(scratch, count, sizeof *spellings);
     for (size_t i = 0; i < count; i++)
         spellings[i] = spell(scratch, &kernel->strata.items[i].shape);
-    if (kernel->kind == ACTIVITY_KERNEL && count <= CENSUS_MOST_SHAPES) { /* all are known */
+    if (kernel->kind == ACTIVITY_KERNEL && count <= KERNEL_TOTALS_MOST_SHAPES) { /* all are known */
         bool is_agreed[FACTS];
         for (int fact = 0; fact < FACTS; fact++) {
             is_agreed[fact] = all_agree(spellings, count, fact);

@@ -5,7 +5,7 @@
 #include "common/model/results.h"
 #include "runner/trace/kernel_totals.h"
 
-/* Of the census's present launch. common/model/traces.h says what a comparison reads of them. */
+/* Of the present process. common/model/traces.h says what a comparison reads of them. */
 void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel);
 
 #endif

@@ -55,11 +55,11 @@ static Durations sum_from(const Kernels *kernels, size_t first)
     return sum;
 }
 
-void table_print(FILE *out, const Census *census, size_t most_rows)
+void table_print(FILE *out, const KernelTotals *totals, size_t most_rows)
 {
     static const char *const headings[] = {"calls",  "total",   "share",
                                            "median", "minimum", "maximum"};
-    const Kernels *kernels = &census->kernels;
+    const Kernels *kernels = &totals->kernels;
     Arena *arena = arena_new();
     Text text = text_new(arena);
     for (size_t i = 0; i < COUNT_OF(headings); i++)

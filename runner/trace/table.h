@@ -1,4 +1,4 @@
-/* The table that ends a trace: where the GPU's time went, over all launches. */
+/* The table that ends a trace: where the GPU's time went, over all processes. */
 #ifndef RUNNER_TRACE_TABLE_H
 #define RUNNER_TRACE_TABLE_H
 
@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The census has been ranked. Kernels after the first `most_rows` share one row. */
-void table_print(FILE *out, const Census *census, size_t most_rows);
+/* The totals have been ranked. Kernels after the first `most_rows` share one row. */
+void table_print(FILE *out, const KernelTotals *totals, size_t most_rows);
 
 #endif

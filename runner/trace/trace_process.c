@@ -16,7 +16,7 @@ static const double PAUSE_SECONDS = 0.01;
 static void record(void *context, pid_t process, const Activity *activity, const char *symbol)
 {
     Tracer *tracer = context;
-    const Kernel *kernel = census_add(&tracer->census, activity, symbol);
+    const Kernel *kernel = kernel_totals_add(&tracer->totals, activity, symbol);
     chrome_add(tracer->chrome, process, activity, kernel->name);
 }
 
@@ -63,14 +63,14 @@ static void describe_machine(Arena *arena, Properties *environment)
 static Account gather(Arena *arena, Tracer *tracer, const char *folder)
 {
     Collector *collector = collector_new(arena, folder, record, tracer);
-    while (!subject_wait(&tracer->subject, collector_poll(collector) ? 0 : PAUSE_SECONDS))
+    while (!child_wait(&tracer->child, collector_poll(collector) ? 0 : PAUSE_SECONDS))
         chrome_flush(tracer->chrome);
     Account account = collector_finish(collector);
     describe_machine(arena, &account.environment);
     return account;
 }
 
-bool launch_trace(Arena *arena, Tracer *tracer, Account *account, Error *error)
+bool trace_process(Arena *arena, Tracer *tracer, Account *account, Error *error)
 {
     const char *library = home_path(arena, PRIVATE_FOLDER "/trace-inject.so");
     const char *obstacle = find_obstacle(library), *folder = files_temporary_folder(arena, error);
@@ -83,13 +83,13 @@ bool launch_trace(Arena *arena, Tracer *tracer, Account *account, Error *error)
     if (!obstacle)
         command.environment = injection(arena, tracer->settings, library, folder);
 
-    census_start_launch(&tracer->census);
-    bool has_started = subject_start(&tracer->subject, command, error);
+    kernel_totals_start_process(&tracer->totals);
+    bool has_started = child_start(&tracer->child, command, error);
     if (has_started)
         *account = gather(arena, tracer, folder);
     if (obstacle)
         LIST_PUSH(arena, &account->gaps, obstacle);
-    census_rank(&tracer->census);
+    kernel_totals_rank(&tracer->totals);
     files_remove(folder);
     return has_started;
 }

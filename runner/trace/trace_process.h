@@ -1,4 +1,4 @@
-/* One launch of the program: starts it with the library injected, and gathers until it ends. */
+/* Traces the program once: starts it with the library injected, and gathers until it ends. */
 #ifndef RUNNER_TRACE_TRACE_PROCESS_H
 #define RUNNER_TRACE_TRACE_PROCESS_H
 
@@ -8,16 +8,16 @@
 #include "runner/trace/kernel_totals.h"
 #include "runner/trace/settings.h"
 
-/* What lasts from one launch to the next. */
+/* What lasts from one process to the next. */
 typedef struct {
     const TraceSettings *settings;
-    Subject subject;
-    Census census;
+    Child child;
+    KernelTotals totals;
     Chrome *chrome; /* may be NULL */
 } Tracer;
 
 /* Fails only if the program was not started. One that cannot be traced is run as it is, and the
  * account, which lives in `arena`, says why. */
-bool launch_trace(Arena *arena, Tracer *tracer, Account *account, Error *error);
+bool trace_process(Arena *arena, Tracer *tracer, Account *account, Error *error);
 
 #endif

@@ -4,18 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-void pulse_beat(Pulse *pulse, EntrySet suspects, const char *step)
+void heartbeat_send(Heartbeat *heartbeat, EntrySet suspects, const char *step)
 {
-    strncpy(pulse->step, step, sizeof pulse->step - 1);
-    pulse->suspects = suspects;
-    pulse->beats++;
+    strncpy(heartbeat->step, step, sizeof heartbeat->step - 1);
+    heartbeat->suspects = suspects;
+    heartbeat->beats++;
 }
 
-void pulse_abandon(Pulse *pulse, const char *format, ...)
+void heartbeat_fatal(Heartbeat *heartbeat, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(pulse->last_words, sizeof pulse->last_words, format, arguments);
+    vsnprintf(heartbeat->fatal_message, sizeof heartbeat->fatal_message, format, arguments);
     va_end(arguments);
     fflush(stdout);
     _Exit(EXIT_FOUND);

@@ -1,14 +1,15 @@
-/* The worker's end of the Pulse: it tells the parent whose code is running, and that it lives. */
+/* The worker's end of the Heartbeat: it tells the parent whose code is running, and that it lives.
+ */
 #ifndef RUNNER_WORKER_HEARTBEAT_H
 #define RUNNER_WORKER_HEARTBEAT_H
 
 #include "runner/protocol/protocol.h"
 
 /* If the worker dies or hangs before the next beat, these entries failed in this step. */
-void pulse_beat(Pulse *pulse, EntrySet suspects, const char *step);
+void heartbeat_send(Heartbeat *heartbeat, EntrySet suspects, const char *step);
 
 /* Ends the worker, for a fault that leaves no way on. The parent fails the suspects with this
  * reason, and starts another worker. */
-_Noreturn void pulse_abandon(Pulse *pulse, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void heartbeat_fatal(Heartbeat *heartbeat, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

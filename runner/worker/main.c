@@ -14,15 +14,15 @@ static bool send_catalog(Arena *arena, const Request *request, Plan *plan)
 {
     Catalog catalog = {0};
     if (plan_make(arena, request, plan, &catalog.error))
-        LIST_EACH (lineup, &plan->trials)
-            LIST_PUSH(arena, &catalog.trials, (*lineup)->entries);
+        LIST_EACH (trial, &plan->trials)
+            LIST_PUSH(arena, &catalog.trials, (*trial)->entries);
     return wire_send(CHANNEL_DESCRIPTOR, transfer_catalog, &catalog) && !catalog.error.code;
 }
 
 static bool open_device(Worker *worker, const Plan *plan)
 {
     Ready ready = {0};
-    pulse_beat(worker->pulse, 0, "opening the device");
+    heartbeat_send(worker->heartbeat, 0, "opening the device");
     worker->device =
         devices_open(worker->arena, worker->request->device, plan->offered, &ready.error);
     if (worker->device && probes_attach(worker, &ready.error)) {
@@ -33,17 +33,18 @@ static bool open_device(Worker *worker, const Plan *plan)
     return wire_send(CHANNEL_DESCRIPTOR, transfer_ready, &ready) && !ready.error.code;
 }
 
-static void serve_orders(Worker *worker, const Plan *plan)
+static void serve_requests(Worker *worker, const Plan *plan)
 {
     for (bool connected = true; connected;) {
         Run *scratch = run_new();
-        Order order;
-        connected = wire_receive(CHANNEL_DESCRIPTOR, scratch->arena, transfer_order, &order);
+        MeasureRequest asked;
+        connected =
+            wire_receive(CHANNEL_DESCRIPTOR, scratch->arena, transfer_measure_request, &asked);
         if (connected) {
-            Outcome outcome = {0};
-            outcome.entries = trial_run(worker, scratch, plan->trials.items[order.trial], &order);
-            outcome.environment = worker->libraries;
-            connected = wire_send(CHANNEL_DESCRIPTOR, transfer_outcome, &outcome);
+            MeasureResult measured = {0};
+            measured.entries = trial_run(worker, scratch, plan->trials.items[asked.trial], &asked);
+            measured.environment = worker->libraries;
+            connected = wire_send(CHANNEL_DESCRIPTOR, transfer_measure_result, &measured);
         }
         run_free(scratch);
     }
@@ -51,9 +52,9 @@ static void serve_orders(Worker *worker, const Plan *plan)
 
 int main(void)
 {
-    Pulse *pulse =
-        mmap(NULL, sizeof *pulse, PROT_READ | PROT_WRITE, MAP_SHARED, PULSE_DESCRIPTOR, 0);
-    if (pulse == MAP_FAILED) {
+    Heartbeat *heartbeat =
+        mmap(NULL, sizeof *heartbeat, PROT_READ | PROT_WRITE, MAP_SHARED, HEARTBEAT_DESCRIPTOR, 0);
+    if (heartbeat == MAP_FAILED) {
         fputs("bench-worker: this program is for bench-run to start\n", stderr);
         return EXIT_BAD_INPUT;
     }
@@ -66,12 +67,12 @@ int main(void)
 
     Request request = {0};
     Plan plan = {0};
-    Worker worker = {.request = &request, .pulse = pulse, .arena = arena_new()};
-    pulse_beat(pulse, 0, "loading the modules");
+    Worker worker = {.request = &request, .heartbeat = heartbeat, .arena = arena_new()};
+    heartbeat_send(heartbeat, 0, "loading the modules");
     if (wire_receive(CHANNEL_DESCRIPTOR, worker.arena, transfer_request, &request) &&
         send_catalog(worker.arena, &request, &plan) && request.goal != GOAL_LIST &&
         open_device(&worker, &plan))
-        serve_orders(&worker, &plan);
+        serve_requests(&worker, &plan);
     if (worker.device)
         worker.device->operations->close(worker.device);
     arena_free(worker.arena);

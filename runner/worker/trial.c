@@ -12,30 +12,30 @@
 typedef struct {
     Worker *worker;
     Run *scratch;
-    const Lineup *lineup;
+    const TrialPlan *plan;
     EntrySet wanted;
-    Contenders commons, contenders;
-    LIST(size_t) indices; /* of each contender in the lineup */
+    VariantRuns commons, variants;
+    LIST(size_t) indices; /* of each variant in the plan */
 } Trial;
 
 static const BenchVariant *find_variant(const Trial *trial, size_t index)
 {
-    return benchmark_variant(trial->lineup->roles.items[index].point->bench,
-                             trial->lineup->entries.items[index].result.variant,
+    return benchmark_variant(trial->plan->roles.items[index].point->bench,
+                             trial->plan->entries.items[index].result.variant,
                              trial->worker->device->kind);
 }
 
 /* The wanted entries of one build that can run on this device. */
-static EntrySet runnable_entries(const Trial *trial, const Point *point)
+static EntrySet runnable_entries(const Trial *trial, const SweepPoint *point)
 {
     EntrySet entries = 0;
-    for (size_t i = 0; i < trial->lineup->roles.count; i++)
-        if (trial->lineup->roles.items[i].point == point && find_variant(trial, i))
+    for (size_t i = 0; i < trial->plan->roles.count; i++)
+        if (trial->plan->roles.items[i].point == point && find_variant(trial, i))
             entries |= (EntrySet)1 << i;
     return entries & trial->wanted;
 }
 
-static BenchCase *common_case(Trial *trial, const Point *point)
+static BenchCase *common_case(Trial *trial, const SweepPoint *point)
 {
     LIST_EACH (common, &trial->commons)
         if ((*common)->point == point)
@@ -49,11 +49,11 @@ static BenchCase *common_case(Trial *trial, const Point *point)
                           .tolerance = NAN};
     LIST_PUSH(trial->scratch->arena, &trial->commons, common);
     if (common->entries)
-        contender_call(common, STEP_PREPARE, point->bench->prepare);
-    if (common->entries && contender_ok(common))
+        case_call(common, STEP_PREPARE, point->bench->prepare);
+    if (common->entries && case_ok(common))
         buffers_create(common, trial->commons.items[0]);
-    if (common->entries && contender_ok(common))
-        kinship_find(common, trial->commons.items[0]);
+    if (common->entries && case_ok(common))
+        buffers_match(common, trial->commons.items[0]);
     return common;
 }
 
@@ -66,10 +66,10 @@ static void note_toolkit(BenchCase *c)
         bench_note(c, "built with CUDA %d.%d", version / 1000, version % 1000 / 10);
 }
 
-static void add_contender(Trial *trial, size_t index)
+static void add_variant(Trial *trial, size_t index)
 {
-    BenchCase *c = contender_new(common_case(trial, trial->lineup->roles.items[index].point),
-                                 &trial->lineup->entries.items[index].result, (EntrySet)1 << index);
+    BenchCase *c = variant_run_new(common_case(trial, trial->plan->roles.items[index].point),
+                                   &trial->plan->entries.items[index].result, (EntrySet)1 << index);
     c->variant = find_variant(trial, index);
     if (!c->variant)
         bench_skip(c, "%s does not run on the %s device", c->result.variant,
@@ -77,7 +77,7 @@ static void add_contender(Trial *trial, size_t index)
     else if (!c->has_own_sync)
         c->sync = c->variant->sync;
     note_toolkit(c);
-    LIST_PUSH(trial->scratch->arena, &trial->contenders, c);
+    LIST_PUSH(trial->scratch->arena, &trial->variants, c);
     LIST_PUSH(trial->scratch->arena, &trial->indices, index);
 }
 
@@ -98,25 +98,25 @@ static void apply_policy(BenchCase *c, Policy policy)
 /* Each is checked straight after its own set-up, so that any damage is laid at the right door. */
 static void set_up_and_check(const Trial *trial, size_t position)
 {
-    BenchCase *c = trial->contenders.items[position];
-    contender_enter(c, STEP_SET_UP);
+    BenchCase *c = trial->variants.items[position];
+    case_enter(c, STEP_SET_UP);
     if (c->variant->set_up)
         buffers_refresh(c, false);
-    contender_call(c, STEP_SET_UP, c->variant->set_up);
-    apply_policy(c, trial->lineup->roles.items[trial->indices.items[position]].policy);
+    case_call(c, STEP_SET_UP, c->variant->set_up);
+    apply_policy(c, trial->plan->roles.items[trial->indices.items[position]].policy);
     bool keep_baseline = false;
-    for (size_t i = position + 1; i < trial->contenders.count; i++)
-        keep_baseline |= contender_ok(trial->contenders.items[i]) &&
-                         checking_compares(c, trial->contenders.items[i]);
+    for (size_t i = position + 1; i < trial->variants.count; i++)
+        keep_baseline |=
+            case_ok(trial->variants.items[i]) && checking_compares(c, trial->variants.items[i]);
     checking_run(c, keep_baseline);
 }
 
-static void contest(Trial *trial, uint64_t shuffle_seed)
+static void run_variants(Trial *trial, uint64_t shuffle_seed)
 {
-    Contenders started = {0};
-    for (size_t i = 0; i < trial->contenders.count; i++) {
-        if (contender_ok(trial->contenders.items[i])) {
-            LIST_PUSH(trial->scratch->arena, &started, trial->contenders.items[i]);
+    VariantRuns started = {0};
+    for (size_t i = 0; i < trial->variants.count; i++) {
+        if (case_ok(trial->variants.items[i])) {
+            LIST_PUSH(trial->scratch->arena, &started, trial->variants.items[i]);
             set_up_and_check(trial, i);
         }
     }
@@ -127,34 +127,33 @@ static void contest(Trial *trial, uint64_t shuffle_seed)
     }
     if (trial->worker->request->goal == GOAL_EXPLAIN)
         LIST_EACH (c, &started)
-            survey_run(*c);
+            explain_variant(*c);
     LIST_EACH (c, &started) {
-        contender_call(*c, STEP_TEAR_DOWN, (*c)->variant->tear_down);
-        if (contender_ok(*c) && !(*c)->is_checked)
+        case_call(*c, STEP_TEAR_DOWN, (*c)->variant->tear_down);
+        if (case_ok(*c) && !(*c)->is_checked)
             bench_note(*c, "unchecked: there is no reference, check or other side's output to "
                            "hold it against");
     }
 }
 
-Entries trial_run(Worker *worker, Run *scratch, const Lineup *lineup, const Order *order)
+Entries trial_run(Worker *worker, Run *scratch, const TrialPlan *plan, const MeasureRequest *asked)
 {
-    Trial trial = {
-        .worker = worker, .scratch = scratch, .lineup = lineup, .wanted = order->entries};
-    for (size_t i = 0; i < lineup->entries.count; i++)
-        if (order->entries >> i & 1)
-            add_contender(&trial, i);
-    contest(&trial, order->shuffle_seed);
+    Trial trial = {.worker = worker, .scratch = scratch, .plan = plan, .wanted = asked->entries};
+    for (size_t i = 0; i < plan->entries.count; i++)
+        if (asked->entries >> i & 1)
+            add_variant(&trial, i);
+    run_variants(&trial, asked->shuffle_seed);
 
-    pulse_beat(worker->pulse, order->entries, "clean-up");
+    heartbeat_send(worker->heartbeat, asked->entries, "clean-up");
     LIST_EACH (common, &trial.commons)
         buffers_release(*common);
     if (*worker->device->fault)
-        pulse_abandon(worker->pulse, "%s", worker->device->fault);
+        heartbeat_fatal(worker->heartbeat, "%s", worker->device->fault);
 
     Entries results = {0};
-    for (size_t i = 0; i < trial.contenders.count; i++)
+    for (size_t i = 0; i < trial.variants.count; i++)
         LIST_PUSH(scratch->arena, &results,
-                  (Entry){lineup->entries.items[trial.indices.items[i]].side,
-                          trial.contenders.items[i]->result});
+                  (Entry){plan->entries.items[trial.indices.items[i]].side,
+                          trial.variants.items[i]->result});
     return results;
 }

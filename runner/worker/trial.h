@@ -5,7 +5,7 @@
 #include "runner/worker/plan/plan.h"
 #include "runner/worker/variant_run.h"
 
-/* Gives a result, which lives in `scratch`, for each entry that the order names. */
-Entries trial_run(Worker *worker, Run *scratch, const Lineup *lineup, const Order *order);
+/* Gives a result, which lives in `scratch`, for each entry that is asked for. */
+Entries trial_run(Worker *worker, Run *scratch, const TrialPlan *plan, const MeasureRequest *asked);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-BenchCase *contender_new(BenchCase *common, const Case *entry, EntrySet bit)
+BenchCase *variant_run_new(BenchCase *common, const Case *entry, EntrySet bit)
 {
     Arena *arena = common->scratch->arena;
     BenchCase *c = ARENA_NEW(arena, BenchCase);
@@ -29,7 +29,7 @@ BenchCase *contender_new(BenchCase *common, const Case *entry, EntrySet bit)
     return c;
 }
 
-void contender_enter(BenchCase *c, Step step)
+void case_enter(BenchCase *c, Step step)
 {
     static const char *const names[] = {
         [STEP_PREPARE] = "prepare",     [STEP_INPUTS] = "inputs", [STEP_REFERENCE] = "reference",
@@ -37,43 +37,43 @@ void contender_enter(BenchCase *c, Step step)
         [STEP_TEAR_DOWN] = "tear_down",
     };
     c->step = step;
-    pulse_beat(c->worker->pulse, c->entries, names[step]);
+    heartbeat_send(c->worker->heartbeat, c->entries, names[step]);
 }
 
-void contender_settle(BenchCase *c)
+void case_settle(BenchCase *c)
 {
     const Device *device = c->worker->device;
     if (*device->fault)
-        pulse_abandon(c->worker->pulse, "%s", device->fault);
+        heartbeat_fatal(c->worker->heartbeat, "%s", device->fault);
     const BenchModule *module = c->point->bench->module;
     const char *refusal =
         device->kind == BENCH_CUDA && module->take_error ? module->take_error() : NULL;
-    if (refusal && contender_ok(c))
+    if (refusal && case_ok(c))
         case_set_status(c->scratch, &c->result, STATUS_FAILED,
                         arena_format(c->scratch->arena, "CUDA refused a call: %s", refusal));
 }
 
-void contender_call(BenchCase *c, Step step, BenchStep *function)
+void case_call(BenchCase *c, Step step, BenchStep *function)
 {
     if (!function)
         return;
     Device *device = c->worker->device;
-    contender_enter(c, step);
+    case_enter(c, step);
     function(c);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
-    contender_settle(c);
+    case_settle(c);
     buffers_end_step(c);
 }
 
-void contender_misuse(BenchCase *c, const char *format, ...)
+void case_misuse(BenchCase *c, const char *format, ...)
 {
-    char reason[sizeof c->worker->pulse->last_words];
+    char reason[sizeof c->worker->heartbeat->fatal_message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     if (c->worker)
-        pulse_abandon(c->worker->pulse, "%s", reason);
+        heartbeat_fatal(c->worker->heartbeat, "%s", reason);
     fprintf(stderr, "%s: %s\n", c->point->bench->name, reason);
     _Exit(EXIT_BAD_INPUT);
 }

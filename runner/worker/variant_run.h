@@ -1,7 +1,8 @@
 /* What a BenchCase is inside, and how a module's steps are called on it.
  *
  * In a trial, each build has one `common` BenchCase, for the steps that its variants share:
- * prepare, inputs and reference. Each entry then gets a `contender`, which starts as a copy. */
+ * prepare, inputs and reference. Each entry then gets one for its variant, which starts as a copy.
+ */
 #ifndef RUNNER_WORKER_VARIANT_RUN_H
 #define RUNNER_WORKER_VARIANT_RUN_H
 
@@ -15,7 +16,7 @@ typedef struct {
     const Request *request;
     Device *device;
     const Probe *probe; /* NULL unless the request needs one */
-    Pulse *pulse;
+    Heartbeat *heartbeat;
     Arena *arena;
     Properties libraries; /* from bench_library, for the environment */
 } Worker;
@@ -41,13 +42,13 @@ typedef struct {
 typedef struct {
     bool is_comparable; /* their outputs should agree */
     double tolerance;   /* the first build's */
-} Kin;
+} BufferMatch;
 
 typedef struct Buffer Buffer;
-typedef LIST(BenchCase *) Contenders;
+typedef LIST(BenchCase *) VariantRuns;
 
 struct BenchCase {
-    const Point *point;
+    const SweepPoint *point;
     Worker *worker; /* NULL while the sweep is only being listed */
     Run *scratch;   /* owns all that lasts as long as the trial */
     BenchCase *common;
@@ -58,8 +59,8 @@ struct BenchCase {
     LIST(Buffer *) buffers;
     BenchSync sync;
     bool has_own_sync;
-    double tolerance; /* NAN for each type's default */
-    Kin kin;          /* in the common case */
+    double tolerance;  /* NAN for each type's default */
+    BufferMatch match; /* in the common case */
     void *state;
     size_t state_bytes;
 
@@ -68,23 +69,23 @@ struct BenchCase {
     bool is_checked;
 };
 
-static inline bool contender_ok(const BenchCase *c)
+static inline bool case_ok(const BenchCase *c)
 {
     return c->result.status == STATUS_OK;
 }
 
-/* A contender that has all that the common steps have recorded so far. */
-BenchCase *contender_new(BenchCase *common, const Case *entry, EntrySet bit);
+/* A variant that has all that the common steps have recorded so far. */
+BenchCase *variant_run_new(BenchCase *common, const Case *entry, EntrySet bit);
 
 /* Tells the parent that this case's code is about to run. */
-void contender_enter(BenchCase *c, Step step);
+void case_enter(BenchCase *c, Step step);
 /* After a wait: ends the worker if the device has faulted, and fails `c` if a launch was refused.
  */
-void contender_settle(BenchCase *c);
+void case_settle(BenchCase *c);
 /* Enters, calls `function` on this thread unless it is NULL, waits for the device, and settles. */
-void contender_call(BenchCase *c, Step step, BenchStep *function);
+void case_call(BenchCase *c, Step step, BenchStep *function);
 
 /* For a mistake in the use of bench.h, after which the step cannot be trusted to go on. */
-_Noreturn void contender_misuse(BenchCase *c, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void case_misuse(BenchCase *c, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

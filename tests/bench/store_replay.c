@@ -35,7 +35,7 @@ static void replay(const char *path, Run **runs, Error *error)
         for (size_t side = 0; side < SIDES; side++) {
             if (i == 0)
                 add_heading(store, runs[side]);
-            store_add_launch(store, runs[side], 0);
+            store_add_process(store, runs[side], 0);
             store_add_case(store, runs[side], runs[side]->cases.items[i], 0);
         }
         store_commit(store, error);

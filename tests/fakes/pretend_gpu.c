@@ -8,7 +8,7 @@
 
 static struct {
     double now, marks[2];
-    Sighting seen[256];
+    KernelRecord seen[256];
     size_t count;
     bool has_probe, is_watched, has_lost;
 } gpu;
@@ -17,7 +17,7 @@ static void launch(const char *name, double seconds, KernelShape shape)
 {
     gpu.now += seconds + 1e-6; /* the gap, which only events see */
     if (gpu.is_watched && gpu.count < COUNT_OF(gpu.seen))
-        gpu.seen[gpu.count++] = (Sighting){name, seconds, shape};
+        gpu.seen[gpu.count++] = (KernelRecord){name, seconds, shape};
 }
 
 /* ---- The device, for benchmarks that have no buffers ---- */
@@ -40,11 +40,11 @@ static void wait_for(UNUSED Device *device, UNUSED BenchSync scope)
 {
 }
 
-static void close_gate(UNUSED Device *device, UNUSED double timeout_seconds)
+static void block_stream(UNUSED Device *device, UNUSED double timeout_seconds)
 {
 }
 
-static bool open_gate(UNUSED Device *device)
+static bool release_stream(UNUSED Device *device)
 {
     return true;
 }
@@ -67,8 +67,8 @@ Opened device_plugin_open(UNUSED size_t index)
                                                 .free_bytes = free_bytes,
                                                 .submit = submit,
                                                 .wait = wait_for,
-                                                .close_gate = close_gate,
-                                                .open_gate = open_gate,
+                                                .block_stream = block_stream,
+                                                .release_stream = release_stream,
                                                 .mark = mark,
                                                 .seconds_between_marks = seconds_between_marks};
     static Device device = {.operations = &operations, .kind = BENCH_CUDA, .largest_batch = 8};
@@ -84,10 +84,10 @@ static void start(void)
     gpu.has_lost = false;
 }
 
-static Sightings stop(void)
+static KernelRecords stop(void)
 {
     gpu.is_watched = false;
-    return (Sightings){gpu.seen, gpu.count, gpu.has_lost ? "records were lost" : NULL};
+    return (KernelRecords){gpu.seen, gpu.count, gpu.has_lost ? "records were lost" : NULL};
 }
 
 BENCH_EXPORT ProbeEntry probe_open_records, probe_open_cycles;

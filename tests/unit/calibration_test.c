@@ -22,10 +22,10 @@ typedef struct {
     const char *name;
     Evidence evidence;
     Layout layout;
-    size_t launches[2];
-    size_t rounds;        /* of each launch; 0 leaves it to the stopping rule */
+    size_t processes[2];
+    size_t rounds;        /* of each process; 0 leaves it to the stopping rule */
     double sample_noise;  /* the scale of a sample's log */
-    double process_noise; /* the scale of a launch's */
+    double process_noise; /* the scale of a process's */
     bool trusts_samples;  /* --noise 0 */
 } Design;
 
@@ -66,7 +66,7 @@ static double read_clock(Machine *machine, size_t side, double offset)
 static void play_paired(Arena *arena, Machine *machine, Run *runs[2], const char *name)
 {
     const Design *design = machine->design;
-    for (size_t launch = 0; launch < design->launches[0]; launch++) {
+    for (size_t process = 0; process < design->processes[0]; process++) {
         Numbers times[2] = {{0}};
         double bias = design->process_noise * draw(machine);
         double offsets[2] = {design->process_noise * draw(machine), bias};
@@ -78,7 +78,7 @@ static void play_paired(Arena *arena, Machine *machine, Run *runs[2], const char
                 goal = stopping_next_look(times, 2, THRESHOLD);
         }
         for (size_t side = 0; side < 2; side++)
-            test_add_times(runs[side], name, arena_format(arena, "%zu", launch), true,
+            test_add_times(runs[side], name, arena_format(arena, "%zu", process), true,
                            times[side].items, times[side].count);
     }
 }
@@ -95,8 +95,8 @@ static void summarise(Series *series)
     series->samples.count = 0;
 }
 
-static void play_launch(Arena *arena, Machine *machine, size_t side, size_t launch, Run *run,
-                        const char *name)
+static void play_process(Arena *arena, Machine *machine, size_t side, size_t process, Run *run,
+                         const char *name)
 {
     const Design *design = machine->design;
     double offset = design->process_noise * draw(machine);
@@ -105,7 +105,7 @@ static void play_launch(Arena *arena, Machine *machine, size_t side, size_t laun
         pass_time(machine);
         times[i] = read_clock(machine, side, offset);
     }
-    Case *c = test_add_times(run, name, arena_format(arena, "%zu of %zu", launch, side), false,
+    Case *c = test_add_times(run, name, arena_format(arena, "%zu of %zu", process, side), false,
                              times, design->rounds);
     if (design->layout == SUMMARISED) {
         LIST_PUSH(run->arena, &c->series.items[0]->summaries, (Summary){0});
@@ -125,10 +125,11 @@ static void play(Arena *arena, const Design *design, Shape shape, size_t index, 
         play_paired(arena, &machine, runs, name);
         return;
     }
-    for (size_t launch = 0; launch < design->launches[0] || launch < design->launches[1]; launch++)
+    for (size_t process = 0; process < design->processes[0] || process < design->processes[1];
+         process++)
         for (size_t side = 0; side < 2; side++)
-            if (launch < design->launches[side])
-                play_launch(arena, &machine, side, launch, runs[side], name);
+            if (process < design->processes[side])
+                play_process(arena, &machine, side, process, runs[side], name);
 }
 
 static Comparison *judge(Arena *arena, const Design *design, Run *runs[2])
@@ -197,9 +198,9 @@ TEST(intervals_from_the_data_alone_cover_the_truth_95_times_in_100)
          0.005,
          0.005,
          false},
-        {"5 launches", EVIDENCE_LAUNCHES, APART, {5, 5}, 5, 0.01, 0.02, false},
-        {"5 launches, steady", EVIDENCE_LAUNCHES, APART, {5, 5}, 15, 0.01, 0, false},
-        {"2 and 6 launches", EVIDENCE_LAUNCHES, APART, {2, 6}, 5, 0.01, 0.02, false},
+        {"5 launches", EVIDENCE_PROCESSES, APART, {5, 5}, 5, 0.01, 0.02, false},
+        {"5 launches, steady", EVIDENCE_PROCESSES, APART, {5, 5}, 15, 0.01, 0, false},
+        {"2 and 6 launches", EVIDENCE_PROCESSES, APART, {2, 6}, 5, 0.01, 0.02, false},
         {"30 samples, --noise 0", EVIDENCE_SAMPLES, APART, {1, 1}, 30, 0.01, 0, true},
         {"10 samples, --noise 0", EVIDENCE_SAMPLES, APART, {1, 1}, 10, 0.01, 0, true},
         {"summary, --noise 0", EVIDENCE_SUMMARY, SUMMARISED, {1, 1}, 10, 0.01, 0, true},
@@ -249,14 +250,14 @@ static double share_with_an_alarm(Arena *arena, const Design *design, double tru
 
 static const Design NOISY_ROUNDS = {"30 rounds", EVIDENCE_PAIRED, PAIRED, {1, 1}, 30, 0.02, 0,
                                     false};
-static const Design NOISY_LAUNCHES = {
-    "5 launches", EVIDENCE_LAUNCHES, APART, {5, 5}, 1, 0.002, 0.01, false};
+static const Design NOISY_PROCESSES = {
+    "5 launches", EVIDENCE_PROCESSES, APART, {5, 5}, 1, 0.002, 0.01, false};
 static const Design NOISY_SAMPLES = {"20 samples", EVIDENCE_SAMPLES, APART, {1, 1}, 20, 0.015, 0,
                                      true};
 
 TEST(false_discoveries_are_held_to_5_percent_even_on_the_threshold)
 {
-    const Design *designs[] = {&NOISY_ROUNDS, &NOISY_LAUNCHES};
+    const Design *designs[] = {&NOISY_ROUNDS, &NOISY_PROCESSES};
     for (size_t i = 0; i < COUNT_OF(designs); i++) {
         assert_true(share_with_an_alarm(arena, designs[i], 1) <= 0.01);
         assert_true(share_with_an_alarm(arena, designs[i], 1 + THRESHOLD) <= 0.075);
@@ -292,9 +293,9 @@ static size_t advised_number(const Row *row)
 
 static Design with_more(Design design, size_t more)
 {
-    if (design.evidence == EVIDENCE_LAUNCHES) {
-        design.launches[0] += more;
-        design.launches[1] += more;
+    if (design.evidence == EVIDENCE_PROCESSES) {
+        design.processes[0] += more;
+        design.processes[1] += more;
     } else {
         design.rounds += more;
     }
@@ -327,7 +328,7 @@ static double share_settled_by_advice(Arena *arena, const Design *design)
 TEST(taking_as_many_more_as_advised_mostly_settles_a_row)
 {
     assert_true(share_settled_by_advice(arena, &NOISY_ROUNDS) >= 0.8);
-    assert_true(share_settled_by_advice(arena, &NOISY_LAUNCHES) >= 0.8);
+    assert_true(share_settled_by_advice(arena, &NOISY_PROCESSES) >= 0.8);
     assert_true(share_settled_by_advice(arena, &NOISY_SAMPLES) >= 0.8);
 }
 

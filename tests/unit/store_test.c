@@ -28,7 +28,7 @@ static Run *stored_and_loaded(Arena *arena, Run *run)
     return loaded;
 }
 
-TEST(samples_come_back_exactly_with_their_launch_and_round)
+TEST(samples_come_back_exactly_with_their_process_and_round)
 {
     Run *run = test_run("a");
     test_add_times(run, "k", "first", true, VALUES(0.1 + 0.2, 5e-324));
@@ -40,7 +40,7 @@ TEST(samples_come_back_exactly_with_their_launch_and_round)
     assert_true(samples[0].value == 0.1 + 0.2 && samples[1].value == 5e-324);
     assert_true(isnan(samples[2].value));
     assert_true(samples[1].round == 1 && samples[2].round == NO_ROUND);
-    assert_string_equal(loaded->launches.items[samples[2].launch].uid, "second");
+    assert_string_equal(loaded->processes.items[samples[2].process].uid, "second");
     assert_true(series->better == BETTER_LOWER);
 }
 
@@ -48,7 +48,8 @@ TEST(a_summary_stays_a_summary)
 {
     Run *run = test_run("a");
     Series *series = case_series(run, run_case_by_name(run, "k"), "rate", UNIT_PER_SECOND);
-    LIST_PUSH(run->arena, &series->summaries, (Summary){NAN, 7, 0.5, run_launch(run, NULL), 12});
+    LIST_PUSH(run->arena, &series->summaries,
+              (Summary){NAN, 7, 0.5, run_process_index(run, NULL), 12});
     series = case_find_series(run_find_case(stored_and_loaded(arena, run), "k"), "rate");
     assert_true(series->samples.count == 0 && series->summaries.count == 1);
     Summary summary = series->summaries.items[0];
@@ -117,7 +118,7 @@ TEST(any_text_comes_back_from_the_csv_byte_for_byte)
         words_add_once(run->arena, &c->notes, other);
         case_set_status(run, c, STATUS_SKIPPED, other);
         Series *series = case_series(run, c, other, text);
-        LIST_PUSH(run->arena, &series->samples, (Sample){-0.1, run_launch(run, other), 7});
+        LIST_PUSH(run->arena, &series->samples, (Sample){-0.1, run_process_index(run, other), 7});
 
         const Run *loaded = exported_and_read(arena, test_keep(run));
         const Case *back = loaded->cases.items[0];
@@ -130,7 +131,7 @@ TEST(any_text_comes_back_from_the_csv_byte_for_byte)
                             words_join(arena, &c->notes, "/"));
         assert_string_equal(back->reason, other);
         assert_string_equal(case_find_series(back, other)->unit, text);
-        assert_string_equal(loaded->launches.items[0].uid, other);
+        assert_string_equal(loaded->processes.items[0].uid, other);
     }
 }
 
@@ -168,7 +169,7 @@ TEST(dates_become_utc)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(samples_come_back_exactly_with_their_launch_and_round),
+        CASE(samples_come_back_exactly_with_their_process_and_round),
         CASE(a_summary_stays_a_summary),
         CASE(text_stays_text),
         CASE(any_text_comes_back_from_the_csv_byte_for_byte),

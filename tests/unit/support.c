@@ -52,12 +52,12 @@ Run *test_run(const char *label)
     return run;
 }
 
-Case *test_add_times(Run *run, const char *name, const char *launch, bool paired,
+Case *test_add_times(Run *run, const char *name, const char *process, bool paired,
                      const double *values, size_t count)
 {
     Case *c = run_case_by_name(run, name);
     Series *series = case_series(run, c, METRIC_TIME, UNIT_SECONDS);
-    uint32_t index = run_launch(run, launch);
+    uint32_t index = run_process_index(run, process);
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(run->arena, &series->samples,
                   (Sample){values[i], index, paired ? (int32_t)i : NO_ROUND});

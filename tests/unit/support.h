@@ -38,9 +38,9 @@ void check_contains(const char *text, const char *part, const char *file, int li
 Run *test_run(const char *label);
 Run *test_keep(Run *run);
 
-/* Adds times to the case of this name. Runs that use one `launch` uid share that launch, and with
+/* Adds times to the case of this name. Runs that use one `process` uid share that process, and with
  * `paired` the values are its rounds. */
-Case *test_add_times(Run *run, const char *name, const char *launch, bool paired,
+Case *test_add_times(Run *run, const char *name, const char *process, bool paired,
                      const double *values, size_t count);
 #define VALUES(...) (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__}))
 

@@ -57,10 +57,11 @@ TEST(long_names_are_cut_and_still_differ)
     assert_string_not_equal(one, two);
 }
 
-static const Kernel *add(Census *census, const char *symbol, uint64_t duration, uint32_t block)
+static const Kernel *add(KernelTotals *totals, const char *symbol, uint64_t duration,
+                         uint32_t block)
 {
     Activity activity = {.start = 5, .end = 5 + duration, .shape.block = {block}};
-    return census_add(census, &activity, symbol);
+    return kernel_totals_add(totals, &activity, symbol);
 }
 
 /* Durations 1 to N: a fair sample of 500 has a mean of N/2, give or take 0.013 N. */
@@ -69,44 +70,45 @@ TEST(the_sample_is_bounded_fair_and_the_same_every_time)
     enum { CALLS = 100000 };
     const Kernel *kernels[2];
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        Census census = {.arena = arena};
+        KernelTotals totals = {.arena = arena};
         for (uint64_t duration = 1; duration <= CALLS; duration++)
-            kernels[i] = add(&census, "k", duration, 1);
+            kernels[i] = add(&totals, "k", duration, 1);
     }
-    const Durations *durations = &kernels[0]->launch;
+    const Durations *durations = &kernels[0]->current;
     assert_int_equal(durations->total, (uint64_t)CALLS * (CALLS + 1) / 2);
     assert_int_equal(durations->least, 1);
     assert_int_equal(durations->most, CALLS);
-    assert_int_equal(durations->sample.count, CENSUS_SAMPLE_SIZE);
+    assert_int_equal(durations->sample.count, KERNEL_TOTALS_SAMPLE_SIZE);
     double sum = 0;
     LIST_EACH (value, &durations->sample)
         sum += *value;
-    assert_near(sum / CENSUS_SAMPLE_SIZE, CALLS / 2.0, 0.08);
-    assert_memory_equal(durations->sample.items, kernels[1]->launch.sample.items,
-                        CENSUS_SAMPLE_SIZE * sizeof(double));
+    assert_near(sum / KERNEL_TOTALS_SAMPLE_SIZE, CALLS / 2.0, 0.08);
+    assert_memory_equal(durations->sample.items, kernels[1]->current.sample.items,
+                        KERNEL_TOTALS_SAMPLE_SIZE * sizeof(double));
 }
 
 TEST(endless_kernels_and_shapes_are_still_counted)
 {
-    Census census = {.arena = arena};
+    KernelTotals totals = {.arena = arena};
     const Kernel *kernel = NULL;
-    for (uint32_t i = 0; i < CENSUS_MOST_SYMBOLS + 100; i++)
-        kernel = add(&census, arena_format(arena, "k%u", i), 1, i);
-    assert_int_equal(census.kernels.count, CENSUS_MOST_SYMBOLS + 1);
+    for (uint32_t i = 0; i < KERNEL_TOTALS_MOST_SYMBOLS + 100; i++)
+        kernel = add(&totals, arena_format(arena, "k%u", i), 1, i);
+    assert_int_equal(totals.kernels.count, KERNEL_TOTALS_MOST_SYMBOLS + 1);
     assert_string_equal(kernel->name, "other kernels");
-    assert_int_equal(kernel->launch.calls, 100);
-    assert_int_equal(kernel->strata.count, CENSUS_MOST_SHAPES + 1);
-    assert_int_equal(kernel->strata.items[CENSUS_MOST_SHAPES].calls, 100 - CENSUS_MOST_SHAPES);
+    assert_int_equal(kernel->current.calls, 100);
+    assert_int_equal(kernel->strata.count, KERNEL_TOTALS_MOST_SHAPES + 1);
+    assert_int_equal(kernel->strata.items[KERNEL_TOTALS_MOST_SHAPES].calls,
+                     100 - KERNEL_TOTALS_MOST_SHAPES);
 }
 
-TEST(a_namesake_in_a_later_launch_leaves_the_first_its_name)
+TEST(a_namesake_in_a_later_process_leaves_the_first_its_name)
 {
-    Census census = {.arena = arena};
-    const Kernel *first = add(&census, "_Z1kPf", 1, 1);
-    census_rank(&census);
-    census_start_launch(&census);
-    const Kernel *second = add(&census, "_Z1kPd", 9, 1);
-    census_rank(&census);
+    KernelTotals totals = {.arena = arena};
+    const Kernel *first = add(&totals, "_Z1kPf", 1, 1);
+    kernel_totals_rank(&totals);
+    kernel_totals_start_process(&totals);
+    const Kernel *second = add(&totals, "_Z1kPd", 9, 1);
+    kernel_totals_rank(&totals);
     assert_string_equal(first->name, "k");
     assert_string_equal(second->name, "k(double*)");
 }
@@ -149,7 +151,7 @@ int main(void)
         CASE(long_names_are_cut_and_still_differ),
         CASE(the_sample_is_bounded_fair_and_the_same_every_time),
         CASE(endless_kernels_and_shapes_are_still_counted),
-        CASE(a_namesake_in_a_later_launch_leaves_the_first_its_name),
+        CASE(a_namesake_in_a_later_process_leaves_the_first_its_name),
         CASE(an_endless_name_is_cut),
         CASE(a_ring_that_was_written_over_is_refused),
     };

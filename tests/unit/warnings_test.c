@@ -11,10 +11,10 @@ static Run *new_run(const char *label)
     return run;
 }
 
-static Run *with(Run *run, const char *launch, const char *key, const char *value)
+static Run *with(Run *run, const char *process, const char *key, const char *value)
 {
-    uint32_t index = run_launch(run, launch);
-    properties_set(run->arena, &run->launches.items[index].environment, key, value);
+    uint32_t index = run_process_index(run, process);
+    properties_set(run->arena, &run->processes.items[index].environment, key, value);
     return run;
 }
 
@@ -59,7 +59,7 @@ TEST(the_host_of_a_gpu_is_not)
     assert_string_equal(warnings(arena, runs[0], runs[1]), "");
 }
 
-TEST(launches_on_several_gpus_are_warned_of)
+TEST(processes_on_several_gpus_are_warned_of)
 {
     Run *before = with(with(new_run("a"), "1", ENV_GPU, "H100"), "2", ENV_GPU, "H200");
     Run *after = with(new_run("b"), "1", ENV_GPU, "H200");
@@ -142,7 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(what_can_move_a_time_is_warned_of),
         CASE(the_host_of_a_gpu_is_not),
-        CASE(launches_on_several_gpus_are_warned_of),
+        CASE(processes_on_several_gpus_are_warned_of),
         CASE(another_timer_is_warned_of),
         CASE(a_run_s_past_is_warned_of),
         CASE(an_incomplete_run_stops_the_gate),

@@ -105,7 +105,7 @@ static Summary summarise(Arena *scratch, const Numbers *samples)
                      sqrt(squares / (count - 1)), .count = (uint32_t)samples->count};
 }
 
-/* The series in units of `scale`. Of several launches' summaries only a median can be had. */
+/* The series in units of `scale`. Of several processes' summaries only a median can be had. */
 static Field make_field(Arena *scratch, const char *key, const Series *series, double scale)
 {
     Field field = {key, .summary = {NAN, NAN, NAN, 0, 0}};
@@ -236,8 +236,8 @@ static void write_context(FILE *out, Arena *arena, const Run *run)
     for (size_t i = 0; i < COUNT_OF(own); i++)
         if (own[i].value)
             LIST_PUSH(arena, &context, own[i]);
-    LIST_EACH (launch, &run->launches)
-        LIST_EACH (property, &launch->environment)
+    LIST_EACH (process, &run->processes)
+        LIST_EACH (property, &process->environment)
             if (!text_equal(property->key, ENV_HOST) && !properties_get(&context, property->key))
                 LIST_PUSH(arena, &context, *property);
 

@@ -1,5 +1,5 @@
 /* Our own CSV, both ways. It has a row for each sample or summary, for each case that has neither,
- * and for each launch that measured nothing. The rows may be sorted in any way. */
+ * and for each process that measured nothing. The rows may be sorted in any way. */
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "db/formats/export.h"
@@ -10,15 +10,15 @@
 typedef struct {
     FILE *out; /* NULL while the rows are only counted */
     const Run *run;
-    bool *is_described; /* by launch */
+    bool *is_described; /* by process */
     size_t rows, row_count;
 } Writer;
 
-static void write_row(Writer *writer, SamplesRow row, const Launch *launch)
+static void write_row(Writer *writer, SamplesRow row, const Process *process)
 {
-    if (launch) {
-        bool *is_described = &writer->is_described[launch - writer->run->launches.items];
-        row.launch = *is_described ? (Launch){.uid = launch->uid} : *launch;
+    if (process) {
+        bool *is_described = &writer->is_described[process - writer->run->processes.items];
+        row.process = *is_described ? (Process){.uid = process->uid} : *process;
         *is_described = true;
     }
     if (!writer->rows++) {
@@ -31,13 +31,13 @@ static void write_row(Writer *writer, SamplesRow row, const Launch *launch)
 
 static void write_series(Writer *writer, SamplesRow row, const Series *series)
 {
-    const Launch *launches = writer->run->launches.items;
+    const Process *processes = writer->run->processes.items;
     row.series = *series;
     row.series.unit = *series->unit ? series->unit : NULL;
     LIST_EACH (sample, &series->samples) {
         row.value = sample->value;
         row.round = sample->round == NO_ROUND ? NAN : (double)sample->round;
-        write_row(writer, row, &launches[sample->launch]);
+        write_row(writer, row, &processes[sample->process]);
     }
     row.value = row.round = NAN;
     LIST_EACH (summary, &series->summaries) {
@@ -45,14 +45,15 @@ static void write_series(Writer *writer, SamplesRow row, const Series *series)
         row.mean = summary->mean;
         row.deviation = summary->deviation;
         row.count = summary->count;
-        write_row(writer, row, &launches[summary->launch]);
+        write_row(writer, row, &processes[summary->process]);
     }
 }
 
 /* Gives the number of rows. */
 static size_t write_rows(FILE *out, Arena *arena, const Run *run, size_t row_count)
 {
-    Writer writer = {out, run, arena_array(arena, run->launches.count, sizeof(bool)), 0, row_count};
+    Writer writer = {out, run, arena_array(arena, run->processes.count, sizeof(bool)), 0,
+                     row_count};
     LIST_EACH (c, &run->cases) {
         size_t rows_before = writer.rows;
         SamplesRow row = samples_row_blank();
@@ -62,9 +63,9 @@ static size_t write_rows(FILE *out, Arena *arena, const Run *run, size_t row_cou
         if (writer.rows == rows_before)
             write_row(&writer, row, NULL);
     }
-    for (size_t i = 0; i < run->launches.count; i++)
+    for (size_t i = 0; i < run->processes.count; i++)
         if (!writer.is_described[i])
-            write_row(&writer, samples_row_blank(), &run->launches.items[i]);
+            write_row(&writer, samples_row_blank(), &run->processes.items[i]);
     return writer.rows;
 }
 
@@ -98,13 +99,13 @@ static void read_run(Reader *reader, const Run *told)
         words_add_once(arena, &run->warnings, *warning);
 }
 
-static uint32_t read_launch(Run *run, const Launch *told)
+static uint32_t read_process(Run *run, const Process *told)
 {
-    uint32_t index = run_launch(run, told->uid);
-    Launch *launch = &run->launches.items[index];
+    uint32_t index = run_process_index(run, told->uid);
+    Process *process = &run->processes.items[index];
     if (told->started)
-        launch->started = arena_text(run->arena, told->started);
-    properties_set_all(run->arena, &launch->environment, &told->environment);
+        process->started = arena_text(run->arena, told->started);
+    properties_set_all(run->arena, &process->environment, &told->environment);
     return index;
 }
 
@@ -122,7 +123,7 @@ static Case *read_case(Reader *reader, const Case *told)
     return c;
 }
 
-static bool read_value(Reader *reader, Case *c, const SamplesRow *row, uint32_t launch)
+static bool read_value(Reader *reader, Case *c, const SamplesRow *row, uint32_t process)
 {
     Run *run = reader->run;
     if (row->round < 0 || row->round > INT32_MAX || row->round > floor(row->round))
@@ -134,12 +135,13 @@ static bool read_value(Reader *reader, Case *c, const SamplesRow *row, uint32_t 
         return false;
     series->better = row->series.better;
     if (isnan(row->count))
-        LIST_PUSH(run->arena, &series->samples,
-                  (Sample){row->value, launch, isnan(row->round) ? NO_ROUND : (int32_t)row->round});
+        LIST_PUSH(
+            run->arena, &series->samples,
+            (Sample){row->value, process, isnan(row->round) ? NO_ROUND : (int32_t)row->round});
     else
         LIST_PUSH(
             run->arena, &series->summaries,
-            (Summary){row->median, row->mean, row->deviation, launch, summary_count(row->count)});
+            (Summary){row->median, row->mean, row->deviation, process, summary_count(row->count)});
     return true;
 }
 
@@ -168,14 +170,14 @@ static bool read_row(Loader *loader, Arena *scratch, const Words *cells)
         read_run(reader, &row.run);
     }
     bool has_value = row.series.metric || !isnan(row.value) || !isnan(row.count);
-    if (has_value && (!row.c.name || !row.series.metric || !row.launch.uid))
+    if (has_value && (!row.c.name || !row.series.metric || !row.process.uid))
         return reader_fail(reader, "a value needs its name, its metric and its launch");
-    uint32_t launch = row.launch.uid ? read_launch(reader->run, &row.launch) : 0;
+    uint32_t process = row.process.uid ? read_process(reader->run, &row.process) : 0;
     if (!row.c.name)
         return true;
     row.c.benchmark = row.c.benchmark ? row.c.benchmark : row.c.name;
     Case *c = read_case(reader, &row.c);
-    return c && (!has_value || read_value(reader, c, &row, launch));
+    return c && (!has_value || read_value(reader, c, &row, process));
 }
 
 static void check_row_count(const Loader *loader)
@@ -212,7 +214,7 @@ static bool read_file(Reader *reader)
     Loader loader = {reader, header.headings.count,
                      samples_row_locate(reader->arena, &header.headings), .row_count = NAN};
     Run *run = reader->run;
-    run->launches.count = 0; /* the rows say what launches there are */
+    run->processes.count = 0; /* the rows say what processes there are */
     for (bool more = true; more;) {
         Arena *scratch = arena_new();
         Words cells;
@@ -220,8 +222,8 @@ static bool read_file(Reader *reader)
                (header_is_repeated(&header, &cells) || read_row(&loader, scratch, &cells));
         arena_free(scratch);
     }
-    if (!run->launches.count)
-        run_launch(run, NULL);
+    if (!run->processes.count)
+        run_process_index(run, NULL);
     check_row_count(&loader);
     return !reader->error->code;
 }

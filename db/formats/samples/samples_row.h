@@ -11,7 +11,7 @@
 typedef struct {
     Case c;              /* without its series */
     Series series;       /* without its samples */
-    Launch launch;       /* all but the uid only in the launch's first row */
+    Process process;     /* all but the uid only in the process's first row */
     double round, value; /* a row with a metric and no summary is a sample, even of NAN */
     double median, mean, deviation, count;
     Run run;          /* only in the first row, and so is: */

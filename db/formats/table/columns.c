@@ -11,7 +11,7 @@
 
 static const char *const role_titles[ROLE_COUNT][4] = {
     [ROLE_NAME] = {"benchmark", "name"},
-    [ROLE_LAUNCH] = {"launch"},
+    [ROLE_PROCESS] = {"launch"},
     [ROLE_ROUND] = {"round"},
     [ROLE_COMMIT] = {"commit"},
     [ROLE_DATE] = {"date"},

@@ -10,7 +10,7 @@ typedef enum {
     ROLE_IGNORED,
     /* A table has at most one column in each of these roles. */
     ROLE_NAME,
-    ROLE_LAUNCH,
+    ROLE_PROCESS,
     ROLE_ROUND,
     ROLE_COMMIT,
     ROLE_DATE,

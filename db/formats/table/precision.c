@@ -30,7 +30,7 @@ static void summarise(Run *run, Series *series, double deviation)
         return;
     const Sample *only = series->samples.items;
     LIST_PUSH(run->arena, &series->summaries,
-              (Summary){NAN, only->value, deviation, only->launch, 0});
+              (Summary){NAN, only->value, deviation, only->process, 0});
     series->samples.count = 0;
 }
 

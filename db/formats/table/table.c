@@ -16,7 +16,7 @@ enum { SAMPLED_ROWS = 10000 };
 /* The rows that make one run, or one for each side. As a rule that is all of them. */
 typedef struct {
     Runs sides;
-    Map launches;
+    Map processes;
 } Part;
 
 typedef struct {
@@ -59,40 +59,40 @@ static uint32_t number_key(Arena *arena, Map *map, const char *key)
     return *number;
 }
 
-/* The sides share each launch's uid, which is what lets their rounds pair. */
-static void add_launch(const Table *table)
+/* The sides share each process's uid, which is what lets their rounds pair. */
+static void add_process(const Table *table)
 {
     const char *uid = random_uid(table->reader->arena);
     const char *commit = cell_in_role(table, ROLE_COMMIT), *date = cell_in_role(table, ROLE_DATE);
     LIST_EACH (side, &table->part->sides) {
         Run *run = *side;
-        Launch launch = {
+        Process process = {
             arena_text(run->arena, uid), *date ? arena_text(run->arena, date) : NULL, {0}};
         if (*commit)
-            properties_set(run->arena, &launch.environment, ENV_COMMIT, commit);
-        if (!run->launches.count) {
-            run->commit = properties_get(&launch.environment, ENV_COMMIT);
-            run->created = launch.started;
+            properties_set(run->arena, &process.environment, ENV_COMMIT, commit);
+        if (!run->processes.count) {
+            run->commit = properties_get(&process.environment, ENV_COMMIT);
+            run->created = process.started;
         } else if (!text_equal(run->commit, commit)) {
             run->commit = NULL;
         }
-        LIST_PUSH(run->arena, &run->launches, launch);
+        LIST_PUSH(run->arena, &run->processes, process);
     }
 }
 
-/* A date alone marks no launch where it may be each row's time stamp. */
-static uint32_t find_launch(Table *table)
+/* A date alone marks no process where it may be each row's time stamp. */
+static uint32_t find_process(Table *table)
 {
     const Column *const *in_role = table->columns.in_role;
     const char *date =
-        in_role[ROLE_LAUNCH] || in_role[ROLE_COMMIT] ? "" : cell_in_role(table, ROLE_DATE);
+        in_role[ROLE_PROCESS] || in_role[ROLE_COMMIT] ? "" : cell_in_role(table, ROLE_DATE);
     text_clear(&table->key);
-    text_printf(&table->key, "%s\n%s\n%.*s", cell_in_role(table, ROLE_LAUNCH),
+    text_printf(&table->key, "%s\n%s\n%.*s", cell_in_role(table, ROLE_PROCESS),
                 cell_in_role(table, ROLE_COMMIT), (int)strcspn(date, "T "), date);
-    uint32_t launch = number_key(table->reader->arena, &table->part->launches, table->key.bytes);
-    if (launch == table->part->sides.items[0]->launches.count)
-        add_launch(table);
-    return launch;
+    uint32_t process = number_key(table->reader->arena, &table->part->processes, table->key.bytes);
+    if (process == table->part->sides.items[0]->processes.count)
+        add_process(table);
+    return process;
 }
 
 static int32_t find_round(Table *table)
@@ -236,7 +236,7 @@ static bool add_sample(Table *table, Run *run, Case *c, const Column *column, co
     if (column->statistic && metric == column->metric)
         properties_set(run->arena, &c->attributes, ATTRIBUTE_TIME_STATISTIC, column->statistic);
     precision_observe(&table->precision, run, series, cell, unit);
-    Sample sample = {cell->number * unit.scale, find_launch(table), find_round(table)};
+    Sample sample = {cell->number * unit.scale, find_process(table), find_round(table)};
     LIST_PUSH(run->arena, &series->samples, sample);
     return true;
 }
@@ -360,11 +360,11 @@ static bool read_file(Reader *reader)
         table.has_time |=
             column->role == ROLE_VALUE && text_equal(column->heading.unit.base, UNIT_SECONDS);
     warn_of_merged_cells(reader, &sheet, table.columns.all.items);
-    reader->run->launches.count = 0; /* the rows say what launches there are */
+    reader->run->processes.count = 0; /* the rows say what processes there are */
     LIST_EACH (row, &sheet.rows) {
         table.row = row;
         table.part = find_part(&table);
-        find_launch(&table);
+        find_process(&table);
         warn_of_unknown_status(&table);
         LIST_EACH (column, &table.columns.all)
             if (column->role == ROLE_VALUE && !read_value(&table, column))

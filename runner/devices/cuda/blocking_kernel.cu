@@ -7,19 +7,20 @@ static __device__ uint64_t nanoseconds()
     return now;
 }
 
-static __global__ void wait_at_gate(Gate *gate, uint64_t timeout_nanoseconds)
+static __global__ void blocking_kernel(BlockingFlags *flags, uint64_t timeout_nanoseconds)
 {
     uint64_t start = nanoseconds();
-    while (!gate->open) {
+    while (!flags->open) {
         if (nanoseconds() - start > timeout_nanoseconds) {
-            gate->timed_out = 1;
+            flags->timed_out = 1;
             return;
         }
     }
 }
 
-cudaError_t gate_launch(Gate *gate, uint64_t timeout_nanoseconds, cudaStream_t stream)
+cudaError_t blocking_kernel_launch(BlockingFlags *flags, uint64_t timeout_nanoseconds,
+                                   cudaStream_t stream)
 {
-    wait_at_gate<<<1, 1, 0, stream>>>(gate, timeout_nanoseconds);
+    blocking_kernel<<<1, 1, 0, stream>>>(flags, timeout_nanoseconds);
     return cudaGetLastError();
 }

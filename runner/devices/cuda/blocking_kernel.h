@@ -1,4 +1,4 @@
-/* The gate: a kernel that holds a stream still while the host queues a batch behind it. */
+/* A kernel that holds a stream still while the host queues a batch behind it. */
 #ifndef RUNNER_DEVICES_CUDA_BLOCKING_KERNEL_H
 #define RUNNER_DEVICES_CUDA_BLOCKING_KERNEL_H
 
@@ -13,9 +13,10 @@ extern "C" {
 typedef struct {
     volatile uint32_t open;
     volatile uint32_t timed_out;
-} Gate;
+} BlockingFlags;
 
-cudaError_t gate_launch(Gate *gate, uint64_t timeout_nanoseconds, cudaStream_t stream);
+cudaError_t blocking_kernel_launch(BlockingFlags *flags, uint64_t timeout_nanoseconds,
+                                   cudaStream_t stream);
 
 #ifdef __cplusplus
 }

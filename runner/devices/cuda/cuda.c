@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The driver's queue is finite, and a full one behind a closed gate is a deadlock. */
+/* The driver's queue is finite, and a full one behind the blocking kernel is a deadlock. */
 enum { LARGEST_BATCH = 32 };
 
 typedef struct {
     Device device;
     cudaEvent_t marks[2];
-    Gate *gate;
+    BlockingFlags *flags;
     void *window; /* pinned, so that reading back runs at the bus's speed */
     void *cache_filler;
     size_t cache_bytes;
@@ -87,19 +87,20 @@ static void submit(UNUSED Device *device, BenchStep *step, BenchCase *c)
     step(c);
 }
 
-static void close_gate(Device *device, double timeout_seconds)
+static void block_stream(Device *device, double timeout_seconds)
 {
-    Gate *gate = ((Cuda *)device)->gate;
-    gate->open = gate->timed_out = 0;
-    succeeded(device, gate_launch(gate, (uint64_t)(timeout_seconds * 1e9), device->stream));
+    BlockingFlags *flags = ((Cuda *)device)->flags;
+    flags->open = flags->timed_out = 0;
+    succeeded(device,
+              blocking_kernel_launch(flags, (uint64_t)(timeout_seconds * 1e9), device->stream));
 }
 
-static bool open_gate(Device *device)
+static bool release_stream(Device *device)
 {
-    Gate *gate = ((Cuda *)device)->gate;
-    gate->open = 1;
+    BlockingFlags *flags = ((Cuda *)device)->flags;
+    flags->open = 1;
     wait_for(device, BENCH_SYNC_STREAM);
-    return !gate->timed_out;
+    return !flags->timed_out;
 }
 
 static void mark(Device *device, Mark which)
@@ -126,7 +127,7 @@ static void close_device(Device *device)
     monitor_free(cuda->monitor);
     cudaFree(cuda->cache_filler);
     cudaFreeHost(cuda->window);
-    cudaFreeHost(cuda->gate);
+    cudaFreeHost(cuda->flags);
     for (size_t i = 0; i < COUNT_OF(cuda->marks); i++)
         if (cuda->marks[i])
             cudaEventDestroy(cuda->marks[i]);
@@ -146,8 +147,8 @@ static const DeviceOperations operations = {
     .flush_cache = flush_cache,
     .submit = submit,
     .wait = wait_for,
-    .close_gate = close_gate,
-    .open_gate = open_gate,
+    .block_stream = block_stream,
+    .release_stream = release_stream,
     .mark = mark,
     .seconds_between_marks = seconds_between_marks,
     .find_disturbances = find_disturbances,
@@ -216,10 +217,11 @@ static bool start(Cuda *cuda, int index)
         succeeded(device, cudaStreamCreate(&device->stream)) &&
         succeeded(device, cudaEventCreate(&cuda->marks[MARK_START])) &&
         succeeded(device, cudaEventCreate(&cuda->marks[MARK_STOP])) &&
-        succeeded(device, cudaHostAlloc((void **)&cuda->gate, sizeof(Gate), cudaHostAllocMapped)) &&
+        succeeded(device, cudaHostAlloc((void **)&cuda->flags, sizeof(BlockingFlags),
+                                        cudaHostAllocMapped)) &&
         succeeded(device, cudaMallocHost(&cuda->window, DEVICE_WINDOW_BYTES))) {
-        close_gate(device, 0); /* loads the kernel, and shows that this GPU can run it */
-        open_gate(device);
+        block_stream(device, 0); /* loads the kernel, and shows that this GPU can run it */
+        release_stream(device);
         describe(cuda, index);
     }
     return !*device->fault;

@@ -31,7 +31,7 @@ static struct {
     CUpti_Profiler_Host_Object *host;
     CUpti_RangeProfiler_Object *target;
     Image availability, configuration, counters;
-    Sighting kernels[MOST_KERNELS];
+    KernelRecord kernels[MOST_KERNELS];
     const char *failure;
 } profiler = {.metric = "sm__cycles_elapsed.max"};
 
@@ -151,7 +151,7 @@ static size_t count_kernels(void)
     return 0;
 }
 
-static Sightings stop(void)
+static KernelRecords stop(void)
 {
     size_t count = 0;
     if (!profiler.failure &&
@@ -165,7 +165,7 @@ static Sightings stop(void)
                        .counterDataImageSize = profiler.counters.size, .rangeIndex = i,
                        .ppMetricNames = &profiler.metric, .numMetrics = 1,
                        .pMetricValues = &profiler.kernels[i].amount));
-    return (Sightings){profiler.kernels, count, profiler.failure};
+    return (KernelRecords){profiler.kernels, count, profiler.failure};
 }
 
 BENCH_EXPORT ProbeEntry probe_open_cycles;

@@ -10,23 +10,23 @@
 #include <stdlib.h>
 
 /* CUPTI clears each buffer that it is given, and takes a new one for every batch. */
-enum { BUFFER_BYTES = 64 << 10, MOST_SIGHTINGS = 1 << 20 };
+enum { BUFFER_BYTES = 64 << 10, MOST_RECORDS = 1 << 20 };
 
 /* CUPTI's callbacks take no context, and come on any thread. */
 static struct {
     pthread_mutex_t lock;
     struct cudaDeviceProp gpu;
     bool is_started;
-    Sighting *items;
+    KernelRecord *items;
     size_t count, lost;
 } seen = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void add(const char *name, uint64_t start, uint64_t end, KernelShape shape)
 {
-    if (!start || end < start || seen.count == MOST_SIGHTINGS)
+    if (!start || end < start || seen.count == MOST_RECORDS)
         seen.lost++;
     else
-        seen.items[seen.count++] = (Sighting){name, 1e-9 * (double)(end - start), shape};
+        seen.items[seen.count++] = (KernelRecord){name, 1e-9 * (double)(end - start), shape};
 }
 
 static void add_kernel(const CUpti_ActivityKernel10 *kernel)
@@ -93,7 +93,7 @@ static void start(void)
     pthread_mutex_unlock(&seen.lock);
 }
 
-static Sightings stop(void)
+static KernelRecords stop(void)
 {
     const char *failure = NULL;
     CUPTI_TRY(&failure, cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
@@ -101,9 +101,9 @@ static Sightings stop(void)
     seen.is_started = false;
     if (seen.lost && !failure)
         failure = "CUPTI lost the records of some of its kernels: use --timing event";
-    Sightings sightings = {seen.items, seen.count, failure};
+    KernelRecords records = {seen.items, seen.count, failure};
     pthread_mutex_unlock(&seen.lock);
-    return sightings;
+    return records;
 }
 
 BENCH_EXPORT ProbeEntry probe_open_records;
@@ -121,7 +121,7 @@ const Probe *probe_open_records(const char **reason)
         *reason = cudaGetErrorString(cudaGetLastError());
         return NULL;
     }
-    seen.items = calloc(MOST_SIGHTINGS, sizeof *seen.items); /* only what is touched is real */
+    seen.items = calloc(MOST_RECORDS, sizeof *seen.items); /* only what is touched is real */
     if (!seen.items) {
         *reason = "there is not enough memory";
         return NULL;

@@ -34,7 +34,7 @@ typedef struct {
     pthread_mutex_t lock; /* for all that follows */
     pthread_cond_t has_work, is_idle;
     Tasks queued;
-    bool busy, gate_closed, closing;
+    bool busy, is_blocked, closing;
 } Host;
 
 /* Takes all that is queued at once, so that no lock falls between two timed calls. */
@@ -44,7 +44,7 @@ static void *serve_stream(void *argument)
     Tasks taken = {0};
     pthread_mutex_lock(&host->lock);
     while (!host->closing) {
-        if (!host->queued.count || host->gate_closed) {
+        if (!host->queued.count || host->is_blocked) {
             pthread_cond_wait(&host->has_work, &host->lock);
             continue;
         }
@@ -77,7 +77,7 @@ static void enqueue(Host *host, Task task)
         queued->items = memory_resize(queued->items, queued->capacity, sizeof(Task));
     }
     queued->items[queued->count++] = task;
-    bool wake = !host->gate_closed;
+    bool wake = !host->is_blocked;
     pthread_mutex_unlock(&host->lock);
     if (wake)
         pthread_cond_signal(&host->has_work);
@@ -118,17 +118,17 @@ static double seconds_between_marks(Device *device)
     return marks[MARK_STOP] - marks[MARK_START];
 }
 
-/* Steps run on the stream's thread, so none can keep this one from opening the gate again. */
-static void close_gate(Device *device, UNUSED double timeout_seconds)
+/* Steps run on the stream's thread, so none can keep this one from releasing the stream. */
+static void block_stream(Device *device, UNUSED double timeout_seconds)
 {
     Host *host = (Host *)device;
-    set_flag(host, &host->gate_closed, true);
+    set_flag(host, &host->is_blocked, true);
 }
 
-static bool open_gate(Device *device)
+static bool release_stream(Device *device)
 {
     Host *host = (Host *)device;
-    set_flag(host, &host->gate_closed, false);
+    set_flag(host, &host->is_blocked, false);
     wait_for(device, BENCH_SYNC_STREAM);
     return true;
 }
@@ -204,8 +204,8 @@ static const DeviceOperations operations = {
     .flush_cache = flush_cache,
     .submit = submit,
     .wait = wait_for,
-    .close_gate = close_gate,
-    .open_gate = open_gate,
+    .block_stream = block_stream,
+    .release_stream = release_stream,
     .mark = mark,
     .seconds_between_marks = seconds_between_marks,
 };

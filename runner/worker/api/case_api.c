@@ -11,7 +11,7 @@ static const Axis *need_axis(BenchCase *c, const char *name)
 {
     const Axis *axis = axes_find(&c->point->axes, name);
     if (!axis)
-        contender_misuse(c, "it asks for the axis '%s', which this case does not have", name);
+        case_misuse(c, "it asks for the axis '%s', which this case does not have", name);
     return axis;
 }
 
@@ -19,7 +19,7 @@ double bench_real(BenchCase *c, const char *axis)
 {
     double number = need_axis(c, axis)->number;
     if (isnan(number))
-        contender_misuse(c, "it reads the axis '%s' as a number, but that is text", axis);
+        case_misuse(c, "it reads the axis '%s' as a number, but that is text", axis);
     return number;
 }
 
@@ -27,8 +27,7 @@ int64_t bench_int(BenchCase *c, const char *axis)
 {
     double number = bench_real(c, axis);
     if (fabs(number) > 0x1p53 || number != (double)(int64_t)number)
-        contender_misuse(c, "it reads the axis '%s' as a whole number, but that is %g", axis,
-                         number);
+        case_misuse(c, "it reads the axis '%s' as a whole number, but that is %g", axis, number);
     return (int64_t)number;
 }
 
@@ -39,7 +38,7 @@ int bench_choice(BenchCase *c, const char *axis)
     for (size_t i = 0; i < choices->count; i++)
         if (text_equal(choices->items[i], text))
             return (int)i;
-    contender_misuse(c, "it reads the axis '%s' as a choice, but '%s' is not one", axis, text);
+    case_misuse(c, "it reads the axis '%s' as a choice, but '%s' is not one", axis, text);
 }
 
 const char *bench_text(BenchCase *c, const char *axis)
@@ -80,8 +79,8 @@ static void *state_of(BenchCase *c, BenchCase *owner, size_t size)
         owner->state_bytes = size;
     }
     if (size > owner->state_bytes)
-        contender_misuse(c, "it asks for %zu bytes of state, after first asking for %zu", size,
-                         owner->state_bytes);
+        case_misuse(c, "it asks for %zu bytes of state, after first asking for %zu", size,
+                    owner->state_bytes);
     return owner->state;
 }
 
@@ -93,7 +92,7 @@ void *bench_case_state(BenchCase *c, size_t size)
 void *bench_variant_state(BenchCase *c, size_t size)
 {
     if (!c->variant)
-        contender_misuse(c, "it asks for a variant's state in a step that all variants share");
+        case_misuse(c, "it asks for a variant's state in a step that all variants share");
     return state_of(c, c, size);
 }
 
@@ -152,7 +151,7 @@ void bench_metric(BenchCase *c, const char *name, const char *unit, BenchDirecti
         }
     }
     if (text_equal(name, METRIC_TIME) || text_equal(name, METRIC_ENQUEUE))
-        contender_misuse(c, "it sets the metric '%s', which is the runner's own", name);
+        case_misuse(c, "it sets the metric '%s', which is the runner's own", name);
     Arena *arena = c->scratch->arena;
     Better better = direction == BENCH_LOWER_IS_BETTER    ? BETTER_LOWER
                     : direction == BENCH_HIGHER_IS_BETTER ? BETTER_HIGHER

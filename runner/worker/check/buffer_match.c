@@ -10,74 +10,77 @@ typedef struct {
     double tolerance;
     bool has_check;
     size_t count;
-    struct Trait {
+    struct BufferSignature {
         char name[LONGEST_BUFFER_NAME + 1];
         BenchRole role;
         Digest identity; /* equal for buffers that agree in shape and first contents */
     } buffers[MOST_BUFFERS];
-} Portrait;
-typedef struct Trait Trait;
+} BufferSet;
+typedef struct BufferSignature BufferSignature;
 
 /* Within a process, buffers that agree have been given one storage, and that is quicker to see. */
-static void portray(const BenchCase *common, bool by_contents, Portrait *portrait)
+static void describe_buffers(const BenchCase *common, bool by_contents, BufferSet *set)
 {
-    portrait->tolerance = common->tolerance;
-    portrait->has_check = common->point->bench->check;
+    set->tolerance = common->tolerance;
+    set->has_check = common->point->bench->check;
     LIST_EACH (each, &common->buffers) {
         const Buffer *buffer = *each;
-        Trait *trait = &portrait->buffers[portrait->count++];
-        snprintf(trait->name, sizeof trait->name, "%s", buffer->name);
-        trait->role = buffer->role;
+        BufferSignature *signature = &set->buffers[set->count++];
+        snprintf(signature->name, sizeof signature->name, "%s", buffer->name);
+        signature->role = buffer->role;
         if (!by_contents) {
-            trait->identity = (Digest){{(uintptr_t)buffer->storage}};
+            signature->identity = (Digest){{(uintptr_t)buffer->storage}};
             continue;
         }
-        trait->identity = buffer_shape(buffer);
+        signature->identity = buffer_shape(buffer);
         if (buffer->initial)
-            digest_add(&trait->identity, buffer->initial, buffer->bytes);
+            digest_add(&signature->identity, buffer->initial, buffer->bytes);
     }
 }
 
-static const Trait *find_trait(const Portrait *portrait, const char *name)
+static const BufferSignature *find_signature(const BufferSet *set, const char *name)
 {
-    for (size_t i = 0; i < portrait->count; i++)
-        if (text_equal(portrait->buffers[i].name, name))
-            return &portrait->buffers[i];
+    for (size_t i = 0; i < set->count; i++)
+        if (text_equal(set->buffers[i].name, name))
+            return &set->buffers[i];
     return NULL;
 }
 
-static void relate(BenchCase *common, const Portrait *ours, const Portrait *theirs)
+static void relate(BenchCase *common, const BufferSet *ours, const BufferSet *theirs)
 {
-    common->kin = (Kin){.is_comparable = !theirs->has_check, .tolerance = theirs->tolerance};
-    for (const Trait *trait = ours->buffers; trait < ours->buffers + ours->count; trait++) {
-        const Trait *twin = find_trait(theirs, trait->name);
+    common->match =
+        (BufferMatch){.is_comparable = !theirs->has_check, .tolerance = theirs->tolerance};
+    for (const BufferSignature *signature = ours->buffers; signature < ours->buffers + ours->count;
+         signature++) {
+        const BufferSignature *twin = find_signature(theirs, signature->name);
         if (!twin) {
-            bench_note(common, "the buffer %s is not in the first build", trait->name);
-        } else if (!digest_equal(trait->identity, twin->identity)) {
-            bool matters = trait->role != BENCH_SCRATCH && !theirs->has_check;
-            bench_note(common, "the buffer %s differs between the builds, so %s", trait->name,
+            bench_note(common, "the buffer %s is not in the first build", signature->name);
+        } else if (!digest_equal(signature->identity, twin->identity)) {
+            bool matters = signature->role != BENCH_SCRATCH && !theirs->has_check;
+            bench_note(common, "the buffer %s differs between the builds, so %s", signature->name,
                        matters ? "their outputs were not compared" : "it is not shared");
-            common->kin.is_comparable &= !matters;
+            common->match.is_comparable &= !matters;
         }
     }
-    for (const Trait *trait = theirs->buffers; trait < theirs->buffers + theirs->count; trait++)
-        if (!find_trait(ours, trait->name))
+    for (const BufferSignature *signature = theirs->buffers;
+         signature < theirs->buffers + theirs->count; signature++)
+        if (!find_signature(ours, signature->name))
             bench_note(common, "the %s %s is only in the first build",
-                       trait->role == BENCH_OUTPUT || trait->role == BENCH_INOUT ? "output"
-                                                                                 : "buffer",
-                       trait->name);
+                       signature->role == BENCH_OUTPUT || signature->role == BENCH_INOUT ? "output"
+                                                                                         : "buffer",
+                       signature->name);
 }
 
-void kinship_find(BenchCase *common, const BenchCase *first)
+void buffers_match(BenchCase *common, const BenchCase *first)
 {
     const Exchange *exchange = &common->worker->request->exchange;
-    if (!exchange->folder && (first == common || !first->entries || !contender_ok(first)))
+    if (!exchange->folder && (first == common || !first->entries || !case_ok(first)))
         return;
-    Portrait *ours = ARENA_NEW(common->scratch->arena, Portrait);
-    Portrait *theirs = ARENA_NEW(common->scratch->arena, Portrait);
-    portray(common, exchange->folder, ours);
+    BufferSet *ours = ARENA_NEW(common->scratch->arena, BufferSet);
+    BufferSet *theirs = ARENA_NEW(common->scratch->arena, BufferSet);
+    describe_buffers(common, exchange->folder, ours);
     if (!exchange->folder)
-        portray(first, false, theirs);
+        describe_buffers(first, false, theirs);
     else if (exchange->is_giver)
         exchange_give_bytes(common, ours, sizeof *ours);
     if (!exchange->folder || exchange_take_bytes(common, theirs, sizeof *theirs))

@@ -6,6 +6,6 @@
 
 /* Sets `common->kin`, and notes each buffer in which the builds differ. Call it once the buffers
  * exist, for the first build too. `first` is as for buffers_create. */
-void kinship_find(BenchCase *common, const BenchCase *first);
+void buffers_match(BenchCase *common, const BenchCase *first);
 
 #endif

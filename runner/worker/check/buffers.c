@@ -30,8 +30,8 @@ void *buffer_host_memory(BenchCase *c, const Buffer *buffer)
 {
     void *memory = host_memory_new(buffer->bytes);
     if (!memory)
-        pulse_abandon(c->worker->pulse, "the host has no %s left for a copy of %s",
-                      format_memory((double)buffer->bytes).text, buffer->name);
+        heartbeat_fatal(c->worker->heartbeat, "the host has no %s left for a copy of %s",
+                        format_memory((double)buffer->bytes).text, buffer->name);
     return memory;
 }
 
@@ -46,12 +46,12 @@ static Buffer *find_buffer(const BenchCase *c, const char *name)
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role)
 {
     if (c->step != STEP_PREPARE)
-        contender_misuse(c, "it declares the buffer '%s' outside prepare", name);
+        case_misuse(c, "it declares the buffer '%s' outside prepare", name);
     if (find_buffer(c, name) || !element_type_exists(type) || (size_t)role > BENCH_SCRATCH)
-        contender_misuse(c, "the buffer '%s' is declared twice, or has no such type or role", name);
+        case_misuse(c, "the buffer '%s' is declared twice, or has no such type or role", name);
     if (c->buffers.count == MOST_BUFFERS || strlen(name) > LONGEST_BUFFER_NAME)
-        contender_misuse(c, "a case may have %d buffers, with names of up to %d bytes",
-                         MOST_BUFFERS, LONGEST_BUFFER_NAME);
+        case_misuse(c, "a case may have %d buffers, with names of up to %d bytes", MOST_BUFFERS,
+                    LONGEST_BUFFER_NAME);
     Arena *arena = c->scratch->arena;
     Buffer *buffer = ARENA_NEW(arena, Buffer);
     *buffer = (Buffer){arena_text(arena, name), type, role, .count = count};
@@ -70,7 +70,7 @@ static bool skip_unless_fits(BenchCase *c, double needed, size_t available, cons
     if (needed > (double)available)
         bench_skip(c, "it needs %s of %s memory, more than is free", format_memory(needed).text,
                    where);
-    return contender_ok(c);
+    return case_ok(c);
 }
 
 static bool fits(BenchCase *common, const BenchCase *first)
@@ -94,7 +94,7 @@ static bool fits(BenchCase *common, const BenchCase *first)
 
 static void make_inputs(BenchCase *common)
 {
-    contender_enter(common, STEP_INPUTS);
+    case_enter(common, STEP_INPUTS);
     LIST_EACH (each, &common->buffers) {
         Buffer *buffer = *each;
         if (buffer_is_read(buffer)) {
@@ -103,7 +103,7 @@ static void make_inputs(BenchCase *common)
             elements_randomise(buffer->type, buffer->initial, buffer->count, &random);
         }
     }
-    contender_call(common, STEP_INPUTS, common->point->bench->inputs);
+    case_call(common, STEP_INPUTS, common->point->bench->inputs);
     /* A reference that wrote to these would get every variant blamed for altering an input. */
     LIST_EACH (buffer, &common->buffers)
         if ((*buffer)->initial)
@@ -142,7 +142,7 @@ static void compute_reference(BenchCase *common)
         else
             memset(buffer->expected, BENCH_POISON, buffer->bytes);
     }
-    contender_call(common, STEP_REFERENCE, common->point->bench->reference);
+    case_call(common, STEP_REFERENCE, common->point->bench->reference);
 }
 
 void buffers_create(BenchCase *common, const BenchCase *first)
@@ -151,9 +151,9 @@ void buffers_create(BenchCase *common, const BenchCase *first)
         return;
     make_inputs(common);
     LIST_EACH (buffer, &common->buffers)
-        if (contender_ok(common))
+        if (case_ok(common))
             give_storage(common, first, *buffer);
-    if (contender_ok(common) && common->point->bench->reference)
+    if (case_ok(common) && common->point->bench->reference)
         compute_reference(common);
 }
 
@@ -211,9 +211,9 @@ static Buffer *need_buffer(BenchCase *c, const char *name)
 {
     Buffer *buffer = find_buffer(c, name);
     if (!buffer)
-        contender_misuse(c, "it asks for the buffer '%s', which prepare did not declare", name);
+        case_misuse(c, "it asks for the buffer '%s', which prepare did not declare", name);
     if (c->step == STEP_PREPARE)
-        contender_misuse(c, "it asks for the memory of '%s' in prepare: use bench_inputs", name);
+        case_misuse(c, "it asks for the memory of '%s' in prepare: use bench_inputs", name);
     return buffer;
 }
 
@@ -242,7 +242,7 @@ size_t bench_read(BenchCase *c, const char *name, size_t first, size_t most, con
 {
     const Buffer *buffer = need_buffer(c, name);
     if (c->step != STEP_CHECK)
-        contender_misuse(c, "it calls bench_read outside check");
+        case_misuse(c, "it calls bench_read outside check");
     Device *device = c->worker->device;
     size_t size = element_size(buffer->type);
     size_t count = first < buffer->count ? buffer->count - first : 0;

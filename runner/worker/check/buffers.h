@@ -12,7 +12,7 @@ typedef struct {
     void *memory;
     void *pristine;    /* an in-out buffer's first contents, once bench_restore has needed them */
     bool holds_inputs; /* so an input need not be uploaded again */
-    /* The output of the first contender that passed, for later ones to be held against. */
+    /* The output of the first variant that passed, for later ones to be held against. */
     void *baseline;
     BenchCase *baseline_author;
 } Storage;

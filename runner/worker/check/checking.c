@@ -15,7 +15,7 @@ bool checking_compares(const BenchCase *earlier, const BenchCase *later)
 {
     const Bench *bench = later->point->bench;
     return earlier->common == later->common ? !bench->check && !bench->reference
-                                            : later->common->kin.is_comparable;
+                                            : later->common->match.is_comparable;
 }
 
 static void check_input(BenchCase *c, const Buffer *buffer)
@@ -70,7 +70,7 @@ static void compare_output(BenchCase *c, const Buffer *buffer, const void *wante
     const void *piece;
     for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
          first += count) {
-        contender_enter(c, STEP_CHECK);
+        case_enter(c, STEP_CHECK);
         const void *right = authority ? (const char *)wanted + first * size : piece;
         size_t i = elements_find_mismatch(type, piece, right, count, tolerance);
         if (i < count && lacks_floor) { /* it takes a pass of its own, and is often not needed */
@@ -100,9 +100,9 @@ static bool compare_with_rival(BenchCase *c, const Buffer *buffer, const void *o
     double fraction = tolerance_for(buffer, c->tolerance);
     /* A variant that has its own tolerance has it in both builds, and the first's is not known. */
     if (!is_own_build && fraction == tolerance_for(buffer, c->common->tolerance))
-        fraction = fmin(fraction, tolerance_for(buffer, c->common->kin.tolerance));
+        fraction = fmin(fraction, tolerance_for(buffer, c->common->match.tolerance));
     /* Two outputs that are each within the tolerance of a reference may be twice that apart. */
-    if (contender_ok(c))
+    if (case_ok(c))
         compare_output(c, buffer, output, is_own_build ? author->variant->name : "the first build",
                        buffer->expected ? 2 * fraction : fraction);
     return !is_poison(output, buffer->bytes);
@@ -121,7 +121,7 @@ static void check_output(BenchCase *c, const Buffer *buffer)
         author->variant != c->variant)
         author->is_checked = c->is_checked = true;
 
-    void *given = c->common->kin.is_comparable ? exchange_take(c, buffer) : NULL;
+    void *given = c->common->match.is_comparable ? exchange_take(c, buffer) : NULL;
     c->is_checked |= given && compare_with_rival(c, buffer, given, NULL);
     host_memory_free(given, buffer->bytes);
 
@@ -147,13 +147,13 @@ static void save_baselines(BenchCase *c)
 static void call_once(BenchCase *c)
 {
     Device *device = c->worker->device;
-    contender_enter(c, STEP_RUN);
+    case_enter(c, STEP_RUN);
     buffers_refresh(c, true);
     if (c->variant->reset)
         device->operations->submit(device, c->variant->reset, c);
     device->operations->submit(device, c->variant->run, c);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
-    contender_settle(c);
+    case_settle(c);
 }
 
 static void distrust_inputs(const BenchCase *c)
@@ -165,38 +165,38 @@ static void distrust_inputs(const BenchCase *c)
 void checking_run(BenchCase *c, bool keep_baseline)
 {
     const Bench *bench = c->point->bench;
-    if (contender_ok(c))
+    if (case_ok(c))
         call_once(c);
-    if (!contender_ok(c)) { /* it stopped halfway, and who knows what it left */
+    if (!case_ok(c)) { /* it stopped halfway, and who knows what it left */
         distrust_inputs(c);
         return;
     }
-    contender_enter(c, STEP_CHECK);
+    case_enter(c, STEP_CHECK);
     LIST_EACH (buffer, &c->buffers)
         if ((*buffer)->role == BENCH_INPUT)
             check_input(c, *buffer);
     LIST_EACH (buffer, &c->buffers)
-        if (buffer_is_written(*buffer) && contender_ok(c))
+        if (buffer_is_written(*buffer) && case_ok(c))
             check_output(c, *buffer);
-    if (bench->check && contender_ok(c)) {
-        contender_call(c, STEP_CHECK, bench->check);
+    if (bench->check && case_ok(c)) {
+        case_call(c, STEP_CHECK, bench->check);
         c->is_checked = true;
     }
-    if (keep_baseline && contender_ok(c))
+    if (keep_baseline && case_ok(c))
         save_baselines(c);
     LIST_EACH (buffer, &c->buffers)
-        if (buffer_is_written(*buffer) && contender_ok(c) && !bench->check)
+        if (buffer_is_written(*buffer) && case_ok(c) && !bench->check)
             c->is_checked |= exchange_give(c, *buffer);
-    contender_settle(c);
+    case_settle(c);
 }
 
 void checking_repeat(BenchCase *c)
 {
-    if (!contender_ok(c))
+    if (!case_ok(c))
         return;
     distrust_inputs(c); /* a rival may have altered them in the rounds */
     checking_run(c, false);
-    if (!contender_ok(c))
+    if (!case_ok(c))
         c->result.reason = arena_format(
             c->scratch->arena, "right on its first call, but not later: %s", c->result.reason);
 }

@@ -4,7 +4,7 @@
 
 #include "runner/worker/variant_run.h"
 
-/* Call it for each contender in the trial's order. `keep_baseline` says that a later one will need
+/* Call it for each variant in the trial's order. `keep_baseline` says that a later one will need
  * to be compared with this one's outputs. */
 void checking_run(BenchCase *c, bool keep_baseline);
 

@@ -134,12 +134,12 @@ typedef struct {
     size_t count;
     uint64_t seed;
     atomic_size_t taken;
-} Sowing;
+} RandomFill;
 
 /* A piece's numbers follow from its place, and so do not depend on which thread takes it. */
 static void *randomise_pieces(void *argument)
 {
-    Sowing *job = argument;
+    RandomFill *job = argument;
     for (size_t first; (first = atomic_fetch_add(&job->taken, PIECE_ELEMENTS)) < job->count;) {
         size_t rest = job->count - first;
         randomise_piece(job->type, job->elements + first * types[job->type].size,
@@ -152,7 +152,7 @@ static void *randomise_pieces(void *argument)
 /* On one thread, filling a large input and faulting in its pages outlasts timing the case. */
 void elements_randomise(BenchType type, void *elements, size_t count, Random *random)
 {
-    Sowing job = {type, elements, count, random_next(random), 0};
+    RandomFill job = {type, elements, count, random_next(random), 0};
     pthread_t helpers[MOST_HELPERS];
     size_t started = 0;
     while (started < MOST_HELPERS && (started + 1) * PIECE_ELEMENTS < count &&

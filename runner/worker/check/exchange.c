@@ -61,7 +61,7 @@ bool exchange_give(BenchCase *c, const Buffer *buffer)
     bool ok = file;
     for (size_t first = 0, count;
          ok && (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece)); first += count) {
-        contender_enter(c, STEP_CHECK);
+        case_enter(c, STEP_CHECK);
         ok = fwrite(piece, element_size(buffer->type), count, file) == count;
     }
     return finish_file(c, file, path, ok);

@@ -7,20 +7,20 @@
 #include <math.h>
 
 /* Long enough that a busy host is not mistaken for a call that waits for the device. */
-static const double GATE_PATIENCE_SECONDS = 0.25;
+static const double BLOCKING_PATIENCE_SECONDS = 0.25;
 
 static BatchTime time_batch(const Batch *batch)
 {
     Device *device = batch->device;
     const DeviceOperations *operations = device->operations;
-    operations->close_gate(device, GATE_PATIENCE_SECONDS + 2 * batch->expected_seconds);
+    operations->block_stream(device, BLOCKING_PATIENCE_SECONDS + 2 * batch->expected_seconds);
     batch_prime(batch);
     operations->mark(device, MARK_START);
     double start = clock_seconds();
     batch_call(batch, batch->calls);
     double enqueue_seconds = clock_seconds() - start;
     operations->mark(device, MARK_STOP);
-    if (!operations->open_gate(device))
+    if (!operations->release_stream(device))
         return (BatchTime){.stalled = true};
     /* The host device queues the call itself, at a cost that is the same for every variant. */
     return (BatchTime){operations->seconds_between_marks(device),

@@ -11,7 +11,7 @@ enum { MOST_KERNELS = 16 };
 
 /* All launches of one kernel. It has the shape of the longest of them. */
 typedef struct {
-    Sighting longest;
+    KernelRecord longest;
     double seconds;
     size_t launches;
 } Kernel;
@@ -24,20 +24,20 @@ static int by_falling_time(const void *a, const void *b)
                                     : (x->seconds < y->seconds) - (x->seconds > y->seconds);
 }
 
-static Kernels gather(Arena *arena, Sightings seen)
+static Kernels gather(Arena *arena, KernelRecords seen)
 {
     Kernels kernels = {0};
     Map by_name = {0};
-    LIST_EACH (sighting, &seen) {
-        Kernel *kernel = map_get(&by_name, sighting->name);
+    LIST_EACH (record, &seen) {
+        Kernel *kernel = map_get(&by_name, record->name);
         if (!kernel) {
             kernel = ARENA_NEW(arena, Kernel);
-            map_put(arena, &by_name, sighting->name, kernel);
+            map_put(arena, &by_name, record->name, kernel);
             LIST_PUSH(arena, &kernels, kernel);
         }
-        if (!kernel->launches++ || sighting->amount > kernel->longest.amount)
-            kernel->longest = *sighting;
-        kernel->seconds += sighting->amount;
+        if (!kernel->launches++ || record->amount > kernel->longest.amount)
+            kernel->longest = *record;
+        kernel->seconds += record->amount;
     }
     if (kernels.count)
         qsort(kernels.items, kernels.count, sizeof(Kernel *), by_falling_time);
@@ -71,19 +71,19 @@ static void describe(BenchCase *c, size_t rank, const Kernel *kernel)
                             facts[i].value);
 }
 
-void survey_run(BenchCase *c)
+void explain_variant(BenchCase *c)
 {
-    if (!contender_ok(c))
+    if (!case_ok(c))
         return;
     const Probe *probe = c->worker->probe;
     Device *device = c->worker->device;
-    contender_enter(c, STEP_RUN);
+    case_enter(c, STEP_RUN);
     buffers_refresh(c, false);
-    contender_call(c, STEP_RUN, c->variant->reset);
+    case_call(c, STEP_RUN, c->variant->reset);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     probe->start();
-    contender_call(c, STEP_RUN, c->variant->run);
-    Sightings seen = probe->stop();
+    case_call(c, STEP_RUN, c->variant->run);
+    KernelRecords seen = probe->stop();
     if (seen.failure) {
         bench_fail(c, "%s", seen.failure);
         return;

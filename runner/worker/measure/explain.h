@@ -4,6 +4,6 @@
 
 #include "runner/worker/variant_run.h"
 
-void survey_run(BenchCase *c);
+void explain_variant(BenchCase *c);
 
 #endif

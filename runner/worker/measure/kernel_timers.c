@@ -1,5 +1,5 @@
 /* The sum of what a probe saw of the calls. Neither the gaps between kernels nor the host's waits
- * are in it, so it needs no gate. Kernels that overlap each count in full. */
+ * are in it, so it need not block the stream. Kernels that overlap each count in full. */
 #include "runner/worker/measure/timer.h"
 
 #include "common/base/units.h"
@@ -14,7 +14,7 @@ static BatchTime time_batch(const Batch *batch)
     batch->probe->start();
     batch_call(batch, batch->calls);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
-    Sightings seen = batch->probe->stop();
+    KernelRecords seen = batch->probe->stop();
 
     double sum = 0;
     for (size_t i = 0; i < seen.count; i++)

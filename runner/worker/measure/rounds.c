@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-static const double WARM_UP_SECONDS = 0.005; /* for each contender */
+static const double WARM_UP_SECONDS = 0.005; /* for each variant */
 /* A batch should dwarf the timer's own cost of a few microseconds, yet leave rounds short. */
 static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
 /* The host's clock adds some 10 µs to a batch that it must wait for only at the end. */
@@ -24,52 +24,52 @@ typedef struct {
     Arena *arena;
     Worker *worker;
     const Timer *timer;
-    Contenders field; /* those still in the running */
+    VariantRuns running; /* those still in the running */
     double *seconds_per_call;
     Numbers *times;
     size_t calls;
     bool is_single; /* each call is timed alone, after a reset or a flush */
     Words notes;
-} Contest;
+} RoundLoop;
 
-static Batch ready_batch(const Contest *contest, size_t index, size_t calls)
+static Batch ready_batch(const RoundLoop *loop, size_t index, size_t calls)
 {
-    BenchCase *c = contest->field.items[index];
-    Device *device = contest->worker->device;
-    contender_enter(c, STEP_RUN);
+    BenchCase *c = loop->running.items[index];
+    Device *device = loop->worker->device;
+    case_enter(c, STEP_RUN);
     if (c->variant->reset)
         device->operations->submit(device, c->variant->reset, c);
-    if (contest->worker->request->cold)
+    if (loop->worker->request->cold)
         device->operations->flush_cache(device);
-    if (contest->is_single)
+    if (loop->is_single)
         device->operations->wait(device, BENCH_SYNC_STREAM);
     return (Batch){.device = device,
-                   .probe = contest->worker->probe,
+                   .probe = loop->worker->probe,
                    .run = c->variant->run,
                    .c = c,
                    .sync = c->sync,
                    .calls = calls,
                    .is_primed =
-                       !contest->is_single && contest->seconds_per_call[index] < LONG_CALL_SECONDS,
-                   .expected_seconds = contest->seconds_per_call[index] * (double)(calls + 1)};
+                       !loop->is_single && loop->seconds_per_call[index] < LONG_CALL_SECONDS,
+                   .expected_seconds = loop->seconds_per_call[index] * (double)(calls + 1)};
 }
 
-/* Never behind the gate: a kernel's first launch loads it, and that waits for the device. */
-static void warm_up(Contest *contest, size_t index)
+/* Never on a blocked stream: a kernel's first launch loads it, and that waits for the device. */
+static void warm_up(RoundLoop *loop, size_t index)
 {
     double end = clock_seconds() + WARM_UP_SECONDS, fastest = INFINITY;
     size_t calls = 1;
     do {
-        Batch batch = ready_batch(contest, index, calls);
+        Batch batch = ready_batch(loop, index, calls);
         batch.is_primed = false;
         double seconds = host_duration_timer.time(&batch).value;
-        contender_settle(batch.c);
+        case_settle(batch.c);
         fastest = fmin(fastest, seconds / (double)calls);
-        if (!contest->is_single && seconds < WARM_UP_SECONDS / 4 &&
+        if (!loop->is_single && seconds < WARM_UP_SECONDS / 4 &&
             calls < batch.device->largest_batch)
             calls *= 2;
-    } while (clock_seconds() < end && contender_ok(contest->field.items[index]));
-    contest->seconds_per_call[index] = fastest;
+    } while (clock_seconds() < end && case_ok(loop->running.items[index]));
+    loop->seconds_per_call[index] = fastest;
 }
 
 /* A variant that waits for its stream by itself does what the runner would do for it. */
@@ -79,22 +79,21 @@ static BenchSync wait_of(const BenchCase *c)
 }
 
 /* A power of two, so that separate runs of one case mostly agree on it. */
-static size_t choose_calls(const Contest *contest)
+static size_t choose_calls(const RoundLoop *loop)
 {
-    if (contest->is_single || contest->timer->times_singly)
+    if (loop->is_single || loop->timer->times_singly)
         return 1;
     double fastest = INFINITY, slowest = 0, shortest = SHORTEST_BATCH_SECONDS;
     size_t calls = 1;
-    for (size_t i = 0; i < contest->field.count; i++) {
-        fastest = fmin(fastest, contest->seconds_per_call[i]);
-        slowest = fmax(slowest, contest->seconds_per_call[i]);
-        if (wait_of(contest->field.items[i]) != wait_of(contest->field.items[0]))
+    for (size_t i = 0; i < loop->running.count; i++) {
+        fastest = fmin(fastest, loop->seconds_per_call[i]);
+        slowest = fmax(slowest, loop->seconds_per_call[i]);
+        if (wait_of(loop->running.items[i]) != wait_of(loop->running.items[0]))
             calls = FEWEST_CALLS_BETWEEN_POLICIES;
-        if (contest->timer == &host_duration_timer &&
-            contest->field.items[i]->sync == BENCH_SYNC_NONE)
+        if (loop->timer == &host_duration_timer && loop->running.items[i]->sync == BENCH_SYNC_NONE)
             shortest = SHORTEST_HOST_BATCH_SECONDS;
     }
-    while (calls < contest->worker->device->largest_batch && (double)calls * fastest < shortest &&
+    while (calls < loop->worker->device->largest_batch && (double)calls * fastest < shortest &&
            2 * (double)calls * slowest <= LONGEST_BATCH_SECONDS)
         calls *= 2;
     return calls;
@@ -121,19 +120,19 @@ static void add_metric_sample(BenchCase *c, const Metric *metric, int32_t round)
     case_find_series(&c->result, metric->name)->better = metric->better;
 }
 
-/* False if the rounds must start over: without this contender, or with another timer. */
-static bool take_turn(Contest *contest, size_t index, int32_t round)
+/* False if the rounds must start over: without this variant, or with another timer. */
+static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
 {
-    BenchCase *c = contest->field.items[index];
+    BenchCase *c = loop->running.items[index];
     LIST_EACH (metric, &c->metrics)
         metric->is_fresh = false;
-    Batch batch = ready_batch(contest, index, contest->calls);
-    BatchTime reading = contest->timer->time(&batch);
-    contender_settle(c);
+    Batch batch = ready_batch(loop, index, loop->calls);
+    BatchTime reading = loop->timer->time(&batch);
+    case_settle(c);
     if (reading.stalled) {
-        contest->timer = contest->timer->fallback;
-        LIST_PUSH(contest->arena, &contest->notes,
-                  arena_format(contest->arena,
+        loop->timer = loop->timer->fallback;
+        LIST_PUSH(loop->arena, &loop->notes,
+                  arena_format(loop->arena,
                                "timed by the host's clock, because %s stalled behind the gate: it "
                                "synchronises (see BENCH_SYNC_SELF) or queues very much",
                                c->variant->name));
@@ -141,13 +140,13 @@ static bool take_turn(Contest *contest, size_t index, int32_t round)
     if (reading.failure)
         bench_fail(c, "%s", reading.failure);
     else if (reading.is_unseen)
-        bench_skip(c, "it does nothing that --timing %s counts", contest->timer->name);
-    if (reading.stalled || !contender_ok(c))
+        bench_skip(c, "it does nothing that --timing %s counts", loop->timer->name);
+    if (reading.stalled || !case_ok(c))
         return false;
 
     double value = per_call(reading.value, batch.calls);
-    LIST_PUSH(contest->arena, &contest->times[index], value);
-    add_sample(c, METRIC_TIME, contest->timer->unit, value, round);
+    LIST_PUSH(loop->arena, &loop->times[index], value);
+    add_sample(c, METRIC_TIME, loop->timer->unit, value, round);
     if (!isnan(reading.enqueue_seconds))
         add_sample(c, METRIC_ENQUEUE, UNIT_SECONDS, per_call(reading.enqueue_seconds, batch.calls),
                    round);
@@ -157,19 +156,19 @@ static bool take_turn(Contest *contest, size_t index, int32_t round)
     return true;
 }
 
-static void note_disturbances(Contest *contest)
+static void note_disturbances(RoundLoop *loop)
 {
-    Device *device = contest->worker->device;
+    Device *device = loop->worker->device;
     const char *found[DEVICE_MOST_DISTURBANCES];
     if (device->operations->find_disturbances)
         for (size_t i = device->operations->find_disturbances(device, found); i-- > 0;)
-            words_add_once(contest->arena, &contest->notes, found[i]);
+            words_add_once(loop->arena, &loop->notes, found[i]);
 }
 
-static bool play_rounds(Contest *contest, Random *random)
+static bool time_rounds(RoundLoop *loop, Random *random)
 {
-    const Request *request = contest->worker->request;
-    size_t count = contest->field.count, order[MOST_ENTRIES];
+    const Request *request = loop->worker->request;
+    size_t count = loop->running.count, order[MOST_ENTRIES];
     for (size_t i = 0; i < count; i++)
         order[i] = i;
     double start = clock_seconds();
@@ -177,43 +176,43 @@ static bool play_rounds(Contest *contest, Random *random)
     for (size_t round = 0; round < goal;) {
         random_shuffle(random, order, count);
         for (size_t turn = 0; turn < count; turn++)
-            if (!take_turn(contest, order[turn], (int32_t)round))
+            if (!time_variant(loop, order[turn], (int32_t)round))
                 return false;
         round++;
         if (!request->rounds &&
             stopping_is_late(round, clock_seconds() - start, request->max_seconds))
             goal = round;
         else if (!request->rounds && round == goal)
-            goal = stopping_next_look(contest->times, count, request->threshold);
+            goal = stopping_next_look(loop->times, count, request->threshold);
         if (round == goal || round == FIRST_LOOK)
-            note_disturbances(contest);
+            note_disturbances(loop);
     }
     return true;
 }
 
 /* Takes in those that are ok, with nothing recorded yet. */
-static void line_up(Contest *contest, const Contenders *contenders)
+static void start_over(RoundLoop *loop, const VariantRuns *variants)
 {
-    contest->field = (Contenders){0};
-    contest->is_single = contest->worker->request->cold;
-    LIST_EACH (each, contenders) {
+    loop->running = (VariantRuns){0};
+    loop->is_single = loop->worker->request->cold;
+    LIST_EACH (each, variants) {
         BenchCase *c = *each;
         c->result.series.count = 0;
-        if (!contender_ok(c))
+        if (!case_ok(c))
             continue;
-        LIST_PUSH(contest->arena, &contest->field, c);
-        contest->is_single |= c->variant->reset != NULL;
-        if (c->sync != BENCH_SYNC_NONE && contest->timer->fallback) {
-            contest->timer = contest->timer->fallback;
-            if (contest->worker->request->timer)
-                LIST_PUSH(contest->arena, &contest->notes,
+        LIST_PUSH(loop->arena, &loop->running, c);
+        loop->is_single |= c->variant->reset != NULL;
+        if (c->sync != BENCH_SYNC_NONE && loop->timer->fallback) {
+            loop->timer = loop->timer->fallback;
+            if (loop->worker->request->timer)
+                LIST_PUSH(loop->arena, &loop->notes,
                           "timed by the host's clock, because a variant synchronises");
         }
-        contender_enter(c, STEP_RUN);
+        case_enter(c, STEP_RUN);
         buffers_refresh(c, false);
     }
-    contest->times = arena_array(contest->arena, contest->field.count, sizeof(Numbers));
-    contest->seconds_per_call = arena_array(contest->arena, contest->field.count, sizeof(double));
+    loop->times = arena_array(loop->arena, loop->running.count, sizeof(Numbers));
+    loop->seconds_per_call = arena_array(loop->arena, loop->running.count, sizeof(double));
 }
 
 static double seconds_to_drain(Device *device)
@@ -224,16 +223,16 @@ static double seconds_to_drain(Device *device)
 }
 
 /* Whether the device is still busy when the stream is idle. The host may be held up in one try. */
-static bool leaves_work_behind(const Contest *contest, size_t index)
+static bool leaves_work_behind(const RoundLoop *loop, size_t index)
 {
     for (int tries = 0; tries < STRAY_TRIES; tries++) {
-        Batch batch = ready_batch(contest, index, contest->calls);
+        Batch batch = ready_batch(loop, index, loop->calls);
         batch_call(&batch, batch.calls);
-        if (contest->timer != &host_duration_timer) /* a mark also awaits the default stream */
+        if (loop->timer != &host_duration_timer) /* a mark also awaits the default stream */
             batch.device->operations->mark(batch.device, MARK_STOP);
         batch.device->operations->wait(batch.device, BENCH_SYNC_STREAM);
         double first = seconds_to_drain(batch.device), again = seconds_to_drain(batch.device);
-        contender_settle(batch.c);
+        case_settle(batch.c);
         if (first - again < STRAY_SECONDS)
             return false;
     }
@@ -242,12 +241,12 @@ static bool leaves_work_behind(const Contest *contest, size_t index)
 
 /* Strays so short that they end as fast as they are queued show in another way: the checked outputs
  * were written, yet the stream spent less time on a call than the emptiest kernel takes. */
-static bool bypasses_stream(const Contest *contest, size_t index)
+static bool bypasses_stream(const RoundLoop *loop, size_t index)
 {
-    const BenchCase *c = contest->field.items[index];
-    Numbers *times = &contest->times[index];
+    const BenchCase *c = loop->running.items[index];
+    Numbers *times = &loop->times[index];
     sort_numbers(times->items, times->count);
-    return c->result.on_gpu && c->is_checked && contest->timer == &event_timer &&
+    return c->result.on_gpu && c->is_checked && loop->timer == &event_timer &&
            quantile(times->items, times->count, 0.5) < EMPTY_CALL_SECONDS;
 }
 
@@ -257,49 +256,49 @@ static void fail_stray(BenchCase *c)
                   "make that stream wait for it with an event");
 }
 
-static bool warm_up_all(Contest *contest)
+static bool warm_up_all(RoundLoop *loop)
 {
-    for (size_t i = 0; i < contest->field.count; i++) {
-        warm_up(contest, i);
-        if (!contender_ok(contest->field.items[i]))
+    for (size_t i = 0; i < loop->running.count; i++) {
+        warm_up(loop, i);
+        if (!case_ok(loop->running.items[i]))
             return false;
     }
-    contest->calls = choose_calls(contest);
-    for (size_t i = 0; i < contest->field.count; i++) {
-        if (contest->worker->device->kind == BENCH_CUDA && leaves_work_behind(contest, i))
-            fail_stray(contest->field.items[i]);
-        if (!contender_ok(contest->field.items[i]))
+    loop->calls = choose_calls(loop);
+    for (size_t i = 0; i < loop->running.count; i++) {
+        if (loop->worker->device->kind == BENCH_CUDA && leaves_work_behind(loop, i))
+            fail_stray(loop->running.items[i]);
+        if (!case_ok(loop->running.items[i]))
             return false;
     }
     return true;
 }
 
-static void finish(const Contest *contest, BenchCase *c)
+static void finish(const RoundLoop *loop, BenchCase *c)
 {
-    c->result.timer = contest->timer->name;
-    bench_attribute(c, ATTRIBUTE_BATCH, "%zu", contest->calls);
-    if (contest->timer->caveat)
-        bench_note(c, "%s", contest->timer->caveat);
-    LIST_EACH (note, &contest->notes)
+    c->result.timer = loop->timer->name;
+    bench_attribute(c, ATTRIBUTE_BATCH, "%zu", loop->calls);
+    if (loop->timer->caveat)
+        bench_note(c, "%s", loop->timer->caveat);
+    LIST_EACH (note, &loop->notes)
         bench_note(c, "%s", *note);
     LIST_EACH (metric, &c->metrics)
         if (!case_find_series(&c->result, metric->name))
             add_metric_sample(c, metric, NO_ROUND);
 }
 
-void rounds_run(const Contenders *contenders, uint64_t shuffle_seed)
+void rounds_run(const VariantRuns *variants, uint64_t shuffle_seed)
 {
-    const BenchCase *first = contenders->items[0];
-    Contest contest = {.arena = first->scratch->arena,
-                       .worker = first->worker,
-                       .timer = timer_find(first->worker->request->timer)};
+    const BenchCase *first = variants->items[0];
+    RoundLoop loop = {.arena = first->scratch->arena,
+                      .worker = first->worker,
+                      .timer = timer_find(first->worker->request->timer)};
     Random random = {shuffle_seed};
     do
-        line_up(&contest, contenders);
-    while (contest.field.count && !(warm_up_all(&contest) && play_rounds(&contest, &random)));
-    for (size_t i = 0; i < contest.field.count; i++) {
-        finish(&contest, contest.field.items[i]);
-        if (bypasses_stream(&contest, i))
-            fail_stray(contest.field.items[i]);
+        start_over(&loop, variants);
+    while (loop.running.count && !(warm_up_all(&loop) && time_rounds(&loop, &random)));
+    for (size_t i = 0; i < loop.running.count; i++) {
+        finish(&loop, loop.running.items[i]);
+        if (bypasses_stream(&loop, i))
+            fail_stray(loop.running.items[i]);
     }
 }

@@ -17,7 +17,7 @@ bool stopping_is_late(size_t rounds, double seconds, double max_seconds)
            (rounds >= FEWEST_SLOW_ROUNDS && seconds > max_seconds + LONG_AGO_SECONDS);
 }
 
-/* Of the log of `times` over `base`; or of `times` alone, for a contender with no rival. */
+/* Of the log of `times` over `base`; or of `times` alone, for a variant with no rival. */
 static double margin(const Numbers *times, const Numbers *base)
 {
     double *logs = memory_new(times->count, sizeof *logs);
@@ -32,13 +32,13 @@ static double margin(const Numbers *times, const Numbers *base)
     return result;
 }
 
-size_t stopping_next_look(const Numbers *times, size_t contenders, double threshold)
+size_t stopping_next_look(const Numbers *times, size_t variants, double threshold)
 {
     size_t done = times[0].count;
     if (done < FIRST_LOOK)
         return FIRST_LOOK;
-    double widest = contenders == 1 ? margin(&times[0], NULL) : 0;
-    for (size_t i = 1; i < contenders; i++)
+    double widest = variants == 1 ? margin(&times[0], NULL) : 0;
+    for (size_t i = 1; i < variants; i++)
         widest = fmax(widest, margin(&times[i], &times[0]));
     double wanted = SHARE_OF_THRESHOLD * log1p(threshold);
     if (widest <= wanted || done >= MOST_ROUNDS)

@@ -15,8 +15,8 @@ enum {
 };
 
 /* The round at which to look again, or the rounds done so far if they are enough. `times` holds
- * each contender's values, one a round. */
-size_t stopping_next_look(const Numbers *times, size_t contenders, double threshold);
+ * each variant's values, one a round. */
+size_t stopping_next_look(const Numbers *times, size_t variants, double threshold);
 
 /* Whether to stop for lack of time, however noisy the rounds were. */
 bool stopping_is_late(size_t rounds, double seconds, double max_seconds);

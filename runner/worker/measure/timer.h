@@ -27,7 +27,7 @@ void batch_prime(const Batch *batch);
 typedef struct {
     double value;
     double enqueue_seconds; /* the host's part, where `value` hides it; else NAN */
-    bool stalled;           /* the calls waited for the device behind its gate: there is no value */
+    bool stalled;           /* the calls waited for a blocked stream: there is no value */
     const char *failure;    /* another reason for having none, or NULL */
     bool is_unseen;         /* and another: the calls did nothing of the kind that is counted */
 } BatchTime;

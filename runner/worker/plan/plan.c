@@ -38,7 +38,7 @@ static bool load_builds(Arena *arena, const Request *request, Selection *all, Er
     return true;
 }
 
-static void enter(Planner *planner, const Point *point, size_t side, const char *variant,
+static void enter(Planner *planner, const SweepPoint *point, size_t side, const char *variant,
                   Policy policy)
 {
     Arena *arena = planner->arena;
@@ -52,19 +52,19 @@ static void enter(Planner *planner, const Point *point, size_t side, const char 
             return;
     }
 
-    Lineup *lineup = map_get(&planner->trials_by_name, point->name);
-    if (!lineup) {
-        lineup = ARENA_NEW(arena, Lineup);
-        map_put(arena, &planner->trials_by_name, point->name, lineup);
-        LIST_PUSH(arena, &planner->plan->trials, lineup);
+    TrialPlan *trial = map_get(&planner->trials_by_name, point->name);
+    if (!trial) {
+        trial = ARENA_NEW(arena, TrialPlan);
+        map_put(arena, &planner->trials_by_name, point->name, trial);
+        LIST_PUSH(arena, &planner->plan->trials, trial);
     }
-    LIST_PUSH(arena, &lineup->entries, (Entry){side, result});
-    LIST_PUSH(arena, &lineup->roles, (Role){point, policy});
+    LIST_PUSH(arena, &trial->entries, (Entry){side, result});
+    LIST_PUSH(arena, &trial->roles, (Role){point, policy});
     for (BenchDevice device = BENCH_HOST; device <= BENCH_CUDA; device++)
         planner->plan->offered[device] |= benchmark_variant(point->bench, variant, device) != NULL;
 }
 
-static void enter_sides(Planner *planner, const Point *point, size_t build)
+static void enter_sides(Planner *planner, const SweepPoint *point, size_t build)
 {
     const Request *request = planner->request;
     const Words *declared = &point->bench->variant_names;
@@ -94,8 +94,8 @@ static void enter_sides(Planner *planner, const Point *point, size_t build)
 static bool check_sides(const Request *request, const Plan *plan, Error *error)
 {
     bool has_second_side = false;
-    LIST_EACH (lineup, &plan->trials) {
-        const Entries *entries = &(*lineup)->entries;
+    LIST_EACH (trial, &plan->trials) {
+        const Entries *entries = &(*trial)->entries;
         has_second_side |= entries->count > 1;
         if (entries->count > MOST_ENTRIES)
             return error_input(error,

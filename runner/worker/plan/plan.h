@@ -8,7 +8,7 @@
 
 /* What it takes to run an Entry. */
 typedef struct {
-    const Point *point; /* the same for all of a trial's roles that come from one build */
+    const SweepPoint *point; /* the same for all of a trial's roles that come from one build */
     Policy policy;
 } Role;
 
@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
     Entries entries;
     LIST(Role) roles;
-} Lineup;
+} TrialPlan;
 
 typedef struct {
-    LIST(Lineup *) trials;
+    LIST(TrialPlan *) trials;
     bool offered[2]; /* by BenchDevice: whether any chosen variant runs there */
 } Plan;
 

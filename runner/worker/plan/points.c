@@ -9,7 +9,7 @@ typedef struct {
     const Bench *bench;
     const void *listed;
     Words *values; /* for each axis; none leaves the axis out */
-    Points *points;
+    SweepPoints *points;
     Map by_name;
 } Expansion;
 
@@ -28,7 +28,7 @@ bool points_read_item(Arena *arena, const Bench *bench, const DeclaredAxis *axis
 static Axes applicable_axes(const Expansion *expansion, const size_t *position)
 {
     const Bench *bench = expansion->bench;
-    Point whole = {.bench = bench, .listed = expansion->listed};
+    SweepPoint whole = {.bench = bench, .listed = expansion->listed};
     for (size_t i = 0; i < bench->axes.count; i++)
         if (expansion->values[i].count)
             axes_add(expansion->arena, &whole.axes, bench->axes.items[i].name,
@@ -45,11 +45,11 @@ static Axes applicable_axes(const Expansion *expansion, const size_t *position)
 static bool add_point(Expansion *expansion, const size_t *position, Error *error)
 {
     Arena *arena = expansion->arena;
-    Point *point = ARENA_NEW(arena, Point);
-    *point =
-        (Point){expansion->bench, expansion->listed, applicable_axes(expansion, position), NULL};
+    SweepPoint *point = ARENA_NEW(arena, SweepPoint);
+    *point = (SweepPoint){expansion->bench, expansion->listed, applicable_axes(expansion, position),
+                          NULL};
     point->name = name_from_axes(arena, expansion->bench->name, &point->axes);
-    const Point *twin = map_get(&expansion->by_name, point->name);
+    const SweepPoint *twin = map_get(&expansion->by_name, point->name);
     if (twin) /* as when an axis does not apply */
         return twin->listed == point->listed ||
                error_input(error, "two listed cases are both named %s", point->name);
@@ -115,7 +115,7 @@ static const Words *read_choice(Arena *arena, const Bench *bench, const Declared
 }
 
 bool points_expand(Arena *arena, const Bench *bench, bool full, const Properties *chosen,
-                   Points *points, Error *error)
+                   SweepPoints *points, Error *error)
 {
     const Words **choices = arena_array(arena, bench->axes.count, sizeof *choices);
     for (size_t i = 0; i < bench->axes.count; i++)

@@ -10,13 +10,13 @@ typedef struct {
     const void *listed;
     Axes axes;
     const char *name;
-} Point;
-typedef LIST(Point *) Points;
+} SweepPoint;
+typedef LIST(SweepPoint *) SweepPoints;
 
 /* Adds the points of the whole sweep, or of the brief one. `chosen` holds the --axis options: an
  * axis named there takes those of the given values that suit it, in place of its own. */
 bool points_expand(Arena *arena, const Bench *bench, bool full, const Properties *chosen,
-                   Points *points, Error *error);
+                   SweepPoints *points, Error *error);
 
 /* Adds what one item of an --axis option means for this axis, or says why it does not suit it. */
 bool points_read_item(Arena *arena, const Bench *bench, const DeclaredAxis *axis, const char *item,

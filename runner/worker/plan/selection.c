@@ -1,6 +1,6 @@
 #include "runner/worker/plan/selection.h"
 
-const char *name_with_variant(Arena *arena, const Point *point, const char *variant)
+const char *name_with_variant(Arena *arena, const SweepPoint *point, const char *variant)
 {
     return arena_format(arena, "%s/" AXIS_VARIANT "=%s", point->name, variant);
 }
@@ -11,7 +11,7 @@ typedef struct {
     Pattern *filter;
 } Chooser;
 
-static bool passes_filter(const Chooser *chooser, const Point *point)
+static bool passes_filter(const Chooser *chooser, const SweepPoint *point)
 {
     if (pattern_matches(chooser->filter, point->name))
         return true;
@@ -24,9 +24,9 @@ static bool passes_filter(const Chooser *chooser, const Point *point)
 
 /* A filter searches the whole sweep, so that it can reach any case. */
 static bool find_points(const Chooser *chooser, const Bench *bench, const Properties *chosen,
-                        Points *points, Error *error)
+                        SweepPoints *points, Error *error)
 {
-    Points all = {0};
+    SweepPoints all = {0};
     if (!points_expand(chooser->arena, bench, chooser->request->full || chooser->filter, chosen,
                        &all, error))
         return false;
@@ -108,7 +108,7 @@ static Selection find_scope(const Chooser *chooser, const Selection *all)
 {
     Selection scope = {0};
     LIST_EACH (each, all) {
-        Points usual = {0};
+        SweepPoints usual = {0};
         if (chooser->filter && !each->points.count)
             find_points(chooser, each->bench, &(Properties){0}, &usual, &(Error){0});
         if (each->points.count || usual.count)

@@ -10,7 +10,7 @@
 typedef struct {
     size_t build;
     const Bench *bench;
-    Points points;
+    SweepPoints points;
 } Selected;
 typedef LIST(Selected) Selection;
 
@@ -20,6 +20,6 @@ bool selection_narrow(Arena *arena, const Request *request, Pattern *filter, Sel
                       Error *error);
 
 /* The name under which one variant of a point is stored when the sides are builds. */
-const char *name_with_variant(Arena *arena, const Point *point, const char *variant);
+const char *name_with_variant(Arena *arena, const SweepPoint *point, const char *variant);
 
 #endif

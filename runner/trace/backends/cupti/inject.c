@@ -76,7 +76,7 @@ static void discard_buffer(UNUSED void *context, uint8_t *buffer, size_t bytes)
 
 /* By itself CUPTI gives back only full buffers, so hundreds of threads could hold all that we have.
  * This is a last resort, and no way to save more from a crash: with CUPTI 13.0, programs that were
- * flushed from here while they captured a graph have died at its launch. */
+ * flushed from here while they captured a graph have died at its process. */
 static void recall_buffers(UNUSED void *context)
 {
     tracer.cupti.ActivityFlushAll(0);
