@@ -46,7 +46,7 @@ def two_sides(product, **after):
     """bench-run's arguments for five cases, any of which can be held up on either side."""
     product.write("old.c", holding_kernel("before"))
     product.write("new.c", holding_kernel("after", **after))
-    return *QUICK, "--launches", 1, "before=old.c", "after=new.c"
+    return *QUICK, "--processes", 1, "before=old.c", "after=new.c"
 
 
 def count_results(product, database):

@@ -40,7 +40,7 @@ static const char usage[] =
     "\n"
     "A side is a file from Google Benchmark, NVBench, Go, hyperfine or pytest-benchmark, or a "
     "CSV,\n"
-    "TSV or Markdown table; a folder of them, one for each launch; or - for standard input. From\n"
+    "TSV or Markdown table; a folder of them, one for each process; or - for standard input. From\n"
     "the database, it is a label (its newest run), LABEL~1 (the run before that), @12 (a run's "
     "id),\n"
     "or FILE.db:LABEL. NAME=SIDE gives it a name. One TABLE holds a before and an after column.\n"

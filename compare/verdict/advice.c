@@ -55,7 +55,8 @@ static size_t units_to_settle(const Row *row, const Effect *effect, double neede
 static const char *name_units(const Row *row, More more)
 {
     if (more == MORE_PROCESSES)
-        return row->evidence == EVIDENCE_PAIRED ? "launches" : "launches a side, or a paired run,";
+        return row->evidence == EVIDENCE_PAIRED ? "processes"
+                                                : "processes a side, or a paired run,";
     return more == MORE_ROUNDS ? "rounds" : "samples a side";
 }
 
@@ -65,11 +66,11 @@ static const char *ask_for_processes(Arena *arena, const Row *row)
     if (row->before.processes == row->after.processes)
         return arena_format(arena,
                             "one %s cannot show how far processes differ: run the two sides "
-                            "paired, or give several launches a side",
+                            "paired, or give several processes a side",
                             lone);
     return arena_format(arena,
                         "%s has one %s, which cannot show how far processes differ: give it "
-                        "several launches too, or run the two sides paired",
+                        "several processes too, or run the two sides paired",
                         row->before.processes == 1 ? "before" : "after", lone);
 }
 
@@ -77,24 +78,24 @@ static const char *ask_for_processes(Arena *arena, const Row *row)
 static const char *advise_tracer(Arena *arena, const Row *row, const Effect *effect, size_t more)
 {
     if (more && effect->more == MORE_PROCESSES)
-        return arena_format(arena, "about %zu more --launches a side should settle it", more);
+        return arena_format(arena, "about %zu more --processes a side should settle it", more);
     if (row->evidence != EVIDENCE_PROCESSES && case_pageable_share(row->subject) >= TELLING_SHARE)
         return "copies of pageable memory can take twice as long in the next process: trace each "
-               "side with --launches 5";
+               "side with --processes 5";
     if (row->evidence != EVIDENCE_PROCESSES && row->before.processes == row->after.processes)
-        return "one process cannot show how far processes differ: trace each side with --launches "
+        return "one process cannot show how far processes differ: trace each side with --processes "
                "5";
     if (row->evidence != EVIDENCE_PROCESSES)
         return arena_format(arena,
                             "%s has one process, which cannot show how far processes differ: "
-                            "trace it with --launches too",
+                            "trace it with --processes too",
                             row->before.processes == 1 ? "before" : "after");
     double band = log1p(row->threshold);
     if (effect->rounding > band / 2)
         return "the GPU's clock is too coarse for the threshold: give a larger --threshold";
     if (estimate_margin(effect->log_ratio) <= band)
         return NEAR_THRESHOLD;
-    return "the launches differ too much: use a quieter machine, or a larger --threshold";
+    return "the processes differ too much: use a quieter machine, or a larger --threshold";
 }
 
 const char *advice_for(Arena *arena, const Row *row, const Effect *effect, double needed_z)
@@ -118,7 +119,8 @@ const char *advice_for(Arena *arena, const Row *row, const Effect *effect, doubl
     if (estimate_margin(effect->log_ratio) <= band)
         return NEAR_THRESHOLD;
     if (row->evidence == EVIDENCE_PROCESSES)
-        return "the launches differ too much: run the two sides paired if they can be, or else use "
+        return "the processes differ too much: run the two sides paired if they can be, or else "
+               "use "
                "a quieter machine or a larger --threshold";
     return "the timings are very noisy: use a quieter machine, or a larger --threshold";
 }

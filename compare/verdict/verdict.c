@@ -13,7 +13,7 @@ static const double ROUNDING = 1e-12;
 /* An interval can be as wide as it likes, but its ends stay finite numbers. */
 static const double WIDEST_LOG = 700;
 
-/* A GPU's fixed cost for a process moves between processes, and not alike for two different
+/* A GPU's fixed cost for a launch moves between processes, and not alike for two different
  * kernels, so a smaller change than this may vanish in the next. docs/results.md has the
  * measurements. */
 static const double LAUNCH_COST_SECONDS = 0.25e-6;
@@ -52,7 +52,7 @@ static void note_contrary_medians(Arena *arena, Row *row)
     double change = log(row->ratio), apparent = log(row->after.value / row->before.value);
     if (change * apparent < 0 && fabs(change - apparent) > log1p(row->threshold))
         add_note(arena, row, "the medians point the other way, since the change is estimated %s",
-                 row->evidence == EVIDENCE_PAIRED ? "round by round" : "launch by launch");
+                 row->evidence == EVIDENCE_PAIRED ? "round by round" : "process by process");
 }
 
 static void note_slight_change(Arena *arena, Row *row)
@@ -61,7 +61,7 @@ static void note_slight_change(Arena *arena, Row *row)
         text_equal(row->metric, METRIC_TIME) && text_equal(row->unit, UNIT_SECONDS) &&
         fabs(row->after.value - row->before.value) < LAUNCH_COST_SECONDS)
         add_note(arena, row,
-                 "so few nanoseconds may not recur in another process: --launches 5 would tell");
+                 "so few nanoseconds may not recur in another process: --processes 5 would tell");
 }
 
 /* At least one side has no usable value. */

@@ -50,7 +50,7 @@ static void check_environment(Arena *arena, Comparison *comparison)
         if (!name || !y.count)
             continue;
         if (same_words(&x, &y) && x.count > 1)
-            warn(arena, comparison, "the %s differs from launch to launch: both sides have %s",
+            warn(arena, comparison, "the %s differs from process to process: both sides have %s",
                  name, words_join(arena, &x, " and "));
         else if (!same_words(&x, &y))
             warn(arena, comparison, "the %s differs: %s has %s, and %s has %s", name, before->label,

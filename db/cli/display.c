@@ -128,7 +128,7 @@ static void print_facts(FILE *out, Arena *arena, const Run *run)
     add_fact(&layout, "state", run->incomplete ? "incomplete" : "complete");
     LIST_EACH (warning, &run->warnings)
         add_fact(&layout, "warning", *warning);
-    add_fact(&layout, "launches", count_text(arena, run->processes.count));
+    add_fact(&layout, "processes", count_text(arena, run->processes.count));
     add_environment(&layout, run);
     print_layout(out, &layout);
 }

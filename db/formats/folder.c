@@ -63,7 +63,7 @@ static bool absorb(Run *whole, const Run *part, Error *error)
     LIST_EACH (process, &part->processes) {
         for (uint32_t i = 0; i < first_process; i++)
             if (text_equal(whole->processes.items[i].uid, process->uid))
-                return error_input(error, "an earlier file holds the same launch: this is a copy "
+                return error_input(error, "an earlier file holds the same process: this is a copy "
                                           "of it, or its other side");
         Process copy = {arena_text(arena, process->uid), arena_text(arena, process->started), {0}};
         properties_set_all(arena, &copy.environment, &process->environment);

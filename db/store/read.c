@@ -180,7 +180,7 @@ static void read_results(Store *store, Run *run)
             c = add_case(store, run, row, &seen);
         const char *timer = sql_column_text(row, RESULT_TIMER);
         if (timer && c->timer && !text_equal(timer, c->timer))
-            words_add_once(run->arena, &c->notes, "its launches were not all timed in one way");
+            words_add_once(run->arena, &c->notes, "its processes were not all timed in one way");
         case_set_status(run, c, status_from_name(sql_column_text(row, RESULT_STATUS)),
                         sql_column_text(row, RESULT_REASON));
         read_words(store, run->arena, sql_column_text(row, RESULT_NOTES), &c->notes);

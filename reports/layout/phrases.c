@@ -45,7 +45,7 @@ static const char *phrase_evidence(Arena *arena, const Comparison *comparison)
 {
     static const char *const kinds[] = {
         [EVIDENCE_PAIRED] = "paired rounds",
-        [EVIDENCE_PROCESSES] = "several launches a side",
+        [EVIDENCE_PROCESSES] = "several processes a side",
         [EVIDENCE_SAMPLES] = "one process's samples",
         [EVIDENCE_SUMMARY] = "one process's summary",
         [EVIDENCE_SINGLE] = "single values",

@@ -160,7 +160,7 @@ static const Option measuring_options[] = {
     {"--sync", "once|each", read_policies, FIELD(request.policies),
      .help = "wait after the last call or after each, whatever the variants\n"
              "declare; each,once makes the two policies the sides"},
-    {"--launches", "N", option_count, FIELD(processes),
+    {"--processes", "N", option_count, FIELD(processes), .alias = "--launches",
      .help = "measure in this many processes (1 if paired, but 5 for two\n"
              "builds on the CPU; else 5 a side)"},
     {"--rounds", "N", option_count, FIELD(request.rounds),

@@ -221,7 +221,7 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     const char *hazard = has_programs ? NULL : isolation_hazard(arena, builds);
     if (hazard && measures) {
         const char *warning =
-            arena_format(arena, "the sides ran in alternating launches, not paired: %s", hazard);
+            arena_format(arena, "the sides ran in alternating processes, not paired: %s", hazard);
         notice("the sides cannot share a process, and will take turns: %s", hazard);
         LIST_EACH (run, &job->runs)
             words_add_once((*run)->arena, &(*run)->warnings, warning);

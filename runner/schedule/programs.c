@@ -181,7 +181,7 @@ bool programs_measure(const Job *job, RunWriter *writer, Error *error)
     size_t processes = processes_left(job, writer);
     Arena *arena = arena_new();
     const char *folder = files_temporary_folder(arena, error);
-    const ProgramRun run = {arena, job, writer, path_from(arena, folder, "launch"), run_new()};
+    const ProgramRun run = {arena, job, writer, path_from(arena, folder, "process"), run_new()};
     ProgramSide *sides = arena_array(arena, job->specs.count, sizeof *sides);
     for (size_t i = 0; i < job->specs.count && !error->code; i++)
         sides[i] = (ProgramSide){&job->specs.items[i],

@@ -51,7 +51,7 @@ static const char *find_shortfall(Arena *arena, const Tracer *tracer)
         return arena_format(arena, "the program %s", process_ending(arena, tracer->child.status));
     if (tracer->child.interruption)
         return "the program was interrupted";
-    return tracer->totals.current_calls ? NULL : "a later launch ran nothing on a GPU";
+    return tracer->totals.current_calls ? NULL : "a later process ran nothing on a GPU";
 }
 
 /* True if another process may follow. */
@@ -108,7 +108,7 @@ static void conclude(State *state, Error *error)
     LIST_EACH (gap, &state->gaps)
         notice("bench-trace: %s", *gap);
     if (is_stored)
-        notice("bench-trace: stored %zu launch%s as %s (@%" PRId64 ") in %s%s", processes,
+        notice("bench-trace: stored %zu process%s as %s (@%" PRId64 ") in %s%s", processes,
                processes == 1 ? "" : "es", run->label, run->id, state->settings.database,
                run->incomplete ? ", marked incomplete" : "");
 }

@@ -10,7 +10,7 @@
 
 static const Option options[] = {
     {"--label", "NAME", option_text, FIELD(label), .help = "store the run under this name (trace)"},
-    {"--launches", "N", option_count, FIELD(processes),
+    {"--processes", "N", option_count, FIELD(processes), .alias = "--launches",
      .help = "run the program this many times, for firmer verdicts (1)"},
     {"--commit", "ID", option_text, FIELD(commit), .help = "the commit to record (git's HEAD)"},
     {"--chrome", "FILE", option_text, FIELD(chrome),

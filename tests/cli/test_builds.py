@@ -9,7 +9,7 @@ from kernels import QUICK, kernel, side_values
 from product import BUILD, ROOT
 
 INCLUDE = BUILD / "include/bench-compare"
-TOGETHER_AND_APART = [[], ["--env", "after:ANYTHING=1", "--launches", 1]]
+TOGETHER_AND_APART = [[], ["--env", "after:ANYTHING=1", "--processes", 1]]
 
 
 def buffer(name, role, count=1):
@@ -54,7 +54,7 @@ def test_two_files_with_the_same_symbols_are_paired_and_each_runs_its_own(produc
 
 def test_two_builds_on_the_cpu_are_paired_in_several_processes(product):
     product.write("k.c", kernel())
-    for flags, launches in ([], 5), (["--device", "host"], 5), (["--launches", 2], 2):
+    for flags, launches in ([], 5), (["--device", "host"], 5), (["--processes", 2], 2):
         product.call("bench-run", "--rounds", 3, "before=k.c", "after=k.c", *flags)
         row = only_row(product)
         assert (row["evidence"], row["after"]["launches"]) == ("paired", launches)

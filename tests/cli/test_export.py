@@ -38,7 +38,7 @@ def write_rows(path, rows):
 
 def measured(product):
     product.call("bench-run", *QUICK, FAULTS, "--variants", "good,wrong", "--labels",
-                 "before,after", "--launches", 2, code=1)
+                 "before,after", "--processes", 2, code=1)
 
 
 def imported(name):
@@ -119,7 +119,7 @@ def test_two_sides_in_a_folder_are_not_taken_for_two_launches(product):
     restore(product)
     for side in "before", "after":
         product.write(f"both/{side}.csv", export(product, side, "csv").read_text())
-    assert "the same launch" in product.refuses("bench-db", "import", "both")
+    assert "the same process" in product.refuses("bench-db", "import", "both")
 
 
 def test_the_json_has_a_repetition_for_each_sample_and_the_usual_aggregates(product):

@@ -98,7 +98,7 @@ def test_a_variant_that_cannot_be_explained_is_still_timed(gpu, variant):
 
 
 def test_sides_that_take_turns_are_each_explained(gpu):
-    gpu.call("bench-run", PRETEND_GPU, "--env", "after:A=1", "--variants", "fat", "--launches", 2,
+    gpu.call("bench-run", PRETEND_GPU, "--env", "after:A=1", "--variants", "fat", "--processes", 2,
              "--rounds", 5, "--explain")
     (row,) = gpu.compare("before", "after")["rows"]
     assert [row[side]["attributes"]["kernels"] for side in ("before", "after")] == ["1", "1"]

@@ -46,7 +46,7 @@ def test_nvbench_programs_take_turns(product):
         script(product, name, f"""[ "$1" = --help ] && exec echo "--json <file>, --jsonbin <file>"
             [ "$1 $3" = "--jsonbin --devices" ] && printf {name} >> order &&
             cp '{results}' "$2" """)
-    product.call("bench-run", "before=./a", "after=./b", "--launches", 3, "--", "--devices", 0)
+    product.call("bench-run", "before=./a", "after=./b", "--processes", 3, "--", "--devices", 0)
     assert (product.folder / "order").read_text() == "abbaab"
     assert product.compare("before", "after")["rows"][0]["before"]["launches"] == 3
 

@@ -52,7 +52,7 @@ def test_inconclusive_comment_says_what_would_settle_it(product):
     product.write("t.csv", "name,before_ms,after_ms\na,100,101\nb,100,102\nc,100,100\n")
     lines = product.call("bench-compare", "t.csv", "--format", "markdown").stdout.splitlines()
     assert lines[0] == "## 3 inconclusive"
-    assert re.fullmatch("Inconclusive: .*several launches.*", lines[3])
+    assert re.fullmatch("Inconclusive: .*several processes.*", lines[3])
 
 
 def test_several_sides_share_the_first_line(product):

@@ -8,7 +8,7 @@ from kernels import QUICK
 from product import ROOT
 from stored import contents, held_at, holding_kernel, kill_at, move_to_gpu, query, two_sides
 
-APART = "--env", "after:SIDE=1", "--launches", 2
+APART = "--env", "after:SIDE=1", "--processes", 2
 SAMPLES = "SELECT * FROM samples WHERE launch = 1 ORDER BY run, name, metric, round"
 
 
@@ -32,7 +32,7 @@ def test_only_what_is_lacking_is_measured(product, repeats_the_command):
 
 
 def test_a_resumed_run_can_be_interrupted_and_resumed_again(product):
-    args = *two_sides(product), "--launches", 3
+    args = *two_sides(product), "--processes", 3
     kill_at(product, args, "before-2", results=2, database="other.db")
     kill_at(product, ["--resume"], "before-4", results=8, database="other.db")
     product.call("bench-run", "--resume", "--db=other.db")

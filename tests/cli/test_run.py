@@ -184,7 +184,7 @@ def test_variants_become_runs(product):
 def test_a_label_measures_every_variant_in_several_launches(product):
     shown = product.call("bench-run", *QUICK, *TINY_FILL, "--label", "v1").stdout
     assert "elements=1024/variant=vector" in shown
-    product.call("bench-run", *QUICK, *TINY_FILL, "--label", "v2", "--launches", 2)
+    product.call("bench-run", *QUICK, *TINY_FILL, "--label", "v2", "--processes", 2)
     rows = product.compare("v1", "v2")["rows"]
     assert [row["axes"]["variant"] for row in rows] == ["loop", "memset", "vector"]
     assert {(row["evidence"], row["before"]["launches"], row["after"]["launches"])

@@ -80,7 +80,7 @@ def test_streams_and_exit_code_pass_through(product):
 
 
 def test_a_program_without_a_gpu_gets_one_line_and_leaves_nothing(product):
-    done = shell(product, "echo once", "--launches", 3, "--chrome", "trace.json")
+    done = shell(product, "echo once", "--processes", 3, "--chrome", "trace.json")
     assert done.stdout == "once\n"
     assert_only_says(product, done, "nothing is stored")
 
@@ -193,7 +193,7 @@ def test_the_table_and_the_run_hold_exact_sums(fake, flags):
         "1 4.00 µs 0.2% 4.00 µs 4.00 µs 4.00 µs copy to device",
         "1 2.00 µs 0.1% 2.00 µs 2.00 µs 2.00 µs memset",
         "100005 2.02 ms 100.0% total",
-        "bench-trace: stored 1 launch as trace (@1) in bench.db"]
+        "bench-trace: stored 1 process as trace (@1) in bench.db"]
     assert stored(fake) == {"total": 100005, "tiny": 100000, "scale<float>": 3,
                             "copy to device": 1, "memset": 1}
     assert stored(fake, "total_time")["total"] == stored(fake, "time")["total"] == 2.018e-3
@@ -231,7 +231,7 @@ def test_short_rows_are_summed_in_the_table_and_all_stored(fake):
 @both_ways
 def test_children_are_folded_in_and_a_fork_counts_nothing_twice(fake, flags):
     shell(fake, '"$0" start kernel k 4 1 deliver kernel k 6 1 fork kernel k 1 1 & '
-          'cd /; "$0" start kernel k 100 1; wait', "--launches", 2, *flags)
+          'cd /; "$0" start kernel k 100 1; wait', "--processes", 2, *flags)
     assert query(fake, "SELECT value FROM results WHERE name = 'k' AND metric = 'calls'"
                  ) == [(111,), (111,)]
     assert is_complete(fake)
@@ -304,7 +304,7 @@ def test_a_changed_row_says_what_differs_and_no_more(fake, before, after, notes)
 
 def test_a_kernel_that_is_called_more_often_says_so_though_its_time_is_the_same(fake):
     rows = compare(fake, "kernel a 10 5000 kernel b 10 5000 kernel c 1000 50",
-                   "kernel a 25 5000 kernel b 9 5000 kernel c 1001 50", "--launches", 2)
+                   "kernel a 25 5000 kernel b 9 5000 kernel c 1001 50", "--processes", 2)
     assert [(rows[name]["verdict"], rows[name]["notes"]) for name in "abc"] == [
         ("same", ["2.5× more calls"]), ("same", ["calls 10 → 9"]), ("same", [])]
 
@@ -320,7 +320,7 @@ def test_fusing_two_kernels_shows_in_the_total(fake):
 def test_a_slower_rare_shape_is_seen_though_the_median_stays(fake, launches, evidence):
     small = "kernel k 9 10000 block 1024"
     row = compare(fake, f"{small} kernel k 1 910000", f"{small} kernel k 1 1910000",
-                  "--launches", launches)["k"]
+                  "--processes", launches)["k"]
     assert (row["verdict"], row["ratio"], row["evidence"]) == ("regressed", approx(2), evidence)
 
 
@@ -332,7 +332,7 @@ def test_a_slower_rare_shape_is_seen_though_the_median_stays(fake, launches, evi
 ])
 def test_one_process_says_little_of_pageable_copies(fake, memory, launches, nanoseconds, verdict):
     steps = f"kernel k 3 1000000 {memory} copy 64 {{0}} copy 64 {{0}}"
-    rows = compare(fake, steps.format(1000000), steps.format(nanoseconds), "--launches", launches)
+    rows = compare(fake, steps.format(1000000), steps.format(nanoseconds), "--processes", launches)
     for name, share in ("copy to device", "1.000"), ("total", "0.400"):
         assert rows[name]["verdict"] == verdict
         assert ("pageable" in str(rows[name]["notes"])) == (verdict == "inconclusive")
@@ -354,15 +354,15 @@ def test_one_slow_call_is_no_verdict(fake):
 
 
 @pytest.mark.parametrize("before, after, advice", [
-    ([9000], [9000], "trace each side with --launches 5"),
+    ([9000], [9000], "trace each side with --processes 5"),
     ([9000, 9000], [9000], "after has one process, which cannot show how far processes differ: "
-                           "trace it with --launches too"),
-    ([9000, 9050, 9100], [9000, 9050, 9100], "more --launches a side should settle it"),
-    ([5000, 9000, 15000], [5000, 9000, 15000], "the launches differ too much: use a quieter"),
+                           "trace it with --processes too"),
+    ([9000, 9050, 9100], [9000, 9050, 9100], "more --processes a side should settle it"),
+    ([5000, 9000, 15000], [5000, 9000, 15000], "the processes differ too much: use a quieter"),
 ])
 def test_advice_is_what_a_tracer_can_follow(fake, before, after, advice):
     for label, durations in ("before", before), ("after", after):
-        shell(fake, 'read ns; "$0" start kernel k 9 $ns', "--label", label, "--launches",
+        shell(fake, 'read ns; "$0" start kernel k 9 $ns', "--label", label, "--processes",
               len(durations), stdin="".join(f"{each}\n" for each in durations))
     for row in fake.rows("before", "after").values():
         (note,) = row["notes"]
@@ -387,7 +387,7 @@ def test_a_crash_loses_only_a_small_last_buffer(fake, calls, most_lost):
 
 
 def test_a_failing_program_is_not_launched_again(fake):
-    done = trace(fake, "start kernel k 5 10 exit 4", "--launches", 3, code=4)
+    done = trace(fake, "start kernel k 5 10 exit 4", "--processes", 3, code=4)
     assert "exited with code 4" in done.stderr
     assert stored(fake)["k"] == 5 and not is_complete(fake)
 
@@ -460,7 +460,7 @@ def test_a_full_disk_under_the_timeline_still_leaves_the_run(fake):
     (["python", "-m", "train"], "bench-trace -- python"),
     (["--lable", "a", "--", "touch", "ran"], "did you mean '--label'"),
     (["--label", "a:b", "--", "touch", "ran"], "cannot be a label"),
-    (["--launches", "0", "--", "touch", "ran"], "--launches"),
+    (["--processes", "0", "--", "touch", "ran"], "--processes"),
     (["--db", "no/such.db", "--", "touch", "ran"], "no/such.db"),
     (["--db", "precious", "--", "touch", "ran"], "precious"),
     (["--chrome", "no/such.json", "--", "touch", "ran"], "no/such.json"),

@@ -61,7 +61,7 @@ def test_paired_launches_that_disagree_widen_the_interval(product):
                           for index, value in enumerate(around(center, count=50))])
     row = product.rows(file)["k"]
     assert (row["evidence"], row["verdict"]) == ("paired", "inconclusive")
-    assert "more launches should settle it" in notes(row)
+    assert "more processes should settle it" in notes(row)
 
 
 def test_the_launch_is_the_unit_however_many_samples_it_has(product):
@@ -147,7 +147,7 @@ def test_an_inconclusive_row_says_what_would_settle_it(product):
 
     rows = product.rows(*timings.launches(product, {
         "rough": [around(100, 0.01, 4)] * 2, "wild": [around(100, 0.3, 4)] * 2}))
-    assert "more launches a side" in notes(rows["rough"])
+    assert "more processes a side" in notes(rows["rough"])
     assert notes(rows["wild"]) == (
         "the launches differ too much: run the two sides paired if they can be, or else use a "
         "quieter machine or a larger --threshold")

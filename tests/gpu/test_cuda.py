@@ -52,7 +52,7 @@ class CudaTest(DeviceCases, unittest.TestCase):
     def test_a_cold_cache_is_slower_for_data_that_fits_in_it(self):
         for cache in "hot", "cold":
             self.measure(FEATURES, "--filter", "^sum", "--label", cache, "--cache", cache,
-                         "--launches", 1)
+                         "--processes", 1)
         self.assertGreater(self.row("hot", "cold")["ratio"], 1.2)
 
     def test_the_environment_names_the_gpu(self):

@@ -50,7 +50,7 @@ class OwnKernelsTest(unittest.TestCase):
         self.product = Product(folder.name, folder.name)
 
     def assert_each_ran_its_own(self, evidence, *args):
-        self.product.call("bench-run", "--rounds", 10, "--launches", 2, *args)
+        self.product.call("bench-run", "--rounds", 10, "--processes", 2, *args)
         time, value = self.product.compare("--metric", "time,value", "before", "after")["rows"]
         self.assertEqual((value["before"]["value"], value["after"]["value"]), (111, 222))
         self.assertEqual(time["evidence"], evidence)
@@ -77,7 +77,7 @@ class OwnKernelsTest(unittest.TestCase):
     def test_a_wrong_kernel_fails_whether_paired_or_not(self):
         naive = ROOT / "docs/examples/transpose-naive.cu"
         self.product.write("copy.cu", naive.read_text().replace("out[x * n + y]", "out[y * n + x]"))
-        for apart in [], ["--env", "after:APART=1", "--launches", 1]:
+        for apart in [], ["--env", "after:APART=1", "--processes", 1]:
             done = self.product.call("bench-run", f"before={naive}", "after=copy.cu",
                                      "--axis", "side=64", *apart, code=1)
             self.assertIn("out[1] is", done.stdout)
@@ -88,7 +88,7 @@ class OwnKernelsTest(unittest.TestCase):
         with contextlib.chdir(self.product.folder):
             peers_bench.build()
             shutil.copy("nvbench", "heavier")
-        self.product.call("bench-run", "before=./nvbench", "after=./heavier", "--launches", 3,
+        self.product.call("bench-run", "before=./nvbench", "after=./heavier", "--processes", 3,
                           "--env", "before:EXTRA_PERCENT=0", "--env", "after:EXTRA_PERCENT=10",
                           "--", "--axis", "case=2", *peers_bench.NVBENCH_FLAGS)
         (row,) = self.product.compare("before", "after")["rows"]

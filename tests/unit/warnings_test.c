@@ -66,7 +66,7 @@ TEST(processes_on_several_gpus_are_warned_of)
     assert_string_equal(warnings(arena, before, after),
                         "the GPU differs: a has H100 and H200, and b has H200");
     assert_string_equal(warnings(arena, before, with(after, "2", ENV_GPU, "H100")),
-                        "the GPU differs from launch to launch: both sides have H100 and H200");
+                        "the GPU differs from process to process: both sides have H100 and H200");
 }
 
 TEST(another_timer_is_warned_of)

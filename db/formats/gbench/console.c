@@ -141,7 +141,7 @@ static bool read_times(Console *console, const char *line, const Word times[TIME
         reader_warn(
             reader,
             "line %zu starts a second run, which was pooled with the first: give each side, "
-            "and each launch, a file of its own",
+            "and each process, a file of its own",
             input_line_number(reader->input));
     console->starts_table = false;
     if (word_is(times[1], "%"))

@@ -131,11 +131,13 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     case_settle(c);
     if (reading.stalled) {
         loop->timer = loop->timer->fallback;
-        LIST_PUSH(loop->arena, &loop->notes,
-                  arena_format(loop->arena,
-                               "timed by the host's clock, because %s stalled behind the gate: it "
-                               "synchronises (see BENCH_SYNC_SELF) or queues very much",
-                               c->variant->name));
+        LIST_PUSH(
+            loop->arena, &loop->notes,
+            arena_format(
+                loop->arena,
+                "timed by the host's clock, because %s stalled behind the blocking kernel: it "
+                "synchronises (see BENCH_SYNC_SELF) or queues very much",
+                c->variant->name));
     }
     if (reading.failure)
         bench_fail(c, "%s", reading.failure);
