@@ -107,7 +107,7 @@ GENERATED := $(SCHEMA) $(TEMPLATES) $(PAGE)
 
 $(GENERATED): $(BUILD)/generated/%.inc: %
 	$(call say,embed,$<) { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
-$(call objects,db/store/store.c): $(SCHEMA)
+$(call objects,db/store/schema.c): $(SCHEMA)
 $(call objects,runner/cli/templates.c): $(TEMPLATES)
 $(call objects,reports/html/html.c): $(PAGE)
 

@@ -2,7 +2,7 @@
 #ifndef DB_OPERANDS_H
 #define DB_OPERANDS_H
 
-#include "db/formats/formats.h"
+#include "db/formats/read.h"
 #include "db/store/store.h"
 
 /* Where, and how, operands are read. */

@@ -3,15 +3,8 @@
 #ifndef COMMON_BASE_ERROR_H
 #define COMMON_BASE_ERROR_H
 
+#include "common/base/exit_code.h"
 #include "common/base/list.h"
-
-typedef enum {
-    EXIT_DONE = 0,
-    EXIT_FOUND = 1, /* the gate found a regression, or a case failed */
-    EXIT_BAD_INPUT = 2,
-    EXIT_ENVIRONMENT = 3,
-    EXIT_INTERRUPTED = 130,
-} ExitCode;
 
 /* Start from {0}. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "common/base/memory.h"
 
-#include "common/base/error.h"
+#include "common/base/exit_code.h"
 
 #include <stdalign.h>
 #include <stdio.h>

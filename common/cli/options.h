@@ -1,4 +1,4 @@
-/* Command lines. A program describes its options in tables, which also yield its --help. */
+/* A program describes its options in tables, which also yield its --help. */
 #ifndef COMMON_CLI_OPTIONS_H
 #define COMMON_CLI_OPTIONS_H
 
@@ -44,15 +44,5 @@ typedef struct {
     const char *examples;      /* below them */
     const OptionGroup *groups; /* ends with {0} */
 } Program;
-
-typedef struct {
-    Words operands;
-    Words passed_on;  /* what follows "--" */
-    const char *line; /* the whole command, quoted for a shell */
-    bool answered;    /* --help, --manual or --version was printed: nothing more is to be done */
-} Arguments;
-
-bool options_parse(Arena *arena, const Program *program, int argc, char **argv,
-                   Arguments *arguments, Error *error);
 
 #endif

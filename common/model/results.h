@@ -46,6 +46,7 @@
 #define ENV_CACHE "cache"                   /* "hot" or "cold" */
 #define ENV_PEAK_BANDWIDTH "peak_bandwidth" /* bytes per second */
 #define ENV_L2_BYTES "l2_bytes"
+#define ENV_COMMIT "commit"           /* where a table has one for each row */
 #define ENV_VERSION_SUFFIX "_version" /* of a library: "cuda_version", "cudnn_version" */
 
 /* Whether it describes the code in brief, rather than how it was timed or each of its kernels. */

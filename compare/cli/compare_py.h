@@ -22,7 +22,7 @@ typedef struct {
 extern const Option compare_py_options[];
 
 /* If the command line has a mode, takes it out with its operands and the benchmark's options. What
- * is left is for options_parse. */
+ * is left is for arguments_parse. */
 bool compare_py_extract(Arena *arena, const Program *program, int *argc, char **argv,
                         ComparePy *command, Error *error);
 

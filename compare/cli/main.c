@@ -1,5 +1,6 @@
 /* bench-compare: did this change make the code faster, at which sizes, and can I believe it? */
 #include "common/base/text.h"
+#include "common/cli/arguments.h"
 #include "compare/cli/compare_py.h"
 #include "compare/cli/review.h"
 #include "compare/history/history.h"
@@ -146,7 +147,7 @@ int main(int argc, char **argv)
     Arguments arguments;
     const char *typed = text_command_line(arena, argc - 1, argv + 1);
     if (compare_py_extract(arena, &program, &argc, argv, &settings.compare_py, &error) &&
-        options_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
+        arguments_parse(arena, &program, argc, argv, &arguments, &error) && !arguments.answered) {
         arguments.line = arena_format(arena, "%s %s", program.name, typed); /* mode and all */
         /* "--" lets an operand start with a dash */
         LIST_APPEND(arena, &arguments.operands, &arguments.passed_on);

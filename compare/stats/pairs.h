@@ -2,7 +2,8 @@
 #ifndef COMPARE_STATS_PAIRS_H
 #define COMPARE_STATS_PAIRS_H
 
-#include "compare/stats/evidence.h"
+#include "common/model/comparison.h"
+#include "compare/stats/effect.h"
 
 /* False unless shared rounds are most of one side's samples. The row's measures are complete.
  * `tick` is the clock's step as a share of the values, or 0. */

@@ -2,7 +2,7 @@
 #ifndef DB_CLI_IMPORT_H
 #define DB_CLI_IMPORT_H
 
-#include "db/formats/formats.h"
+#include "db/formats/read.h"
 
 /* What the user has said of the files. It outranks what they say of themselves. */
 typedef struct {

@@ -1,5 +1,6 @@
 /* bench-db: looks after the results database. */
 #include "common/base/text.h"
+#include "common/cli/arguments.h"
 #include "common/cli/notice.h"
 #include "db/cli/commands.h"
 
@@ -74,7 +75,7 @@ static bool parse(Invocation *call, const Command *command, int argc, char **arg
     if (!command || command->action == command_export)
         *next = (OptionGroup){"export", export_options, &call->exporter};
     const Program program = {"bench-db", usage, examples, groups};
-    return options_parse(call->arena, &program, argc, argv, arguments, error);
+    return arguments_parse(call->arena, &program, argc, argv, arguments, error);
 }
 
 static const Command *find_command(Arena *arena, const Words *words, Error *error)

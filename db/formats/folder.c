@@ -86,7 +86,7 @@ static bool absorb_file(Arena *arena, const char *path, const Hints *hints, cons
                         Error *error)
 {
     Runs parts = {0};
-    bool ok = formats_read(arena, path, hints, &parts, error);
+    bool ok = formats_read_file(arena, path, hints, &parts, error);
     if (ok && parts.count != sides->count)
         ok = error_input(error, "%s: it holds %zu side%s, but %s holds %zu", path, parts.count,
                          plural(parts.count), sides->items[0]->source, sides->count);
@@ -105,7 +105,7 @@ bool folder_read(Arena *arena, const char *path, const Hints *hints, Runs *runs,
     hints = &as_processes;
     bool ok = list_files(arena, path, &files, error);
     LIST_EACH (file, &files)
-        ok = ok && (file == files.items ? formats_read(arena, *file, hints, &sides, error)
+        ok = ok && (file == files.items ? formats_read_file(arena, *file, hints, &sides, error)
                                         : absorb_file(arena, *file, hints, &sides, error));
     LIST_EACH (side, &sides) {
         (*side)->source = arena_text((*side)->arena, path);

@@ -1,12 +1,10 @@
 #include "db/formats/formats.h"
 
 #include "common/base/text.h"
-#include "db/formats/folder.h"
 #include "db/formats/reader.h"
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Most files show their format at once, but a log can say much before its results. */
@@ -29,36 +27,6 @@ enum { SHORTEST_HEAD_BYTES = 4 * 1024, LONGEST_HEAD_BYTES = 4 << 20, HEAD_GROWTH
 #define POINT_TO(format) &format,
 EACH_FORMAT(DECLARE)
 static const InputFormat *const formats[] = {EACH_FORMAT(POINT_TO)};
-
-static bool read_unit(UNUSED Arena *arena, const char *text, void *field, Error *error)
-{
-    Unit unit;
-    *(const char **)field = text;
-    return unit_parse(text, &unit) ||
-           error_input(error, "'%s' is not a unit, such as s, ms, us, ns, GB/s, TFLOPS or ops/s",
-                       text);
-}
-
-static bool read_decimal(UNUSED Arena *arena, const char *text, void *field, Error *error)
-{
-    int index = 0;
-    bool ok = option_choose(text, TEXTS("point", "comma"), &index, error);
-    *(Decimal *)field = index ? DECIMAL_COMMA : DECIMAL_POINT;
-    return ok;
-}
-
-const Option hint_options[] = {
-    {"--columns", "BEFORE,AFTER", option_commas, offsetof(Hints, columns),
-     .help = "the columns of one table that are the sides; of several tables,\n"
-             "the columns that hold values"},
-    {"--ignore-columns", "NAME,...", option_commas, offsetof(Hints, ignored),
-     .help = "columns to leave out, such as counts that would be taken for axes"},
-    {"--unit", "UNIT", read_unit, offsetof(Hints, unit),
-     .help = "the unit of values that have none: ms, us, GB/s, TFLOPS..."},
-    {"--decimal", "point|comma", read_decimal, offsetof(Hints, decimal),
-     .help = "the decimal mark, where 1,234 could be read either way"},
-    {0},
-};
 
 static Head read_head(Reader *reader, size_t wanted)
 {
@@ -133,13 +101,8 @@ bool formats_read_open(Arena *arena, int file, const char *name, const char *pat
     return !error->code || error_locate(error, "%s", name);
 }
 
-bool formats_read(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error)
+bool formats_read_file(Arena *arena, const char *path, const Hints *hints, Runs *runs, Error *error)
 {
-    if (text_equal(path, "-"))
-        return formats_read_open(arena, STDIN_FILENO, "standard input", NULL, hints, runs, error);
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return folder_read(arena, path, hints, runs, error);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return error_system(error, "%s", path);

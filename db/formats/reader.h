@@ -3,7 +3,8 @@
 #ifndef DB_FORMATS_READER_H
 #define DB_FORMATS_READER_H
 
-#include "db/formats/formats.h"
+#include "common/model/results.h"
+#include "db/formats/hints.h"
 #include "db/formats/io/input.h"
 #include "db/formats/quantity.h"
 

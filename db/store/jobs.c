@@ -2,67 +2,11 @@
 
 #include "common/base/digest.h"
 #include "common/base/text.h"
+#include "db/store/consistency.h"
 #include "db/store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
-
-static Value sql_size(size_t size)
-{
-    return sql_integer((int64_t)size);
-}
-
-static const char *commit_or_none(const char *commit)
-{
-    return commit ? commit : "none";
-}
-
-void sql_check_same_job(Store *store, const Run *run, const char *sweep, size_t shards)
-{
-    Query *row = SQL_QUERY(store,
-                           "SELECT shards, label, git_commit, sweep, command FROM run"
-                           " WHERE job = ? AND sweep NOT NULL",
-                           sql_text(run->job));
-    while (sql_next(store, row)) {
-        size_t stored_shards = sql_column_size(row, 0);
-        const char *commit = sql_column_text(row, 2);
-        if (stored_shards != shards)
-            error_input(&store->error, "%s holds this job cut into %zu shard%s, not %zu",
-                        store->path, stored_shards, plural(stored_shards), shards);
-        else if (text_equal(sql_column_text(row, 1), run->label) &&
-                 !text_equal(commit, run->commit))
-            error_input(&store->error, "%s holds this job at another commit: %s is at %s, not %s",
-                        store->path, run->label, commit_or_none(commit),
-                        commit_or_none(run->commit));
-        else if (!text_equal(sql_column_text(row, 3), sweep))
-            error_input(&store->error,
-                        "%s holds this job as another sweep: the cases, sides, files or ways of "
-                        "measuring differ.\nThere: %s\nHere:  %s",
-                        store->path, sql_column_text(row, 4), run->command);
-    }
-}
-
-void sql_check_device(Store *store, int64_t run)
-{
-    if (SQL_RUN(store,
-                "SELECT count(DISTINCT json_extract(environment, '$." ENV_DEVICE "')) FROM run"
-                " JOIN run_launch ON run = run.id JOIN launch ON launch.id = launch"
-                " WHERE run.id = ? AND sweep NOT NULL",
-                sql_integer(run)) > 1)
-        error_input(
-            &store->error,
-            "%s would hold one run that was measured partly on a GPU and partly on the CPU. "
-            "Measure the rest on a machine like the first",
-            store->path);
-}
-
-void sql_settle_run(Store *store, int64_t run)
-{
-    SQL_RUN(store,
-            "UPDATE run SET complete = shards = (SELECT total(complete) FROM shard WHERE run = ?1)"
-            " WHERE id = ?1 AND shards NOT NULL",
-            sql_integer(run));
-}
 
 /* Locks one byte of the file, far beyond its end and SQLite's own locks. That writes nothing, and
  * ends with the process however it dies. Where files cannot be locked, nobody is refused. */
@@ -85,7 +29,7 @@ ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record)
     digest_add_text(&identity, run->label);
     run->uid = arena_text(run->arena, digest_text(identity).text);
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
-    sql_check_same_job(store, run, record->sweep, record->shard.count);
+    consistency_check_job(store, run, record->sweep, record->shard.count);
     if (!claim_shard(store, run->uid, record->shard.number))
         error_input(&store->error,
                     "another bench-run is still measuring this into %s: let it finish, or stop it",
@@ -118,7 +62,7 @@ void store_complete_shard(Store *store, const Run *run, const ShardRecord *recor
             "UPDATE shard SET complete = 1, attempt = ? WHERE run = ? AND number = ?"
             " AND NOT complete",
             sql_text(record->attempt), sql_integer(run->id), sql_size(record->shard.number));
-    sql_settle_run(store, run->id);
+    consistency_settle_run(store, run->id);
 }
 
 /* A shard that was merged from elsewhere has no command. */

@@ -4,6 +4,7 @@
  * target has already is left as it is, which makes a merge safe to repeat, in any order. */
 #include "db/store/upkeep.h"
 
+#include "db/store/consistency.h"
 #include "db/store/sql.h"
 
 /* The columns that are copied as they stand. */
@@ -39,8 +40,8 @@ static void check_same_job(const Transfer *transfer)
                          .label = sql_column_text(row, 1),
                          .commit = sql_column_text(row, 2),
                          .command = sql_column_text(row, 3)};
-        sql_check_same_job(transfer->target, &run, sql_column_text(row, 4),
-                           sql_column_size(row, 5));
+        consistency_check_job(transfer->target, &run, sql_column_text(row, 4),
+                              sql_column_size(row, 5));
     }
 }
 
@@ -169,9 +170,9 @@ void store_merge(Store *store, const char *path, Arena *arena, Merged *merged)
         transfer.ours = sql_integer(copy_heading(&transfer));
         copy_shards(&transfer);
         copy_processes(&transfer);
-        sql_check_device(store, transfer.ours.integer);
+        consistency_check_device(store, transfer.ours.integer);
         copy_results(&transfer);
-        sql_settle_run(store, transfer.ours.integer);
+        consistency_settle_run(store, transfer.ours.integer);
         run_ids_add_once(arena, &merged->runs, transfer.ours.integer);
     }
     sqlite3_reset(run);

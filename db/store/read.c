@@ -1,9 +1,10 @@
 /* Rows into results. */
-#include "db/store/sql.h"
+#include "db/store/store.h"
 
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "db/store/jobs.h"
+#include "db/store/sql.h"
 
 #include <ctype.h>
 #include <math.h>

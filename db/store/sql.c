@@ -51,6 +51,11 @@ Value sql_integer(int64_t integer)
     return (Value){VALUE_INTEGER, .integer = integer};
 }
 
+Value sql_size(size_t size)
+{
+    return sql_integer((int64_t)size);
+}
+
 Value sql_real(double real)
 {
     return (Value){isnan(real) ? VALUE_NULL : VALUE_REAL, .real = real};
@@ -161,4 +166,12 @@ bool sql_check(Store *store, Error *error)
     error_set(error, store->error.code, "%s", store->error.message);
     store->error.code = EXIT_DONE;
     return false;
+}
+
+void sql_disconnect(Store *store)
+{
+    for (Query *query; store->database && (query = sqlite3_next_stmt(store->database, NULL));)
+        sqlite3_finalize(query);
+    sqlite3_close(store->database);
+    store->statements = (Map){0};
 }

@@ -1,29 +1,20 @@
-/* The store's insides: statements and their values. Only db/store*.c includes this.
+/* The store's insides: statements and their values. Only this folder includes it.
  *
  * Errors are sticky. After the first, every call here does nothing and every query is empty, until
  * sql_check collects it. Code can therefore read straight down, and check once at its end. */
 #ifndef DB_STORE_SQL_H
 #define DB_STORE_SQL_H
 
+#include "common/base/error.h"
 #include "common/model/terms.h"
-#include "db/store/store.h"
 
 #include <sqlite3.h>
 #include <stdio.h>
 
-/* migrations[N] is a script that takes a database from format N to the next. */
-typedef struct {
-    const unsigned char *const *migrations;
-    int64_t newest;
-} Schema;
-extern const Schema store_schema;
-
-Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *error);
-
+typedef struct Store Store;
 struct Store {
     Arena *arena;
     const char *path;
-    const Schema *schema;
     sqlite3 *database;
     FILE *claims;                         /* the same file, for locks of our own; may be NULL */
     Map statements;                       /* prepared once, by their text */
@@ -43,6 +34,7 @@ typedef struct {
 } Value;
 
 Value sql_integer(int64_t integer);
+Value sql_size(size_t size);
 Value sql_real(double real);      /* NaN is NULL */
 Value sql_text(const char *text); /* NULL is NULL; the text must last until the query ends */
 
@@ -74,13 +66,6 @@ size_t sql_column_size(Query *query, int column); /* 0 for NULL */
 /* Ends any transaction: commits it, or after an error undoes it and hands the error over. */
 bool sql_check(Store *store, Error *error);
 
-/* What measuring a shard and merging one have in common, from store_jobs.c. */
-
-/* Fails if the run's job is stored with another sweep, number of shards or commit. */
-void sql_check_same_job(Store *store, const Run *run, const char *sweep, size_t shards);
-/* Fails if a job's run has processes on both a GPU and the host, which --device auto can cause. */
-void sql_check_device(Store *store, int64_t run);
-/* Marks a run complete if all of its shards are. */
-void sql_settle_run(Store *store, int64_t run);
+void sql_disconnect(Store *store);
 
 #endif

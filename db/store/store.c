@@ -1,10 +1,11 @@
-/* Opening the database, and bringing its format up to date.
+/* Opening the database.
  *
  * It keeps SQLite's rollback journal rather than a write-ahead log: at rest it is then one file,
  * which can be copied, and read from a read-only place. */
-#include "db/store/sql.h"
+#include "db/store/store.h"
 
 #include "common/cli/notice.h"
+#include "db/store/schema.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -14,16 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { APPLICATION_ID = 0x42436d70 /* "BCmp" */ };
 enum { PAUSE_MILLISECONDS = 5, SILENCE_MILLISECONDS = 1500, PATIENCE_MINUTES = 10 };
-
-/* The build turns each file in db/store/schema into a list of bytes. */
-static const unsigned char *const migrations[] = {
-    (const unsigned char[]){
-#include "db/store/schema/1.sql.inc"
-    },
-};
-const Schema store_schema = {migrations, COUNT_OF(migrations)};
 
 const Option store_options[] = {
     {"--db", "FILE", option_text, 0, .help = "the database ($BENCH_DB, or else bench.db)"},
@@ -34,68 +26,6 @@ const char *store_path(const char *given)
 {
     const char *from_environment = getenv("BENCH_DB");
     return given ? given : from_environment && *from_environment ? from_environment : "bench.db";
-}
-
-/* The format version. An empty file, which a kill at the very start leaves, is format 0.
- * Call it inside a transaction. */
-static int64_t read_version(Store *store)
-{
-    int64_t application = sql_finish(store, sql_query(store, "PRAGMA application_id", NULL));
-    int64_t version = sql_finish(store, sql_query(store, "PRAGMA user_version", NULL));
-    int64_t tables =
-        sql_finish(store, sql_query(store, "SELECT count(*) FROM sqlite_master", NULL));
-    if (application == APPLICATION_ID ? version < 1 : application || version || tables)
-        error_input(&store->error,
-                    "%s is some other program's database, and was left untouched. Name another "
-                    "file with --db",
-                    store->path);
-    else if (version > store->schema->newest)
-        error_input(&store->error,
-                    "%s is in format %d, and this bench-compare reads up to format %d: upgrade it",
-                    store->path, (int)version, (int)store->schema->newest);
-    return version;
-}
-
-static bool migrate(Store *store, Error *error)
-{
-    const Schema *schema = store->schema;
-    store_begin(store);
-    /* Another program may have done it while we waited for our turn. */
-    for (int64_t version = read_version(store); !store->error.code && version < schema->newest;) {
-        sql_script(store, (const char *)schema->migrations[version++]);
-        sql_script(store, arena_format(store->arena,
-                                       "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                       APPLICATION_ID, (int)version));
-    }
-    return store_commit(store, error);
-}
-
-static void disconnect(Store *store)
-{
-    for (Query *query; store->database && (query = sqlite3_next_stmt(store->database, NULL));)
-        sqlite3_finalize(query);
-    sqlite3_close(store->database);
-    store->statements = (Map){0};
-}
-
-/* Reading leaves an old file as it is: it may be read-only, or in use by an older release. What is
- * brought up to date is a private copy, which SQLite removes when it is closed. */
-static bool migrate_copy(Store *store, Error *error)
-{
-    sqlite3 *copy;
-    int code = sqlite3_open("", &copy);
-    if (code == SQLITE_OK) {
-        sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->database, "main");
-        code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
-        sqlite3_backup_finish(backup);
-    }
-    disconnect(store);
-    store->database = copy;
-    return code == SQLITE_DONE
-               ? migrate(store, error)
-               : error_environment(
-                     error, "%s is in an older format, and no copy of it could be made to read: %s",
-                     store->path, sqlite3_errstr(code));
 }
 
 void store_heed(Store *store, bool (*is_interrupted)(Error *error))
@@ -155,14 +85,9 @@ static bool connect(Store *store, StoreMode mode, Error *error)
     return true;
 }
 
-static bool prepare(Store *store, StoreMode mode, Error *error)
+static bool prepare(Store *store, StoreMode mode, const Schema *schema, Error *error)
 {
-    sql_script(store, "BEGIN");
-    int64_t version = read_version(store);
-    if (!sql_check(store, error))
-        return false;
-    if (version < store->schema->newest &&
-        !(mode == STORE_EXISTING ? migrate_copy(store, error) : migrate(store, error)))
+    if (!schema_upgrade(store, schema, mode == STORE_EXISTING, error))
         return false;
     /* Foreign keys only now, or a migration that rebuilds a table would delete all that refers to
      * it. A run is read once, front to back, and a small cache that is reused beats a large cold
@@ -179,7 +104,7 @@ static void configure_sqlite(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *error)
+Store *store_open_as(const char *path, StoreMode mode, const Schema *schema, Error *error)
 {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
     pthread_once(&configured, configure_sqlite);
@@ -187,8 +112,7 @@ Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *e
     Store *store = ARENA_NEW(arena, Store);
     store->arena = arena;
     store->path = arena_text(arena, path);
-    store->schema = schema;
-    if (connect(store, mode, error) && prepare(store, mode, error))
+    if (connect(store, mode, error) && prepare(store, mode, schema, error))
         return store;
     store_close(store);
     return NULL;
@@ -196,14 +120,14 @@ Store *sql_open(const char *path, StoreMode mode, const Schema *schema, Error *e
 
 Store *store_open(const char *path, StoreMode mode, Error *error)
 {
-    return sql_open(path, mode, &store_schema, error);
+    return store_open_as(path, mode, &store_schema, error);
 }
 
 void store_close(Store *store)
 {
     if (!store)
         return;
-    disconnect(store);
+    sql_disconnect(store);
     if (store->claims) /* only now, since closing a file drops SQLite's locks on it too */
         fclose(store->claims);
     arena_free(store->arena);

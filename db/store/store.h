@@ -21,6 +21,9 @@ typedef enum {
 
 /* A file that is not ours, or is from a newer version, is refused untouched. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
+/* Likewise for a program whose formats are `schema`: the way to test a migration. */
+struct Schema;
+Store *store_open_as(const char *path, StoreMode mode, const struct Schema *schema, Error *error);
 void store_close(Store *store);
 /* Ends any long wait for another program as soon as `is_interrupted` says so. */
 void store_heed(Store *store, bool (*is_interrupted)(Error *error));

@@ -1,10 +1,12 @@
 /* Results into rows. */
-#include "db/store/sql.h"
+#include "db/store/store.h"
 
 #include "common/base/numbers.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "db/store/consistency.h"
+#include "db/store/sql.h"
 
 #include <math.h>
 
@@ -164,7 +166,7 @@ void store_add_process(Store *store, const Run *run, uint32_t process)
     Value environment = properties_json(scratch, &it->environment, "{}");
     join_process(store, run, it, environment);
     if (sqlite3_changes(store->database)) /* it is new to the run */
-        sql_check_device(store, run->id);
+        consistency_check_device(store, run->id);
     SQL_RUN(store, "UPDATE launch SET environment = ?1 WHERE uid = ?2 AND environment != ?1",
             environment, sql_text(it->uid));
     arena_free(scratch);

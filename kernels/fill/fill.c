@@ -26,16 +26,6 @@ static const BenchSync waits[] = {BENCH_SYNC_DEVICE, BENCH_SYNC_STREAM, BENCH_SY
 /* Left untouched after the last element, so that the check sees a store that goes too far. */
 enum { MARGIN_BYTES = 64 };
 
-const Fill *fill_of(BenchCase *c)
-{
-    return bench_case_state(c, sizeof(Fill));
-}
-
-void *fill_start(BenchCase *c)
-{
-    return (char *)bench_data(c, "out") + fill_of(c)->offset;
-}
-
 static Pattern make_pattern(FillType type, double value)
 {
     Pattern pattern = {.as_complex = {value, 0}};
@@ -102,22 +92,6 @@ static void check(BenchCase *c)
     else if (!holds_pattern(c, 0, fill->offset, &poison) ||
              !holds_pattern(c, fill->offset + fill->bytes, MARGIN_BYTES, &poison))
         bench_fail(c, "it wrote outside the elements");
-}
-
-WideFill fill_widen(BenchCase *c, size_t alignment)
-{
-    const Fill *fill = fill_of(c);
-    unsigned char *start = fill_start(c);
-    size_t head = (alignment - (uintptr_t)start % alignment) % alignment;
-    if (head > fill->bytes)
-        head = fill->bytes;
-    WideFill wide = {.words = start + head,
-                     .head_bytes = head,
-                     .word_count = (fill->bytes - head) / PATTERN_BYTES,
-                     .tail_bytes = (fill->bytes - head) % PATTERN_BYTES};
-    for (size_t i = 0; i < PATTERN_BYTES; i++)
-        wide.pattern.bytes[i] = fill->pattern.bytes[(head + i) % PATTERN_BYTES];
-    return wide;
 }
 
 /* `volatile` keeps the compiler from turning the loop into one of the other two variants. */

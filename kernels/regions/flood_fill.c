@@ -1,4 +1,5 @@
-/* The reference. It shares no idea with the variants, and so is unlikely to share a mistake. */
+#include "flood_fill.h"
+
 #include "labels.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef LABELS_H
 #define LABELS_H
 
-#include "regions.h"
+#include "problem.h"
 
 typedef struct {
     LabelType type;

@@ -2,7 +2,7 @@
 #ifndef LAUNCHERS_H
 #define LAUNCHERS_H
 
-#include "regions.h"
+#include "problem.h"
 
 #include <cuda_runtime_api.h>
 

@@ -2,7 +2,7 @@
  *
  * What a texture gives for an address that the same launch has written is undefined. So a pass
  * reads one plane and writes another, in every variant, and all take the same number of passes. */
-#include "regions.h"
+#include "on_cuda.h"
 
 #ifdef WITH_CUDA
 #include "launchers.h"

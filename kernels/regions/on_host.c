@@ -1,5 +1,7 @@
 /* The variants of the host device. In both, until the last step, a pixel's label is the index,
  * counted from 1, of that pixel or of an earlier one in its region. */
+#include "on_host.h"
+
 #include "labels.h"
 
 #include <string.h>

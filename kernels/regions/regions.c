@@ -5,10 +5,12 @@
  *   texture      the same, reading through a linear texture object
  *   array        the same, with the labels in 2-D CUDA arrays
  *   union-find   another algorithm: a fixed number of kernels, whatever the image */
-#include "regions.h"
-
 #include "drawings.h"
+#include "flood_fill.h"
+#include "on_cuda.h"
+#include "on_host.h"
 #include "png_file.h"
+#include "problem.h"
 
 #include <inttypes.h>
 #include <limits.h>

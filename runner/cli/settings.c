@@ -4,7 +4,7 @@
 #include "common/cli/shell_words.h"
 #include "runner/cli/templates.h"
 #include "runner/schedule/resume_file.h"
-#include "runner/worker/measure/timer.h"
+#include "runner/worker/measure/timers.h"
 
 #include <string.h>
 
@@ -243,7 +243,7 @@ static bool parse(Arena *arena, int argc, char **argv, Settings *settings, Error
     /* Known before any mistake can stop the parsing, since it decides that mistake's exit code. */
     for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++)
         settings->bisect |= text_equal(argv[i], "--bisect");
-    return options_parse(arena, &program, argc, argv, &settings->arguments, error);
+    return arguments_parse(arena, &program, argc, argv, &settings->arguments, error);
 }
 
 static bool says_only_resume(int argc, char **argv, const Settings *settings)

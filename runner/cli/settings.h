@@ -2,6 +2,7 @@
 #ifndef RUNNER_CLI_SETTINGS_H
 #define RUNNER_CLI_SETTINGS_H
 
+#include "common/cli/arguments.h"
 #include "compare/cli/review.h"
 #include "db/store/jobs.h"
 #include "runner/protocol/protocol.h"

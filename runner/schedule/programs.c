@@ -132,7 +132,7 @@ static void run_once(const ProgramRun *run, ProgramSide *side, Error *error)
         return;
     Runs runs = {0};
     Error unreadable = {0};
-    if (status == 0 && formats_read(arena, results, &(Hints){0}, &runs, &unreadable)) {
+    if (status == 0 && formats_read_file(arena, results, &(Hints){0}, &runs, &unreadable)) {
         save(run, side->spec, runs.items[0], error);
     } else {
         progress_quote(read_log(arena, log, 2000));

@@ -79,7 +79,7 @@ bool trace_settings_read(Arena *arena, int argc, char **argv, TraceSettings *set
     const OptionGroup groups[] = {
         {"Tracing", options, settings}, {NULL, store_options, &settings->database}, {0}};
     const Program program = {"bench-trace", usage, examples, groups};
-    if (!options_parse(arena, &program, argc, argv, &settings->arguments, error)) {
+    if (!arguments_parse(arena, &program, argc, argv, &settings->arguments, error)) {
         if (settings->arguments.operands.count) { /* so the flag was the program's */
             *error = (Error){0};
             check(arena, settings, error);

@@ -2,7 +2,7 @@
 #ifndef RUNNER_TRACE_SETTINGS_H
 #define RUNNER_TRACE_SETTINGS_H
 
-#include "common/cli/options.h"
+#include "common/cli/arguments.h"
 
 typedef struct {
     Arguments arguments; /* the program is in `passed_on` */

@@ -1,6 +1,6 @@
 #include "runner/worker/variant_run.h"
 
-#include "runner/worker/check/buffers.h"
+#include "runner/worker/api/buffer_api.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,17 +29,6 @@ BenchCase *variant_run_new(BenchCase *common, const Case *entry, EntrySet bit)
     return c;
 }
 
-void case_enter(BenchCase *c, Step step)
-{
-    static const char *const names[] = {
-        [STEP_PREPARE] = "prepare",     [STEP_INPUTS] = "inputs", [STEP_REFERENCE] = "reference",
-        [STEP_SET_UP] = "set_up",       [STEP_RUN] = "run",       [STEP_CHECK] = "check",
-        [STEP_TEAR_DOWN] = "tear_down",
-    };
-    c->step = step;
-    heartbeat_send(c->worker->heartbeat, c->entries, names[step]);
-}
-
 void case_settle(BenchCase *c)
 {
     const Device *device = c->worker->device;
@@ -63,17 +52,4 @@ void case_call(BenchCase *c, Step step, BenchStep *function)
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     case_settle(c);
     buffers_end_step(c);
-}
-
-void case_misuse(BenchCase *c, const char *format, ...)
-{
-    char reason[sizeof c->worker->heartbeat->fatal_message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
-    if (c->worker)
-        heartbeat_fatal(c->worker->heartbeat, "%s", reason);
-    fprintf(stderr, "%s: %s\n", c->point->bench->name, reason);
-    _Exit(EXIT_BAD_INPUT);
 }

@@ -2,7 +2,8 @@
 #include "tests/unit/support.h"
 
 #include "common/base/digest.h"
-#include "db/store/sql.h"
+#include "db/store/schema.h"
+#include "db/store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,7 +53,8 @@ static Digest digest_of(const char *path)
 static void assert_opens_migrated(Arena *arena, const char *path, StoreMode mode)
 {
     Error error = {0};
-    Store *store = sql_open(path, mode, later_schema(arena, ADD_A_COLUMN, REBUILD_A_TABLE), &error);
+    Store *store =
+        store_open_as(path, mode, later_schema(arena, ADD_A_COLUMN, REBUILD_A_TABLE), &error);
     assert_string_equal(error.message, "");
     assert_string_equal(
         sql_finish_text(store, arena, sql_query(store, "SELECT owner FROM run", NULL)), "nobody");
@@ -90,7 +92,7 @@ TEST(a_step_that_fails_undoes_those_before_it)
     Error error = {0};
     const Schema *schema =
         later_schema(arena, ADD_A_COLUMN, "DELETE FROM series; DROP TABLE absent");
-    assert_null(sql_open(path, STORE_CREATE, schema, &error));
+    assert_null(store_open_as(path, STORE_CREATE, schema, &error));
     assert_contains(error.message, "absent");
     assert_true(digest_equal(digest_of(path), before));
     unlink(path);

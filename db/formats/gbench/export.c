@@ -3,7 +3,6 @@
 #include "common/base/numbers.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
-#include "db/formats/formats.h"
 #include "db/formats/quantity.h"
 
 #include <math.h>

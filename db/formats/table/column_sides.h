@@ -2,7 +2,7 @@
 #ifndef DB_FORMATS_TABLE_COLUMN_SIDES_H
 #define DB_FORMATS_TABLE_COLUMN_SIDES_H
 
-#include "db/formats/table/columns.h"
+#include "db/formats/table/column.h"
 
 /* 0 for "before" or "old", 1 for "after" or "new", else NO_SIDE. */
 int side_of_word(const char *word);

@@ -2,7 +2,7 @@
 #ifndef DB_FORMATS_TABLE_COLUMN_VALUES_H
 #define DB_FORMATS_TABLE_COLUMN_VALUES_H
 
-#include "db/formats/table/columns.h"
+#include "db/formats/table/column.h"
 
 /* "min", "stddev", "p99": a statistic that says how the values scatter. */
 bool heading_names_spread(const Heading *heading);

@@ -5,6 +5,7 @@
 #include "common/model/names.h"
 #include "db/formats/table/cell.h"
 #include "db/formats/table/column_sides.h"
+#include "db/formats/table/columns.h"
 #include "db/formats/table/precision.h"
 
 #include <string.h>

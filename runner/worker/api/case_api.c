@@ -1,6 +1,6 @@
 /* The functions of bench.h that steps call, but for those about buffers. Any of them may be called
  * inside the timed span, so the common paths allocate nothing. */
-#include "runner/worker/variant_run.h"
+#include "runner/worker/api/case.h"
 
 #include "common/base/units.h"
 

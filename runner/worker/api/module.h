@@ -48,6 +48,14 @@ struct BenchModule {
     bool refused; /* the error is the module's own message */
 };
 
+/* One case of one benchmark, before any variant is chosen. */
+typedef struct {
+    const Bench *bench;
+    const void *listed;
+    Axes axes;
+    const char *name;
+} SweepPoint;
+
 /* A module stays loaded until the process ends. */
 BenchModule *module_load(Arena *arena, const char *path, const Properties *options, Error *error);
 

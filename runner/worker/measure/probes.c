@@ -1,7 +1,7 @@
 #include "runner/worker/measure/probes.h"
 
 #include "runner/home.h"
-#include "runner/worker/measure/timer.h"
+#include "runner/worker/measure/timers.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

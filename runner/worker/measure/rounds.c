@@ -4,7 +4,7 @@
 #include "common/base/units.h"
 #include "runner/worker/check/buffers.h"
 #include "runner/worker/measure/stopping.h"
-#include "runner/worker/measure/timer.h"
+#include "runner/worker/measure/timers.h"
 
 #include <math.h>
 

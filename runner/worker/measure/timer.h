@@ -2,7 +2,6 @@
 #ifndef RUNNER_WORKER_MEASURE_TIMER_H
 #define RUNNER_WORKER_MEASURE_TIMER_H
 
-#include "common/base/list.h"
 #include "runner/devices/device.h"
 #include "runner/devices/probe.h"
 
@@ -44,9 +43,5 @@ typedef struct Timer {
 } Timer;
 
 extern const Timer event_timer, host_duration_timer, kernel_duration_timer, kernel_cycles_timer;
-
-/* The default for NULL, and NULL for a name that is not in timer_names. */
-const Timer *timer_find(const char *name);
-Words timer_names(Arena *arena);
 
 #endif

@@ -1,8 +1,8 @@
 #include "runner/worker/plan/points.h"
 
 #include "common/model/names.h"
+#include "runner/worker/api/case.h"
 #include "runner/worker/plan/axis_values.h"
-#include "runner/worker/variant_run.h"
 
 typedef struct {
     Arena *arena;

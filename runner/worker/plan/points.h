@@ -4,13 +4,6 @@
 
 #include "runner/worker/api/module.h"
 
-/* One case of one benchmark, before any variant is chosen. */
-typedef struct {
-    const Bench *bench;
-    const void *listed;
-    Axes axes;
-    const char *name;
-} SweepPoint;
 typedef LIST(SweepPoint *) SweepPoints;
 
 /* Adds the points of the whole sweep, or of the brief one. `chosen` holds the --axis options: an

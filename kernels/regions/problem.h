@@ -1,6 +1,6 @@
-/* What the parts of `regions` share: the case, and the steps that the module declares. */
-#ifndef REGIONS_H
-#define REGIONS_H
+/* What the parts of `regions` share: the case, and its buffers. */
+#ifndef PROBLEM_H
+#define PROBLEM_H
 
 #include <bench.h>
 
@@ -39,14 +39,6 @@ static inline uint32_t divide_up(uint32_t count, uint32_t each)
 {
     return (count + each - 1) / each;
 }
-
-BenchStep regions_flood_fill;
-
-BenchStep regions_prepare_host, regions_global_on_host, regions_union_find_on_host;
-
-BenchStep regions_prepare_cuda, regions_global_on_cuda, regions_union_find_on_cuda;
-BenchStep regions_set_up_texture, regions_texture_on_cuda;
-BenchStep regions_set_up_array, regions_array_on_cuda, regions_tear_down_array;
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,24 @@
+/* What the command line says of how to read a file. */
+#ifndef DB_FORMATS_HINTS_H
+#define DB_FORMATS_HINTS_H
+
+#include "common/cli/options.h"
+
+typedef enum { DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
+
+/* What the user has said of plain tables. Zeroed, it says nothing. */
+typedef struct {
+    const char *unit; /* of values that have none */
+    Words columns;    /* the headings of the columns to compare */
+    Words ignored;    /* and of those to leave out, where a table has them */
+    Decimal decimal;
+    bool wants_sides; /* a table that holds a before and an after side gives a run for each */
+    /* The runs are for the database: a table gives a run for each of its commits, or else of its
+     * days, and our own export keeps its label and source. */
+    bool is_import;
+} Hints;
+
+/* The options that fill in Hints. */
+extern const Option hint_options[];
+
+#endif

@@ -1,0 +1,74 @@
+#include "db/store/schema.h"
+
+enum { APPLICATION_ID = 0x42436d70 /* "BCmp" */ };
+
+/* The build turns each file in db/store/schema into a list of bytes. */
+static const unsigned char *const migrations[] = {
+    (const unsigned char[]){
+#include "db/store/schema/1.sql.inc"
+    },
+};
+const Schema store_schema = {migrations, COUNT_OF(migrations)};
+
+/* The format version. An empty file, which a kill at the very start leaves, is format 0.
+ * Call it inside a transaction. */
+static int64_t read_version(Store *store, const Schema *schema)
+{
+    int64_t application = sql_finish(store, sql_query(store, "PRAGMA application_id", NULL));
+    int64_t version = sql_finish(store, sql_query(store, "PRAGMA user_version", NULL));
+    int64_t tables =
+        sql_finish(store, sql_query(store, "SELECT count(*) FROM sqlite_master", NULL));
+    if (application == APPLICATION_ID ? version < 1 : application || version || tables)
+        error_input(&store->error,
+                    "%s is some other program's database, and was left untouched. Name another "
+                    "file with --db",
+                    store->path);
+    else if (version > schema->newest)
+        error_input(&store->error,
+                    "%s is in format %d, and this bench-compare reads up to format %d: upgrade it",
+                    store->path, (int)version, (int)schema->newest);
+    return version;
+}
+
+static bool migrate(Store *store, const Schema *schema, Error *error)
+{
+    sql_script(store, "BEGIN IMMEDIATE");
+    /* Another program may have done it while we waited for our turn. */
+    for (int64_t version = read_version(store, schema);
+         !store->error.code && version < schema->newest;) {
+        sql_script(store, (const char *)schema->migrations[version++]);
+        sql_script(store, arena_format(store->arena,
+                                       "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                       APPLICATION_ID, (int)version));
+    }
+    return sql_check(store, error);
+}
+
+/* Reading leaves an old file as it is: it may be read-only, or in use by an older release. What is
+ * brought up to date is a private copy, which SQLite removes when it is closed. */
+static bool migrate_copy(Store *store, const Schema *schema, Error *error)
+{
+    sqlite3 *copy;
+    int code = sqlite3_open("", &copy);
+    if (code == SQLITE_OK) {
+        sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->database, "main");
+        code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+        sqlite3_backup_finish(backup);
+    }
+    sql_disconnect(store);
+    store->database = copy;
+    return code == SQLITE_DONE
+               ? migrate(store, schema, error)
+               : error_environment(
+                     error, "%s is in an older format, and no copy of it could be made to read: %s",
+                     store->path, sqlite3_errstr(code));
+}
+
+bool schema_upgrade(Store *store, const Schema *schema, bool leaves_file, Error *error)
+{
+    sql_script(store, "BEGIN");
+    int64_t version = read_version(store, schema);
+    return sql_check(store, error) &&
+           (version == schema->newest ||
+            (leaves_file ? migrate_copy : migrate)(store, schema, error));
+}

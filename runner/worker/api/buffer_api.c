@@ -1,0 +1,133 @@
+#include "runner/worker/api/buffer_api.h"
+
+#include "common/base/units.h"
+#include "runner/devices/host/host_memory.h"
+#include "runner/worker/check/elements.h"
+
+#include <string.h>
+
+bool buffer_is_read(const Buffer *buffer)
+{
+    return buffer->role == BENCH_INPUT || buffer->role == BENCH_INOUT;
+}
+
+bool buffer_is_written(const Buffer *buffer)
+{
+    return buffer->role == BENCH_OUTPUT || buffer->role == BENCH_INOUT;
+}
+
+Digest buffer_shape(const Buffer *buffer)
+{
+    const size_t shape[] = {buffer->type, buffer->role, buffer->count};
+    Digest digest = {0};
+    digest_add_text(&digest, buffer->name);
+    digest_add(&digest, shape, sizeof shape);
+    return digest;
+}
+
+void *buffer_host_memory(BenchCase *c, const Buffer *buffer)
+{
+    void *memory = host_memory_new(buffer->bytes);
+    if (!memory)
+        heartbeat_fatal(c->worker->heartbeat, "the host has no %s left for a copy of %s",
+                        format_memory((double)buffer->bytes).text, buffer->name);
+    return memory;
+}
+
+Buffer *case_find_buffer(const BenchCase *c, const char *name)
+{
+    LIST_EACH (buffer, &c->buffers)
+        if (text_equal((*buffer)->name, name))
+            return *buffer;
+    return NULL;
+}
+
+void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role)
+{
+    if (c->step != STEP_PREPARE)
+        case_misuse(c, "it declares the buffer '%s' outside prepare", name);
+    if (case_find_buffer(c, name) || !element_type_exists(type) || (size_t)role > BENCH_SCRATCH)
+        case_misuse(c, "the buffer '%s' is declared twice, or has no such type or role", name);
+    if (c->buffers.count == MOST_BUFFERS || strlen(name) > LONGEST_BUFFER_NAME)
+        case_misuse(c, "a case may have %d buffers, with names of up to %d bytes", MOST_BUFFERS,
+                    LONGEST_BUFFER_NAME);
+    Arena *arena = c->scratch->arena;
+    Buffer *buffer = ARENA_NEW(arena, Buffer);
+    *buffer = (Buffer){arena_text(arena, name), type, role, .count = count};
+    if (__builtin_mul_overflow(count, element_size(type), &buffer->bytes))
+        buffer->bytes = SIZE_MAX;
+    LIST_PUSH(arena, &c->buffers, buffer);
+}
+
+/* From a second copy on the device, where there is room: uploading is a hundred times slower. */
+void bench_restore(BenchCase *c)
+{
+    Device *device = c->worker->device;
+    LIST_EACH (each, &c->buffers) {
+        const Buffer *buffer = *each;
+        Storage *storage = buffer->storage;
+        if (buffer->role != BENCH_INOUT || !buffer->bytes || !storage)
+            continue;
+        if (!storage->pristine && device->kind != BENCH_HOST &&
+            (storage->pristine = device->operations->allocate(device, buffer->bytes)))
+            device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
+        device->operations->copy(device, storage->memory,
+                                 storage->pristine ? storage->pristine : buffer->initial,
+                                 buffer->bytes);
+    }
+}
+
+static Buffer *need_buffer(BenchCase *c, const char *name)
+{
+    Buffer *buffer = case_find_buffer(c, name);
+    if (!buffer)
+        case_misuse(c, "it asks for the buffer '%s', which prepare did not declare", name);
+    if (c->step == STEP_PREPARE)
+        case_misuse(c, "it asks for the memory of '%s' in prepare: use bench_inputs", name);
+    return buffer;
+}
+
+void *bench_data(BenchCase *c, const char *name)
+{
+    Buffer *buffer = need_buffer(c, name);
+    if (c->step != STEP_INPUTS && c->step != STEP_REFERENCE && c->step != STEP_CHECK)
+        return buffer->storage->memory;
+    if (buffer->role == BENCH_INPUT || (c->step == STEP_INPUTS && buffer->initial))
+        return buffer->initial;
+    if (c->step == STEP_REFERENCE && buffer->expected)
+        return buffer->expected;
+    if (!buffer->borrowed) {
+        Device *device = c->worker->device;
+        buffer->borrowed = buffer_host_memory(c, buffer);
+        if (c->step == STEP_CHECK) {
+            device->operations->copy(device, buffer->borrowed, buffer->storage->memory,
+                                     buffer->bytes);
+            device->operations->wait(device, BENCH_SYNC_STREAM);
+        }
+    }
+    return buffer->borrowed;
+}
+
+size_t bench_read(BenchCase *c, const char *name, size_t first, size_t most, const void **values)
+{
+    const Buffer *buffer = need_buffer(c, name);
+    if (c->step != STEP_CHECK)
+        case_misuse(c, "it calls bench_read outside check");
+    Device *device = c->worker->device;
+    size_t size = element_size(buffer->type);
+    size_t count = first < buffer->count ? buffer->count - first : 0;
+    count = count < most ? count : most;
+    count = count < DEVICE_WINDOW_BYTES / size ? count : DEVICE_WINDOW_BYTES / size;
+    *values = count ? device->operations->view(
+                          device, (char *)buffer->storage->memory + first * size, count * size)
+                    : NULL;
+    return count;
+}
+
+void buffers_end_step(BenchCase *c)
+{
+    LIST_EACH (buffer, &c->buffers) {
+        host_memory_free((*buffer)->borrowed, (*buffer)->bytes);
+        (*buffer)->borrowed = NULL;
+    }
+}

@@ -1,0 +1,21 @@
+/* The functions of bench.h that are about buffers, and what the worker shares with them. */
+#ifndef RUNNER_WORKER_API_BUFFER_API_H
+#define RUNNER_WORKER_API_BUFFER_API_H
+
+#include "common/base/digest.h"
+#include "runner/worker/api/case.h"
+
+enum { MOST_BUFFERS = 256, LONGEST_BUFFER_NAME = 63 };
+
+Buffer *case_find_buffer(const BenchCase *c, const char *name);
+bool buffer_is_read(const Buffer *buffer);
+bool buffer_is_written(const Buffer *buffer);
+/* Of its name, type, role and count. */
+Digest buffer_shape(const Buffer *buffer);
+/* Host memory of the buffer's size. If there is none, the worker ends. */
+void *buffer_host_memory(BenchCase *c, const Buffer *buffer);
+
+/* Frees what a step borrowed. */
+void buffers_end_step(BenchCase *c);
+
+#endif

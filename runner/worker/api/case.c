@@ -1,0 +1,28 @@
+#include "runner/worker/api/case.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void case_enter(BenchCase *c, Step step)
+{
+    static const char *const names[] = {
+        [STEP_PREPARE] = "prepare",     [STEP_INPUTS] = "inputs", [STEP_REFERENCE] = "reference",
+        [STEP_SET_UP] = "set_up",       [STEP_RUN] = "run",       [STEP_CHECK] = "check",
+        [STEP_TEAR_DOWN] = "tear_down",
+    };
+    c->step = step;
+    heartbeat_send(c->worker->heartbeat, c->entries, names[step]);
+}
+
+void case_misuse(BenchCase *c, const char *format, ...)
+{
+    char reason[sizeof c->worker->heartbeat->fatal_message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    if (c->worker)
+        heartbeat_fatal(c->worker->heartbeat, "%s", reason);
+    fprintf(stderr, "%s: %s\n", c->point->bench->name, reason);
+    _Exit(EXIT_BAD_INPUT);
+}

@@ -1,0 +1,13 @@
+/* The timers that --timing can name. To add one, define a Timer in a file, and list it in timers.c.
+ */
+#ifndef RUNNER_WORKER_MEASURE_TIMERS_H
+#define RUNNER_WORKER_MEASURE_TIMERS_H
+
+#include "common/base/list.h"
+#include "runner/worker/measure/timer.h"
+
+/* The default for NULL, and NULL for a name that is not in timer_names. */
+const Timer *timer_find(const char *name);
+Words timer_names(Arena *arena);
+
+#endif
