@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
@@ -99,4 +100,19 @@ bool path_exists(const char *path)
 bool path_is_writable(Arena *arena, const char *path)
 {
     return access(path_exists(path) ? path : path_folder(arena, path), W_OK) == 0;
+}
+
+bool path_is_program(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || access(path, X_OK) != 0)
+        return false;
+    char start[5] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return true; /* it may be run, but not read */
+    bool known = read(file, start, sizeof start - 1) > 0 &&
+                 (text_equal(start, "\177ELF") || text_starts_with(start, "#!"));
+    close(file);
+    return known;
 }

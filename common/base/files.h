@@ -1,4 +1,4 @@
-/* Folders and files for builds. */
+/* Folders, files and paths. */
 #ifndef COMMON_BASE_FILES_H
 #define COMMON_BASE_FILES_H
 
@@ -21,6 +21,8 @@ const char *path_folder(Arena *arena, const char *path);
 /* For two resolved paths. */
 bool path_is_within(const char *path, const char *folder);
 bool path_exists(const char *path);
+/* Whether `path` is a program or script. A result file with execute permission is not. */
+bool path_is_program(const char *path);
 /* Whether the file could be written, or made if there is none. If not, errno says why. */
 bool path_is_writable(Arena *arena, const char *path);
 

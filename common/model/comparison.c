@@ -1,7 +1,6 @@
 #include "common/model/comparison.h"
 
 #include <math.h>
-#include <stdio.h>
 
 void groups_add(Arena *arena, Groups *groups, const char *key, Row *row)
 {
@@ -36,43 +35,20 @@ const char *evidence_name(Evidence evidence)
     return names[evidence];
 }
 
-const char *verdict_word(Verdict verdict, const char *unit)
-{
-    bool is_speed = unit_is_duration(unit) || unit_is_rate(unit);
-    if (verdict == VERDICT_REGRESSED)
-        return is_speed ? "slower" : "worse";
-    if (verdict == VERDICT_IMPROVED)
-        return is_speed ? "faster" : "better";
-    return verdict_name(verdict);
-}
-
-/* Small moves are the percentage that the table shows. Large ones are a factor, because "90%
- * faster" reads as 1.9 times as often as it reads as 10 times. */
-Figure row_magnitude(const Row *row)
-{
-    Figure figure;
-    double factor = fmax(row->ratio, 1 / row->ratio), percent = 100 * fabs(row->ratio - 1);
-    if (factor >= FACTOR_FROM)
-        snprintf(figure.text, sizeof figure.text, "%.*f×", (factor < 99.95) + (factor < 9.995),
-                 fmin(factor, 1e15));
-    else
-        snprintf(figure.text, sizeof figure.text, "%.*f%%", percent < 9.95, percent);
-    return figure;
-}
-
-bool row_is_newly_broken(const Row *row)
-{
-    const Case *before = row->before.source;
-    if (row->verdict == VERDICT_FAILED)
-        return !before || before->status < STATUS_FAILED;
-    return row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_OK;
-}
-
 double row_harm(const Row *row)
 {
     if (isnan(row->ratio))
         return 0;
     return row->better == BETTER_HIGHER ? -log(row->ratio) : log(row->ratio);
+}
+
+int row_direction(const Row *row)
+{
+    bool moved = row->verdict == VERDICT_IMPROVED || row->verdict == VERDICT_REGRESSED ||
+                 row->verdict == VERDICT_CHANGED;
+    if (!moved)
+        return 0;
+    return (isnan(row->ratio) ? row->after.value > row->before.value : row->ratio > 1) ? 1 : -1;
 }
 
 const Axis *sweep_size(const Sweep *sweep, size_t index)

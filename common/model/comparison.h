@@ -52,6 +52,7 @@ typedef struct {
     double threshold;
     Evidence evidence;
     Verdict verdict;
+    bool is_newly_broken; /* it failed or was skipped, and that is the after side's doing */
     Words notes;       /* worded alike across rows, so that reports can share them as footnotes */
     const char *cause; /* of a change: the note that says how the sides differ, or NULL */
 } Row;
@@ -65,18 +66,19 @@ typedef struct {
 
 void groups_add(Arena *arena, Groups *groups, const char *key, Row *row);
 
-/* The faster side changes somewhere between these two neighbouring decided sizes. */
+/* The faster side changes somewhere between two of a sweep's rows: the last that moved one way, and
+ * the first that moved the other. */
 typedef struct {
-    double from, to;
+    size_t from, to;
 } Crossover;
+typedef LIST(Crossover) Crossovers;
 
 /* The rows of one benchmark and metric that differ only in their size axis. */
 typedef struct {
     const char *benchmark, *axis;
     Axes fixed;
     Rows rows; /* at least two, by rising size */
-    const char *summary;
-    LIST(Crossover) crossovers;
+    Crossovers crossovers;
 } Sweep;
 
 typedef struct {
@@ -107,16 +109,11 @@ typedef struct {
 const char *verdict_name(Verdict verdict);
 const char *evidence_name(Evidence evidence);
 
-/* For people: "slower" and "faster" for times and rates, "worse" and "better" for other units. */
-const char *verdict_word(Verdict verdict, const char *unit);
-/* How far a row moved, whichever way: "12%", or from a factor of FACTOR_FROM on, "10.0×". */
-#define FACTOR_FROM 1.25
-Figure row_magnitude(const Row *row);
 /* Positive for a turn for the worse and negative for the better, on a log scale; 0 without a ratio.
  * Where the better direction is unknown, a rise counts as worse. */
 double row_harm(const Row *row);
-/* Whether the row failed or was skipped, and that is the after side's doing. */
-bool row_is_newly_broken(const Row *row);
+/* +1 or -1 for a row that surely rose or fell, else 0. */
+int row_direction(const Row *row);
 
 /* The size of the sweep's row at `index`. */
 const Axis *sweep_size(const Sweep *sweep, size_t index);

@@ -120,7 +120,5 @@ bool trend_was_read(const Trend *trend, size_t age);
 double shift_harm(const Trend *trend, const Shift *shift);
 /* As strcmp does: by case, then metric, then machine. */
 int trend_order_by_name(const Trend *x, const Trend *y);
-/* A copy with the worst first: failures, then what is or may be slower, then the rest. */
-Trends trends_ranked(Arena *arena, const Trends *trends);
 
 #endif

@@ -1,5 +1,4 @@
-/* Case names and the axes in them, both ways: "fill/type=int/elements=1024". And kernels' names,
- * made short enough to read. */
+/* Case names and the axes in them, both ways: "fill/type=int/elements=1024". */
 #ifndef COMMON_MODEL_NAMES_H
 #define COMMON_MODEL_NAMES_H
 
@@ -21,12 +20,5 @@ Case *run_case_by_name(Run *run, const char *name);
 const char *name_numbered(Arena *arena, const char *name, size_t ordinal);
 /* The ordinal for a new case of this name: 1, unless the run has such a case already. */
 size_t run_claim_ordinal(Run *run, const char *name);
-
-/* "scale<float>" for "void ns::scale<float>(float*, int)": a C++ function without its return type,
- * parameters and namespaces. */
-const char *name_abridge(Arena *arena, const char *signature);
-
-/* The name if it fits in `columns`. Otherwise as much as does, and then "…". */
-const char *name_shorten(Arena *arena, const char *name, size_t columns);
 
 #endif

@@ -7,12 +7,6 @@
 
 #include <math.h>
 
-bool attribute_is_telling(const char *key)
-{
-    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_") &&
-           !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
-}
-
 const char *properties_get(const Properties *properties, const char *key)
 {
     LIST_EACH (property, properties)
@@ -53,22 +47,6 @@ void axes_add(Arena *arena, Axes *axes, const char *name, const char *text)
     if (!parse_size(text, &axis.number))
         axis.number = NAN;
     LIST_PUSH(arena, axes, axis);
-}
-
-const char *axis_display(Arena *arena, const Axis *axis)
-{
-    double number;
-    if (parse_number(axis->text, &number) && number >= 1024 && fmod(number, 1024) == 0)
-        return arena_text(arena, format_size(number).text);
-    return axis->text;
-}
-
-const char *status_phrase(Status status)
-{
-    static const char *const phrases[] = {[STATUS_SKIPPED] = "was skipped",
-                                          [STATUS_FAILED] = "failed",
-                                          [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
-    return phrases[status];
 }
 
 Run *run_new(void)

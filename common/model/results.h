@@ -49,9 +49,6 @@
 #define ENV_COMMIT "commit"           /* where a table has one for each row */
 #define ENV_VERSION_SUFFIX "_version" /* of a library: "cuda_version", "cudnn_version" */
 
-/* Whether it describes the code in brief, rather than how it was timed or each of its kernels. */
-bool attribute_is_telling(const char *key);
-
 typedef struct {
     const char *key, *value;
 } Property;
@@ -71,8 +68,6 @@ typedef LIST(Axis) Axes;
 
 const Axis *axes_find(const Axes *axes, const char *name);
 void axes_add(Arena *arena, Axes *axes, const char *name, const char *text);
-/* For people: "1 Ki" for "1024"; other text as it is. */
-const char *axis_display(Arena *arena, const Axis *axis);
 
 enum { NO_ROUND = -1 };
 
@@ -103,9 +98,6 @@ typedef struct {
 
 /* In order of gravity: when processes disagree, the gravest stands. */
 typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_WRONG_OUTPUT } Status;
-
-/* Completes "the case ...", for any status but STATUS_OK: "was skipped". */
-const char *status_phrase(Status status);
 
 /* What one call does. Zero where it is not known. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "compare/cli/compare_py.h"
 
+#include "common/base/files.h"
 #include "common/base/pattern.h"
 #include "common/base/text.h"
 #include "common/model/names.h"
@@ -123,7 +124,7 @@ bool compare_py_extract(Arena *arena, const Program *program, int *argc, char **
     for (size_t side = 0; side < 2; side++) {
         command->operands[side] = words[mode->operands[side]];
         command->filters[side] = mode->filters[side] == NONE ? NULL : words[mode->filters[side]];
-        runs_program |= program_is_at(command->operands[side]);
+        runs_program |= path_is_program(command->operands[side]);
     }
     /* The rest is the benchmark's. Where there is none to run, our own flags may come here too. */
     for (char **word = words + given; *word; word++) {
@@ -141,7 +142,7 @@ static bool load_side(Arena *arena, const ComparePy *command, const Sources *sou
                       Runs *loaded, Error *error)
 {
     const char *operand = command->operands[side];
-    if (!program_is_at(operand))
+    if (!path_is_program(operand))
         return operands_load(arena, sources, &(Words){&operand, 1, 1}, loaded, error);
     Words options = {0};
     LIST_APPEND(arena, &options, &command->benchmark_options);
@@ -159,7 +160,7 @@ static bool load_operands(Arena *arena, const ComparePy *command, const Sources 
                           Runs *loaded, Error *error)
 {
     const char *operands[] = {command->operands[0], command->operands[1]};
-    if (program_is_at(operands[0]) || program_is_at(operands[1]))
+    if (path_is_program(operands[0]) || path_is_program(operands[1]))
         return load_side(arena, command, sources, 0, loaded, error) &&
                load_side(arena, command, sources, 1, loaded, error);
     size_t count = operands[0] == operands[1] ? 1 : 2;

@@ -2,13 +2,19 @@
 
 #include "common/base/text.h"
 #include "common/base/units.h"
-#include "common/model/names.h"
 #include "common/model/traces.h"
+#include "reports/layout/signatures.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_PARTS = 4, LONGEST_NAME = 100 };
+
+bool attribute_is_telling(const char *key)
+{
+    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_") &&
+           !text_equal(key, ATTRIBUTE_KERNELS) && !text_starts_with(key, ATTRIBUTE_KERNEL ".");
+}
 
 /* One of a case's kernels. */
 typedef struct {

@@ -4,6 +4,9 @@
 
 #include "common/model/results.h"
 
+/* Whether it describes the code in brief, rather than how it was timed or each of its kernels. */
+bool attribute_is_telling(const char *key);
+
 /* "registers 32 → 96, occupancy 100% → 33%, 128 bytes of local memory", or NULL. Where it can, it
  * says the same for every size of a sweep, so that the rows share a footnote. */
 const char *differences_between(Arena *arena, const Case *before, const Case *after);

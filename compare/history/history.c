@@ -4,6 +4,7 @@
 #include "common/cli/notice.h"
 #include "compare/history/shifts.h"
 #include "compare/history/trend_verdict.h"
+#include "reports/history/ranking.h"
 
 #include <stdlib.h>
 #include <string.h>

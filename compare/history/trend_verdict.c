@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "compare/history/shifts.h"
+#include "reports/layout/phrases.h"
 
 #include <math.h>
 

@@ -21,15 +21,6 @@ typedef struct {
 } Streak;
 typedef LIST(Streak) Streaks;
 
-int row_direction(const Row *row)
-{
-    bool moved = row->verdict == VERDICT_IMPROVED || row->verdict == VERDICT_REGRESSED ||
-                 row->verdict == VERDICT_CHANGED;
-    if (!moved)
-        return 0;
-    return (isnan(row->ratio) ? row->after.value > row->before.value : row->ratio > 1) ? 1 : -1;
-}
-
 static Streaks find_streaks(Arena *arena, const Points *points)
 {
     Streaks streaks = {0};
@@ -75,7 +66,7 @@ static bool is_noise(const Points *points, const Streaks *streaks, size_t index)
     return !ends_a_trend(points, streak, streaks->items[index ? index - 1 : 1]);
 }
 
-Crossings crossovers_find(Arena *arena, const Rows *rows)
+Crossovers crossovers_find(Arena *arena, const Rows *rows)
 {
     Points points = {0};
     for (size_t i = 0; i < rows->count; i++)
@@ -83,7 +74,7 @@ Crossings crossovers_find(Arena *arena, const Rows *rows)
             LIST_PUSH(arena, &points,
                       (Point){i, row_direction(rows->items[i]), log(rows->items[i]->ratio)});
     Streaks streaks = find_streaks(arena, &points);
-    Crossings crossings = {0};
+    Crossovers crossovers = {0};
     const Streak *previous = NULL;
     for (size_t i = 0; streaks.count > 1 && i < streaks.count; i++) {
         const Streak *streak = &streaks.items[i];
@@ -91,9 +82,9 @@ Crossings crossovers_find(Arena *arena, const Rows *rows)
             continue;
         if (previous && previous->direction != streak->direction)
             LIST_PUSH(
-                arena, &crossings,
-                (Crossing){points.items[previous->last].row, points.items[streak->first].row});
+                arena, &crossovers,
+                (Crossover){points.items[previous->last].row, points.items[streak->first].row});
         previous = streak;
     }
-    return crossings;
+    return crossovers;
 }

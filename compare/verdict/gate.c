@@ -51,9 +51,9 @@ static const char *row_offence(Gate gate, const Row *row)
     case VERDICT_REGRESSED:
         return "regressed";
     case VERDICT_FAILED:
-        return row_is_newly_broken(row) ? "newly failed" : NULL;
+        return row->is_newly_broken ? "newly failed" : NULL;
     case VERDICT_SKIPPED:
-        return row_is_newly_broken(row) ? "newly skipped" : NULL;
+        return row->is_newly_broken ? "newly skipped" : NULL;
     case VERDICT_REMOVED:
     case VERDICT_INCONCLUSIVE:
         return gate == GATE_STRICT ? verdict_name(row->verdict) : NULL;

@@ -2,7 +2,7 @@
 
 #include "common/base/numbers.h"
 #include "common/base/text.h"
-#include "compare/summary.h"
+#include "compare/verdict/crossovers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -130,7 +130,7 @@ static Sweep *new_sweep(Arena *arena, const Rows *rows, const char *size_axis, c
     LIST_EACH (axis, &first->axes)
         if (!words_contain(moving, axis->name))
             LIST_PUSH(arena, &sweep->fixed, *axis);
-    summary_write(arena, sweep);
+    sweep->crossovers = crossovers_find(arena, &sweep->rows);
     return sweep;
 }
 

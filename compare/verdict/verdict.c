@@ -5,6 +5,7 @@
 #include "compare/stats/evidence.h"
 #include "compare/stats/pooling.h"
 #include "compare/verdict/advice.h"
+#include "reports/layout/phrases.h"
 
 #include <math.h>
 
@@ -80,6 +81,14 @@ static Verdict judge_lone(Arena *arena, Row *row)
     if (!isnan(row->after.value) || !before)
         return VERDICT_ADDED;
     return !isnan(row->before.value) || !after ? VERDICT_REMOVED : VERDICT_INCONCLUSIVE;
+}
+
+static bool is_newly_broken(const Row *row)
+{
+    const Case *before = row->before.source;
+    if (row->verdict == VERDICT_FAILED)
+        return !before || before->status < STATUS_FAILED;
+    return row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_OK;
 }
 
 static Verdict judge_change(Arena *arena, Row *row, bool rose)
@@ -231,6 +240,7 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
             row->verdict = judge_without_ratio(arena, row, p[i] <= bar.cutoff);
         else
             row->verdict = judge_ratio(arena, row, &effects[i], p[i] <= bar.cutoff);
+        row->is_newly_broken = is_newly_broken(row);
         note_gaps(arena, row, &row->before, "before");
         note_gaps(arena, row, &row->after, "after");
         if (row->verdict == VERDICT_INCONCLUSIVE && has_ratio(&effects[i])) {

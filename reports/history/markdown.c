@@ -1,6 +1,7 @@
 /* A history as a comment in GitHub's Markdown: the worst first, and never too long to post. */
 #include "reports/history/formats.h"
 
+#include "reports/history/ranking.h"
 #include "reports/history/sparkline.h"
 #include "reports/history/wording.h"
 #include "reports/text/markup.h"

@@ -1,6 +1,7 @@
 /* A history for a terminal: a sparkline for each trend, and under it the trend's shifts. */
 #include "reports/history/formats.h"
 
+#include "reports/history/ranking.h"
 #include "reports/history/sparkline.h"
 #include "reports/history/wording.h"
 #include "reports/layout/grid.h"

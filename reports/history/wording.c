@@ -1,6 +1,7 @@
 #include "reports/history/wording.h"
 
 #include "common/base/text.h"
+#include "reports/history/ranking.h"
 #include "reports/layout/phrases.h"
 
 #include <inttypes.h>

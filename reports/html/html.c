@@ -5,6 +5,7 @@
 #include "reports/layout/grid.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
+#include "reports/layout/sweep_summary.h"
 
 #include <math.h>
 #include <string.h>
@@ -166,7 +167,8 @@ static void put_sweeps(const Page *page)
             fprintf(page->out, "</div><details><summary>%zu more</summary><div class='sweeps'>\n",
                     sweeps.count - i);
         put(page, "<figure><figcaption><code>$</code><br>$</figcaption>\n",
-            phrase_sweep(page->arena, sweeps.items[i]), sweeps.items[i]->summary);
+            phrase_sweep(page->arena, sweeps.items[i]),
+            sweep_summary(page->arena, sweeps.items[i]));
         if (plot)
             put_plot(page, plot);
         put(page, "</figure>\n");

@@ -4,7 +4,48 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+
+const char *verdict_word(Verdict verdict, const char *unit)
+{
+    bool is_speed = unit_is_duration(unit) || unit_is_rate(unit);
+    if (verdict == VERDICT_REGRESSED)
+        return is_speed ? "slower" : "worse";
+    if (verdict == VERDICT_IMPROVED)
+        return is_speed ? "faster" : "better";
+    return verdict_name(verdict);
+}
+
+/* Small moves are the percentage that the table shows. Large ones are a factor, because "90%
+ * faster" reads as 1.9 times as often as it reads as 10 times. */
+Figure row_magnitude(const Row *row)
+{
+    Figure figure;
+    double factor = fmax(row->ratio, 1 / row->ratio), percent = 100 * fabs(row->ratio - 1);
+    if (factor >= FACTOR_FROM)
+        snprintf(figure.text, sizeof figure.text, "%.*f×", (factor < 99.95) + (factor < 9.995),
+                 fmin(factor, 1e15));
+    else
+        snprintf(figure.text, sizeof figure.text, "%.*f%%", percent < 9.95, percent);
+    return figure;
+}
+
+const char *axis_display(Arena *arena, const Axis *axis)
+{
+    double number;
+    if (parse_number(axis->text, &number) && number >= 1024 && fmod(number, 1024) == 0)
+        return arena_text(arena, format_size(number).text);
+    return axis->text;
+}
+
+const char *status_phrase(Status status)
+{
+    static const char *const phrases[] = {[STATUS_SKIPPED] = "was skipped",
+                                          [STATUS_FAILED] = "failed",
+                                          [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
+    return phrases[status];
+}
 
 const char *phrase_headline(Arena *arena, const Findings *findings)
 {

@@ -4,6 +4,16 @@
 
 #include "common/model/comparison.h"
 
+/* For people: "slower" and "faster" for times and rates, "worse" and "better" for other units. */
+const char *verdict_word(Verdict verdict, const char *unit);
+/* How far a row moved, whichever way: "12%", or from a factor of FACTOR_FROM on, "10.0×". */
+#define FACTOR_FROM 1.25
+Figure row_magnitude(const Row *row);
+/* For people: "1 Ki" for "1024"; other text as it is. */
+const char *axis_display(Arena *arena, const Axis *axis);
+/* Completes "the case ...", for any status but STATUS_OK: "was skipped". */
+const char *status_phrase(Status status);
+
 /* The tally; or for several comparisons, "v2: 2 slower, 9 same; v3: 11 faster". */
 const char *phrase_headline(Arena *arena, const Findings *findings);
 /* "2 slower, 31 faster, 9 same" */

@@ -12,8 +12,7 @@ static int urgency(const Row *row)
         [VERDICT_CHANGED] = 5,      [VERDICT_IMPROVED] = 4,  [VERDICT_REMOVED] = 3,
         [VERDICT_INCONCLUSIVE] = 2, [VERDICT_ADDED] = 1,     [VERDICT_SAME] = 0,
     };
-    return row->verdict == VERDICT_SKIPPED && !row_is_newly_broken(row) ? -1
-                                                                        : urgencies[row->verdict];
+    return row->verdict == VERDICT_SKIPPED && !row->is_newly_broken ? -1 : urgencies[row->verdict];
 }
 
 /* A change that has no ratio is from or to zero, which is as far as a value can move. */
@@ -26,8 +25,8 @@ int ranking_order(const Row *a, const Row *b)
 {
     if (urgency(a) != urgency(b))
         return urgency(b) - urgency(a);
-    if (row_is_newly_broken(a) != row_is_newly_broken(b))
-        return row_is_newly_broken(a) ? -1 : 1;
+    if (a->is_newly_broken != b->is_newly_broken)
+        return a->is_newly_broken ? -1 : 1;
     if (distance(a) != distance(b))
         return distance(a) > distance(b) ? -1 : 1;
     int order = strverscmp(a->subject->name, b->subject->name);

@@ -1,6 +1,7 @@
 #include "reports/plots/changes.h"
 
 #include "common/base/text.h"
+#include "reports/layout/phrases.h"
 #include "reports/layout/sections.h"
 
 #include <string.h>

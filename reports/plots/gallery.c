@@ -1,5 +1,6 @@
 #include "reports/plots/gallery.h"
 
+#include "reports/history/ranking.h"
 #include "reports/layout/phrases.h"
 #include "reports/plots/changes.h"
 #include "reports/plots/plots.h"

@@ -208,8 +208,8 @@ void sweep_draw_ratios(Panel *panel, const Sweep *sweep)
 {
     LIST_EACH (crossover, &sweep->crossovers)
         panel_add_rectangle(panel, INK_CROSSOVER, "crossover",
-                            (PlotPoint){crossover->from, -INFINITY},
-                            (PlotPoint){crossover->to, INFINITY});
+                            (PlotPoint){sweep_size(sweep, crossover->from)->number, -INFINITY},
+                            (PlotPoint){sweep_size(sweep, crossover->to)->number, INFINITY});
     Layer *line = panel_add_layer(panel, SHAPE_LINE, INK_TRAIL, NULL);
     Changes changes = changes_begin(panel, false, sweep->rows.items[0]);
     for (size_t i = 0; i < sweep->rows.count; i++) {

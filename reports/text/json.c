@@ -5,6 +5,7 @@
 #include "common/model/terms.h"
 #include "reports/history/formats.h"
 #include "reports/layout/phrases.h"
+#include "reports/layout/sweep_summary.h"
 #include "reports/text/json_writer.h"
 
 #include <math.h>
@@ -109,10 +110,11 @@ static void put_sweep(JsonWriter *writer, const Sweep *sweep)
     json_put_text(writer, "metric", sweep->rows.items[0]->metric);
     json_put_text(writer, "axis", sweep->axis);
     put_axes(writer, "fixed", &sweep->fixed);
-    json_put_text(writer, "summary", sweep->summary);
+    json_put_text(writer, "summary", sweep_summary(writer->line.arena, sweep));
     json_open(writer, "crossovers", "[");
     LIST_EACH (crossover, &sweep->crossovers)
-        json_put_range(writer, NULL, crossover->from, crossover->to);
+        json_put_range(writer, NULL, sweep_size(sweep, crossover->from)->number,
+                       sweep_size(sweep, crossover->to)->number);
     json_close(writer, "]");
     json_close(writer, "}");
 }

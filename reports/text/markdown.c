@@ -6,6 +6,7 @@
 #include "reports/layout/grid.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
+#include "reports/layout/sweep_summary.h"
 #include "reports/text/markup.h"
 
 #include <math.h>
@@ -142,7 +143,7 @@ static bool add_sweep(Page *page, const Sweep *sweep, bool folded)
     text_add(&page->text, "- ");
     markup_code(&page->text, phrase_sweep(page->arena, sweep), false);
     text_add(&page->text, ": ");
-    markup_prose(&page->text, sweep->summary);
+    markup_prose(&page->text, sweep_summary(page->arena, sweep));
     text_add(&page->text, "\n");
     if (!plot)
         return false;

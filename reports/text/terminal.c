@@ -6,6 +6,7 @@
 #include "reports/layout/grid.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
+#include "reports/layout/sweep_summary.h"
 #include "reports/plots/ascii_plot.h"
 #include "reports/plots/plots.h"
 #include "reports/text/ansi.h"
@@ -131,7 +132,7 @@ static void put_sweep(const Page *page, const Section *section, const Sweep *swe
         text_add(&text, phrase_axes(page->ansi.arena, &own));
     }
     text_separate(&text, ": ");
-    text_add(&text, sweep->summary);
+    text_add(&text, sweep_summary(page->ansi.arena, sweep));
     fputs("  ▸ ", page->ansi.out);
     ansi_put_folded(&page->ansi, PLAIN, text.bytes, 4, 4);
 }
@@ -239,7 +240,7 @@ static void put_plots(const Page *page)
             continue;
         putc('\n', page->ansi.out);
         ansi_put_folded(&page->ansi, BOLD, drawing->title, 0, 0);
-        ansi_put_folded(&page->ansi, PLAIN, sweeps.items[i]->summary, 0, 0);
+        ansi_put_folded(&page->ansi, PLAIN, sweep_summary(page->ansi.arena, sweeps.items[i]), 0, 0);
         ascii_plot_print(page->ansi.out, drawing, page->ansi.color);
     }
     if (!sweeps.count)

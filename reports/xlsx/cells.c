@@ -2,6 +2,7 @@
 
 #include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "reports/layout/phrases.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
+#include "reports/layout/sweep_summary.h"
 #include "reports/plots/plot_axis.h"
 
 enum { MOST_CHARTED = 24 };
@@ -57,7 +58,7 @@ static void put_sweep(Sheet *sheet, const Source *source, const Comparison *comp
     if (source->findings->comparisons.count > 1)
         title = arena_format(source->arena, "%s: %s", comparison->after.label, title);
     put_line(sheet, STYLE_BOLD, title);
-    put_line(sheet, STYLE_PLAIN, sweep->summary);
+    put_line(sheet, STYLE_PLAIN, sweep_summary(source->arena, sweep));
     put_result_headings(sheet, sweep->axis);
     uint32_t first_line = sheet->next.line;
     for (size_t i = 0; i < sweep->rows.count; i++) {

@@ -4,7 +4,6 @@
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "common/cli/progress.h"
-#include "db/formats/gbench/program.h"
 #include "runner/builds/compile.h"
 #include "runner/builds/git/revisions.h"
 #include "runner/builds/isolation.h"
@@ -72,7 +71,7 @@ static bool add_file(Build *build, const char *file, Text *messages, Error *erro
     if (language_of(file)) {
         if (!(path = compile_module(build, file, messages, error)))
             return build->root ? error_locate(error, "%s", build->label) : false;
-    } else if (!is_module && program_is_at(path)) {
+    } else if (!is_module && path_is_program(path)) {
         build->program = path;
     } else if (!is_module) {
         return error_input(error,

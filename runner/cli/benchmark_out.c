@@ -3,6 +3,7 @@
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/cli/notice.h"
+#include "compare/explain/differences.h"
 #include "db/formats/export.h"
 
 #define CANNOT_WRITE "--benchmark_out: cannot write %s"

@@ -41,7 +41,7 @@ bool bisect_judge(Arena *arena, const Review *review, const Runs *runs, Error *e
     size_t slower = tally[VERDICT_REGRESSED];
     size_t undecided = tally[VERDICT_INCONCLUSIVE] + tally[VERDICT_FAILED] + tally[VERDICT_REMOVED];
     LIST_EACH (row, &comparison->rows)
-        undecided += (*row)->verdict == VERDICT_SKIPPED && row_is_newly_broken(*row);
+        undecided += (*row)->verdict == VERDICT_SKIPPED && (*row)->is_newly_broken;
     if (slower)
         return error_set(error, EXIT_FOUND, "bad commit: %zu row%s regressed", slower,
                          plural(slower));

@@ -3,7 +3,7 @@
 #include "common/base/list.h"
 #include "common/base/map.h"
 #include "common/base/text.h"
-#include "common/model/names.h"
+#include "reports/layout/signatures.h"
 #include "runner/demangle.h"
 
 #include <ctype.h>

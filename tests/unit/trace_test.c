@@ -4,7 +4,7 @@
 #include "tests/unit/support.h"
 
 #include "common/base/text.h"
-#include "common/model/names.h"
+#include "reports/layout/signatures.h"
 
 /* The symbols are g++'s, for the declarations beside them. */
 TEST(a_name_keeps_what_tells_kernels_apart)

@@ -6,25 +6,9 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define OUT_OPTION "--benchmark_out="
-
-bool program_is_at(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || access(path, X_OK) != 0)
-        return false;
-    char start[5] = "";
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return true; /* it may be run, but not read */
-    bool known = read(file, start, sizeof start - 1) > 0 &&
-                 (text_equal(start, "\177ELF") || text_starts_with(start, "#!"));
-    close(file);
-    return known;
-}
 
 static bool run_to_end(Arena *arena, const char *path, const Words *options, const char *out_option,
                        Error *error)

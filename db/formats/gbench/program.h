@@ -5,9 +5,6 @@
 #include "common/base/error.h"
 #include "common/model/results.h"
 
-/* Whether `path` is a program or script. A result file with execute permission is not. */
-bool program_is_at(const char *path);
-
 /* Adds the program's run to `runs`. What the program prints goes to standard error. */
 bool program_run(Arena *arena, const char *path, const Words *options, Runs *runs, Error *error);
 

@@ -1,7 +1,7 @@
-#include "compare/summary.h"
+#include "reports/layout/sweep_summary.h"
 
 #include "common/base/text.h"
-#include "compare/verdict/crossovers.h"
+#include "reports/layout/phrases.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -240,21 +240,17 @@ static void add_doubt(Sentence *sentence)
     add_size(sentence, worst);
 }
 
-static void add_crossovers(Sentence *sentence, Sweep *sweep)
+static void add_crossovers(Sentence *sentence)
 {
-    Arena *arena = sentence->text.arena;
-    Crossings crossings = crossovers_find(arena, &sweep->rows);
-    LIST_EACH (crossing, &crossings) {
+    const Crossovers *crossovers = &sentence->sweep->crossovers;
+    LIST_EACH (crossover, crossovers) {
         text_add(&sentence->text,
-                 crossing == crossings.items ? "; crosses over between " : ", and between ");
-        add_span(sentence, "and", crossing->from, crossing->to);
-        LIST_PUSH(arena, &sweep->crossovers,
-                  (Crossover){sweep_size(sweep, crossing->from)->number,
-                              sweep_size(sweep, crossing->to)->number});
+                 crossover == crossovers->items ? "; crosses over between " : ", and between ");
+        add_span(sentence, "and", crossover->from, crossover->to);
     }
 }
 
-void summary_write(Arena *arena, Sweep *sweep)
+const char *sweep_summary(Arena *arena, const Sweep *sweep)
 {
     RowRanges ranges = find_ranges(arena, sweep, true);
     if (ranges.count > MOST_CLAUSES)
@@ -262,7 +258,7 @@ void summary_write(Arena *arena, Sweep *sweep)
     Sentence sentence = {.sweep = sweep, .text = text_new(arena)};
     LIST_EACH (range, &ranges)
         add_clause(&sentence, *range);
-    add_crossovers(&sentence, sweep);
+    add_crossovers(&sentence);
     add_doubt(&sentence);
-    sweep->summary = sentence.text.bytes;
+    return sentence.text.bytes;
 }

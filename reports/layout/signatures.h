@@ -1,0 +1,14 @@
+/* Kernels' names, made short enough to read. */
+#ifndef REPORTS_LAYOUT_SIGNATURES_H
+#define REPORTS_LAYOUT_SIGNATURES_H
+
+#include "common/base/memory.h"
+
+/* "scale<float>" for "void ns::scale<float>(float*, int)": a C++ function without its return type,
+ * parameters and namespaces. */
+const char *name_abridge(Arena *arena, const char *signature);
+
+/* The name if it fits in `columns`. Otherwise as much as does, and then "…". */
+const char *name_shorten(Arena *arena, const char *name, size_t columns);
+
+#endif
