@@ -4,7 +4,7 @@
 
 #include "common/base/memory.h"
 
-/* A name that is not mangled comes back as it is, as do all where there is no libstdc++. */
+/* A name that is not mangled comes back as it is. */
 const char *demangle(Arena *arena, const char *symbol);
 
 #endif

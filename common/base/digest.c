@@ -1,32 +1,19 @@
 #include "common/base/digest.h"
 
-#include "common/base/random.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-static void add_word(Digest *digest, uint64_t word)
-{
-    uint64_t *lanes = digest->lanes;
-    lanes[0] = random_next(&(Random){lanes[0] ^ word});
-    lanes[1] = random_next(&(Random){lanes[1] + lanes[0]});
-}
+/* Not the shared library, which in the worker would displace a module's own copy. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 void digest_add(Digest *digest, const void *bytes, size_t count)
 {
-    Digest local = *digest;
-    const char *next = bytes;
-    uint64_t word;
-    add_word(&local, count);
-    for (; count >= sizeof word; count -= sizeof word, next += sizeof word) {
-        memcpy(&word, next, sizeof word);
-        add_word(&local, word);
-    }
-    word = 0;
-    memcpy(&word, next, count);
-    add_word(&local, word);
-    *digest = local;
+    const XXH128_hash_t parts[] = {{digest->lanes[0], digest->lanes[1]},
+                                   XXH3_128bits(bytes, count)};
+    XXH128_hash_t sum = XXH3_128bits(parts, sizeof parts);
+    *digest = (Digest){{sum.low64, sum.high64}};
 }
 
 void digest_add_text(Digest *digest, const char *text)

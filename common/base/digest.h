@@ -1,4 +1,5 @@
-/* A 128-bit fingerprint of some bytes, for telling contents apart. It is not cryptographic. */
+/* A 128-bit hash of some bytes, for telling contents apart. It is not cryptographic. The only
+ * module that uses xxHash. */
 #ifndef COMMON_BASE_DIGEST_H
 #define COMMON_BASE_DIGEST_H
 
@@ -7,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Start from {0}. Each part is added with its length, so "ab", "c" differs from "a", "bc". */
+/* Start from {0}. Each part is hashed by itself, so "ab", "c" differs from "a", "bc". */
 typedef struct {
     uint64_t lanes[2];
 } Digest;

@@ -3,7 +3,7 @@
 #ifndef COMMON_BASE_ERROR_H
 #define COMMON_BASE_ERROR_H
 
-#include "common/base/exit_code.h"
+#include "common/base/exit.h"
 #include "common/base/list.h"
 
 /* Start from {0}. */

@@ -16,6 +16,7 @@ void *map_get(const Map *map, const char *key);
 /* Adds or replaces. The key is not copied, and must outlive the map. */
 void map_put(Arena *arena, Map *map, const char *key, void *value);
 
+/* Stored names and seeded inputs are made from it, so its values must not change. */
 uint64_t hash_text(const char *text);
 
 #endif

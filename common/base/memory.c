@@ -1,6 +1,6 @@
 #include "common/base/memory.h"
 
-#include "common/base/exit_code.h"
+#include "common/base/exit.h"
 
 #include <stdalign.h>
 #include <stdio.h>
@@ -26,17 +26,11 @@ struct Arena {
     size_t used, size; /* of that block */
 };
 
-static _Noreturn void out_of_memory(void)
-{
-    fputs("out of memory\n", stderr);
-    _Exit(EXIT_ENVIRONMENT);
-}
-
 static size_t product(size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > (size_t)-1 / 2)
-        out_of_memory();
+        exit_for_lack_of("memory");
     return bytes ? bytes : 1;
 }
 
@@ -44,7 +38,7 @@ void *memory_new(size_t count, size_t size)
 {
     void *memory = calloc(1, product(count, size));
     if (!memory)
-        out_of_memory();
+        exit_for_lack_of("memory");
     return memory;
 }
 
@@ -52,7 +46,7 @@ void *memory_resize(void *memory, size_t count, size_t size)
 {
     void *resized = realloc(memory, product(count, size));
     if (!resized)
-        out_of_memory();
+        exit_for_lack_of("memory");
     return resized;
 }
 

@@ -40,14 +40,14 @@ void text_add(Text *text, const char *more)
     text_add_slice(text, more, strlen(more));
 }
 
-void text_printf(Text *text, const char *format, ...)
+void text_vprintf(Text *text, const char *format, va_list arguments)
 {
     for (;;) {
         size_t room = text->capacity - text->length;
-        va_list arguments;
-        va_start(arguments, format);
-        int written = vsnprintf(text->bytes + text->length, room, format, arguments);
-        va_end(arguments);
+        va_list copy;
+        va_copy(copy, arguments);
+        int written = vsnprintf(text->bytes + text->length, room, format, copy);
+        va_end(copy);
         size_t length = written > 0 ? (size_t)written : 0;
         if (length < room) {
             text->length += length;
@@ -55,6 +55,14 @@ void text_printf(Text *text, const char *format, ...)
         }
         reserve(text, length);
     }
+}
+
+void text_printf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
 }
 
 void text_separate(Text *text, const char *separator)
@@ -89,6 +97,14 @@ void text_add_json(Text *text, const char *more)
 {
     text_add(text, "\"");
     for (size_t length; *more; more += length) {
+        length = 0;
+        while (more[length] >= ' ' && more[length] <= '~' && more[length] != '"' &&
+               more[length] != '\\')
+            length++;
+        if (length) {
+            text_add_slice(text, more, length);
+            continue;
+        }
         int32_t character;
         length = decode(more, &character);
         if (character == INVALID)

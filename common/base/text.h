@@ -18,6 +18,7 @@ void text_clear(Text *text);
 void text_add(Text *text, const char *more);
 void text_add_slice(Text *text, const char *more, size_t length);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vprintf(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 /* Adds `separator`, unless the text is still empty. */
 void text_separate(Text *text, const char *separator);
 /* Adds `more` as a quoted JSON string. Bytes that are not UTF-8 become U+FFFD. */

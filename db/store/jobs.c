@@ -1,8 +1,8 @@
 #include "db/store/jobs.h"
 
-#include "common/base/digest.h"
 #include "common/base/text.h"
 #include "db/store/consistency.h"
+#include "db/store/fingerprint.h"
 #include "db/store/sql.h"
 
 #include <errno.h>
@@ -24,10 +24,10 @@ static bool claim_shard(Store *store, const char *run_uid, size_t shard)
 
 ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record)
 {
-    Digest identity = {0};
-    digest_add_text(&identity, run->job);
-    digest_add_text(&identity, run->label);
-    run->uid = arena_text(run->arena, digest_text(identity).text);
+    Fingerprint identity = {0};
+    fingerprint_add_text(&identity, run->job);
+    fingerprint_add_text(&identity, run->label);
+    run->uid = arena_text(run->arena, fingerprint_text(identity).text);
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
     consistency_check_job(store, run, record->sweep, record->shard.count);
     if (!claim_shard(store, run->uid, record->shard.number))

@@ -5,86 +5,64 @@
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/output/json_writer.h"
 #include "db/store/consistency.h"
 #include "db/store/sql.h"
 
 #include <math.h>
 
-static void open_member(Text *json, const char *key)
+static Value properties_json(Arena *scratch, const Properties *properties)
 {
-    text_add(json, json->length ? "," : "{");
-    text_add_json(json, key);
-    text_add(json, ":");
-}
-
-static void open_element(Text *json)
-{
-    text_add(json, json->length ? "," : "[");
-}
-
-/* The finished object or array, or `if_empty`. */
-static Value close_json(Text *json, const char *if_empty)
-{
-    if (!json->length)
-        return sql_text(if_empty);
-    text_add(json, json->bytes[0] == '{' ? "}" : "]");
-    return sql_text(json->bytes);
-}
-
-static Value properties_json(Arena *scratch, const Properties *properties, const char *if_empty)
-{
-    Text json = text_new(scratch);
-    LIST_EACH (property, properties) {
-        open_member(&json, property->key);
-        text_add_json(&json, property->value);
-    }
-    return close_json(&json, if_empty);
+    JsonWriter json = json_to_text(scratch);
+    json_put_properties(&json, NULL, properties);
+    return sql_text(json.text.bytes);
 }
 
 /* A value is a JSON number only if that reads back as the same text: "007" stays a string. */
 static Value axes_json(Arena *scratch, const Axes *axes)
 {
-    Text json = text_new(scratch);
+    JsonWriter json = json_to_text(scratch);
+    json_open(&json, NULL, "{");
     LIST_EACH (axis, axes) {
-        open_member(&json, axis->name);
         if (!isnan(axis->number) && !signbit(axis->number) &&
             text_equal(format_exact(axis->number).text, axis->text))
-            text_add(&json, axis->text);
+            json_put_number(&json, axis->name, axis->number);
         else
-            text_add_json(&json, axis->text);
+            json_put_text(&json, axis->name, axis->text);
     }
-    return close_json(&json, "{}");
+    json_close(&json, "}");
+    return sql_text(json.text.bytes);
 }
 
+/* NULL for no words. */
 static Value words_json(Arena *scratch, const Words *words)
 {
-    Text json = text_new(scratch);
-    LIST_EACH (word, words) {
-        open_element(&json);
-        text_add_json(&json, *word);
-    }
-    return close_json(&json, NULL);
+    JsonWriter json = json_to_text(scratch);
+    json_put_words(&json, NULL, words);
+    return sql_text(words->count ? json.text.bytes : NULL);
 }
 
 static void add_series(Store *store, Arena *scratch, int64_t result, const Series *series,
                        uint32_t process)
 {
-    Text samples = text_new(scratch), rounds = text_new(scratch);
+    JsonWriter samples = json_to_text(scratch), rounds = json_to_text(scratch);
     Summary summary = {NAN, NAN, NAN, process, 0};
     Numbers usable = {0};
     bool has_rounds = false, has_summary = false;
+    json_open(&samples, NULL, "[");
+    json_open(&rounds, NULL, "[");
     LIST_EACH (sample, &series->samples) {
         if (sample->process != process)
             continue;
-        open_element(&samples);
-        text_add(&samples, isfinite(sample->value) ? format_exact(sample->value).text : "null");
-        open_element(&rounds);
-        text_printf(&rounds, "%d", sample->round);
+        json_put_number(&samples, NULL, sample->value);
+        json_put_digits(&rounds, NULL, "%d", sample->round);
         has_rounds |= sample->round != NO_ROUND;
         summary.count++;
         if (series_can_use(series, sample->value))
             LIST_PUSH(scratch, &usable, sample->value);
     }
+    json_close(&samples, "]");
+    json_close(&rounds, "]");
     sort_numbers(usable.items, usable.count);
     if (usable.count)
         summary.median = quantile(usable.items, usable.count, 0.5);
@@ -92,10 +70,9 @@ static void add_series(Store *store, Arena *scratch, int64_t result, const Serie
         if (reported->process == process && !usable.count) {
             summary = *reported;
             has_summary = true;
-            text_clear(&samples);
         }
     }
-    if (!samples.length && !has_summary)
+    if (!summary.count && !has_summary)
         return;
     SQL_RUN(store,
             "INSERT INTO series (result, metric, unit, better, count, median, mean, deviation,"
@@ -103,8 +80,8 @@ static void add_series(Store *store, Arena *scratch, int64_t result, const Serie
             sql_integer(result), sql_text(series->metric), sql_text(series->unit),
             sql_text(better_names[series->better]), sql_integer(summary.count),
             sql_real(summary.median), sql_real(summary.mean), sql_real(summary.deviation),
-            close_json(&samples, NULL),
-            has_rounds && !has_summary ? close_json(&rounds, NULL) : sql_text(NULL));
+            sql_text(has_summary ? NULL : samples.text.bytes),
+            sql_text(has_rounds && !has_summary ? rounds.text.bytes : NULL));
 }
 
 static int64_t find_or_add_case(Store *store, Arena *scratch, const Case *c)
@@ -140,8 +117,8 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t proces
             sql_text(c->variant), sql_text(c->timer), sql_integer(c->on_gpu),
             sql_real(c->work.bytes), sql_real(c->work.flops), sql_real(c->work.items),
             sql_text(c->work.item_name), sql_text(status_names[c->status]), sql_text(c->reason),
-            properties_json(scratch, &c->attributes, NULL), words_json(scratch, &c->notes),
-            sql_integer((int64_t)c->position));
+            c->attributes.count ? properties_json(scratch, &c->attributes) : sql_text(NULL),
+            words_json(scratch, &c->notes), sql_integer((int64_t)c->position));
     int64_t result = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (series, &c->series)
         add_series(store, scratch, result, *series, process);
@@ -163,7 +140,7 @@ void store_add_process(Store *store, const Run *run, uint32_t process)
 {
     Arena *scratch = arena_new();
     const Process *it = &run->processes.items[process];
-    Value environment = properties_json(scratch, &it->environment, "{}");
+    Value environment = properties_json(scratch, &it->environment);
     join_process(store, run, it, environment);
     if (sqlite3_changes(store->database)) /* it is new to the run */
         consistency_check_device(store, run->id);
@@ -200,7 +177,7 @@ void store_add_run(Store *store, Run *run)
             sql_integer(!run->incomplete), words_json(run->arena, &run->warnings));
     run->id = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (process, &run->processes)
-        join_process(store, run, process, properties_json(run->arena, &process->environment, "{}"));
+        join_process(store, run, process, properties_json(run->arena, &process->environment));
     LIST_EACH (c, &run->cases) {
         bool stored = false;
         for (uint32_t process = 0; process < run->processes.count; process++) {

@@ -2,7 +2,7 @@
 #include "reports/history/formats.h"
 
 #include "common/model/terms.h"
-#include "reports/text/json_writer.h"
+#include "common/output/json_writer.h"
 
 static void put_identity(JsonWriter *writer, const Trend *trend)
 {
@@ -89,7 +89,7 @@ void history_write_json(FILE *out, const History *history, UNUSED const Output *
                         UNUSED const Gallery *gallery)
 {
     Arena *arena = arena_new();
-    JsonWriter writer = {.out = out, .line = text_new(arena)};
+    JsonWriter writer = json_to_file(arena, out);
     json_open(&writer, NULL, "{");
     json_put_number(&writer, "schema", 1);
     json_put_text(&writer, "label", history->label);
@@ -103,7 +103,7 @@ void history_write_json(FILE *out, const History *history, UNUSED const Output *
     json_open(&writer, "trends", "[");
     LIST_EACH (trend, &history->trends)
         put_trend(&writer, history, *trend);
-    json_close(&writer, "]}\n");
-    json_flush(&writer);
+    json_close(&writer, "]}");
+    json_finish(&writer);
     arena_free(arena);
 }

@@ -1,6 +1,7 @@
 #include "reports/text/compare_py_json.h"
 
 #include "common/base/text.h"
+#include "common/output/json_writer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,13 +26,12 @@ typedef struct {
 } Times;
 
 /* Fifteen digits undo the rounding of a time's trip through seconds. */
-static void add_number(Text *text, const char *before, double number)
+static void put_number(JsonWriter *json, const char *key, double number)
 {
-    text_add(text, before);
     if (isfinite(number))
-        text_printf(text, "%.15g", number);
+        json_put_digits(json, key, "%.15g", number);
     else
-        text_add(text, "null");
+        json_put_text(json, key, NULL);
 }
 
 static double change(const double times[2])
@@ -39,33 +39,35 @@ static double change(const double times[2])
     return times[BEFORE] == times[AFTER] ? 0 : (times[AFTER] - times[BEFORE]) / times[BEFORE];
 }
 
-static void add_times(Text *text, Times times, double unit_seconds)
+static void add_times(JsonWriter *json, Times times, double unit_seconds)
 {
-    add_number(text, "{\"real_time\": ", times.real[BEFORE] / unit_seconds);
-    add_number(text, ", \"cpu_time\": ", times.cpu[BEFORE] / unit_seconds);
-    add_number(text, ", \"real_time_other\": ", times.real[AFTER] / unit_seconds);
-    add_number(text, ", \"cpu_time_other\": ", times.cpu[AFTER] / unit_seconds);
-    add_number(text, ", \"time\": ", change(times.real));
-    add_number(text, ", \"cpu\": ", change(times.cpu));
-    text_add(text, "}");
+    json_open(json, NULL, "{");
+    put_number(json, "real_time", times.real[BEFORE] / unit_seconds);
+    put_number(json, "cpu_time", times.cpu[BEFORE] / unit_seconds);
+    put_number(json, "real_time_other", times.real[AFTER] / unit_seconds);
+    put_number(json, "cpu_time_other", times.cpu[AFTER] / unit_seconds);
+    put_number(json, "time", change(times.real));
+    put_number(json, "cpu", change(times.cpu));
+    json_close(json, "}");
 }
 
-static void open_entry(Text *text, const char *name, const char *label)
+static void open_entry(JsonWriter *json, const char *name, const char *label)
 {
-    text_add(text, text->length ? ",\n {\"name\": " : "[{\"name\": ");
-    text_add_json(text, name);
-    text_add(text, ", \"label\": ");
-    text_add_json(text, label ? label : "");
-    text_add(text, ", \"measurements\": [");
+    json_new_line(json, 1);
+    json_open(json, NULL, "{");
+    json_put_text(json, "name", name);
+    json_put_text(json, "label", label ? label : "");
+    json_open(json, "measurements", "[");
 }
 
 /* Leaves the entry open inside its "utest". */
-static void close_measurements(Text *text, const char *unit, const char *aggregate)
+static void close_measurements(JsonWriter *json, const char *unit, const char *aggregate)
 {
-    text_printf(text,
-                "], \"time_unit\": \"%s\", \"run_type\": \"%s\", \"aggregate_name\": \"%s\", "
-                "\"utest\": {",
-                unit, *aggregate ? "aggregate" : "iteration", aggregate);
+    json_close(json, "]");
+    json_put_text(json, "time_unit", unit);
+    json_put_text(json, "run_type", *aggregate ? "aggregate" : "iteration");
+    json_put_text(json, "aggregate_name", aggregate);
+    json_open(json, "utest", "{");
 }
 
 static Times medians_of(const Entry *entry)
@@ -81,32 +83,32 @@ static double sample_at(const Measure *measure, size_t index)
 }
 
 /* Repetitions side by side, as far as both sides have them; without any, the two medians. */
-static void add_measurements(Text *text, const Entry *entry)
+static void add_measurements(JsonWriter *json, const Entry *entry)
 {
     const Row *real = entry->real, *cpu = entry->cpu;
-    size_t written = 0;
+    bool has_any = false;
     for (size_t i = 0; i < real->before.series->samples.count; i++) {
         Times times = {{sample_at(&real->before, i), sample_at(&real->after, i)},
                        {sample_at(&cpu->before, i), sample_at(&cpu->after, i)}};
         if (series_can_use(real->before.series, times.real[BEFORE]) &&
             series_can_use(real->after.series, times.real[AFTER])) {
-            text_add(text, written++ ? ", " : "");
-            add_times(text, times, entry->unit.seconds);
+            has_any = true;
+            add_times(json, times, entry->unit.seconds);
         }
     }
-    if (!written)
-        add_times(text, medians_of(entry), entry->unit.seconds);
+    if (!has_any)
+        add_times(json, medians_of(entry), entry->unit.seconds);
 }
 
-static void add_utest(Text *text, const Entry *entry)
+static void add_utest(JsonWriter *json, const Entry *entry)
 {
     size_t before = entry->real->before.samples, after = entry->real->after.samples;
     bool optimal = before >= OPTIMAL_REPETITIONS && after >= OPTIMAL_REPETITIONS;
-    text_printf(text, "\"have_optimal_repetitions\": %s", optimal ? "true" : "false");
-    add_number(text, ", \"cpu_pvalue\": ", entry->cpu->p);
-    add_number(text, ", \"time_pvalue\": ", entry->real->p);
-    text_printf(text, ", \"nr_of_repetitions\": %zu, \"nr_of_repetitions_other\": %zu", before,
-                after);
+    json_put_bool(json, "have_optimal_repetitions", optimal);
+    put_number(json, "cpu_pvalue", entry->cpu->p);
+    put_number(json, "time_pvalue", entry->real->p);
+    put_number(json, "nr_of_repetitions", (double)before);
+    put_number(json, "nr_of_repetitions_other", (double)after);
 }
 
 static const char *const aggregates[] = {"mean", "median", "stddev", "cv"};
@@ -121,27 +123,28 @@ static double aggregate_of(const Measure *measure, size_t which)
                       summary->deviation / summary->mean}[which];
 }
 
-static void add_entry(Text *text, const Entry *entry, bool with_utest)
+static void add_entry(JsonWriter *json, const Entry *entry, bool with_utest)
 {
     const Row *real = entry->real, *cpu = entry->cpu;
     const char *label = properties_get(&real->subject->attributes, ATTRIBUTE_LABEL);
-    open_entry(text, real->subject->name, label);
-    add_measurements(text, entry);
-    close_measurements(text, entry->unit.name, "");
+    open_entry(json, real->subject->name, label);
+    add_measurements(json, entry);
+    close_measurements(json, entry->unit.name, "");
     if (with_utest && !isnan(real->p))
-        add_utest(text, entry);
-    text_add(text, "}}");
+        add_utest(json, entry);
+    json_close(json, "}}");
 
     for (size_t i = 0; i < COUNT_OF(aggregates); i++) {
         Times times = {{aggregate_of(&real->before, i), aggregate_of(&real->after, i)},
                        {aggregate_of(&cpu->before, i), aggregate_of(&cpu->after, i)}};
         if (isnan(times.real[BEFORE]) || isnan(times.real[AFTER]))
             continue;
-        open_entry(text, arena_format(text->arena, "%s_%s", real->subject->name, aggregates[i]),
+        open_entry(json,
+                   arena_format(json->text.arena, "%s_%s", real->subject->name, aggregates[i]),
                    label);
-        add_times(text, times, text_equal(aggregates[i], "cv") ? 1 : entry->unit.seconds);
-        close_measurements(text, entry->unit.name, aggregates[i]);
-        text_add(text, "}}");
+        add_times(json, times, text_equal(aggregates[i], "cv") ? 1 : entry->unit.seconds);
+        close_measurements(json, entry->unit.name, aggregates[i]);
+        json_close(json, "}}");
     }
 }
 
@@ -163,32 +166,33 @@ static Entry make_entry(const Row *real, const Map *cpu_rows)
     return entry;
 }
 
-static void add_geomean(Text *text, Times logs, size_t count)
+static void add_geomean(JsonWriter *json, Times logs, size_t count)
 {
     for (size_t side = BEFORE; side <= AFTER; side++) {
         logs.real[side] = exp(logs.real[side] / (double)count);
         logs.cpu[side] = exp(logs.cpu[side] / (double)count);
     }
-    open_entry(text, "OVERALL_GEOMEAN", NULL);
-    add_times(text, logs, 1);
-    close_measurements(text, "s", "geomean");
-    text_add(text, "}}");
+    open_entry(json, "OVERALL_GEOMEAN", NULL);
+    add_times(json, logs, 1);
+    close_measurements(json, "s", "geomean");
+    json_close(json, "}}");
 }
 
-static const char *render(Arena *arena, const Comparison *comparison, bool with_utest)
+static void render(FILE *out, Arena *arena, const Comparison *comparison, bool with_utest)
 {
     Map cpu_rows = {0};
     LIST_EACH (row, &comparison->rows)
         if (is_time(*row, METRIC_CPU_TIME))
             map_put(arena, &cpu_rows, (*row)->subject->name, *row);
-    Text text = text_new(arena);
+    JsonWriter json = json_to_file(arena, out);
+    json_open(&json, NULL, "[");
     Times logs = {0};
     size_t count = 0;
     LIST_EACH (row, &comparison->rows) {
         if (!is_time(*row, METRIC_TIME))
             continue;
         Entry entry = make_entry(*row, &cpu_rows);
-        add_entry(&text, &entry, with_utest);
+        add_entry(&json, &entry, with_utest);
         for (size_t side = BEFORE; side <= AFTER; side++) {
             logs.real[side] += log(medians_of(&entry).real[side]);
             logs.cpu[side] += log(medians_of(&entry).cpu[side]);
@@ -196,9 +200,9 @@ static const char *render(Arena *arena, const Comparison *comparison, bool with_
         count++;
     }
     if (count)
-        add_geomean(&text, logs, count);
-    text_add(&text, count ? "]\n" : "[]\n");
-    return text.bytes;
+        add_geomean(&json, logs, count);
+    json_close(&json, "]");
+    json_finish(&json);
 }
 
 bool compare_py_json_write(const char *path, const Comparison *comparison, bool with_utest,
@@ -208,7 +212,8 @@ bool compare_py_json_write(const char *path, const Comparison *comparison, bool 
     if (!file)
         return error_system(error, "cannot write the dump to %s", path);
     Arena *arena = arena_new();
-    bool written = fputs(render(arena, comparison, with_utest), file) >= 0;
+    render(file, arena, comparison, with_utest);
+    bool written = !ferror(file);
     arena_free(arena);
     return (fclose(file) == 0 && written) ||
            error_system(error, "cannot write the dump to %s", path);

@@ -2,25 +2,18 @@
 
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/output/csv_cell.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Some
- * also cut lines at semicolons. */
+/* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 static void put_escaped(const CsvLine *line, const char *text)
 {
     text = text_visible(line->arena, text);
     char first = text[strspn(text, " ")];
-    bool quoted = strpbrk(text, ",;\"");
-    fputs(quoted ? "\"" : "", line->out);
-    fputs(first && strchr("=+-@", first) ? "'" : "", line->out);
-    for (; *text; text++) {
-        if (*text == '"')
-            putc('"', line->out);
-        putc(*text, line->out);
-    }
-    fputs(quoted ? "\"" : "", line->out);
+    bool is_formula = first && strchr("=+-@", first);
+    csv_cell_write(line->out, is_formula ? arena_format(line->arena, "'%s", text) : text);
 }
 
 /* Gives whether the cell still wants its value. */

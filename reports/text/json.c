@@ -3,10 +3,10 @@
 
 #include "common/base/text.h"
 #include "common/model/terms.h"
+#include "common/output/json_writer.h"
 #include "reports/history/formats.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/sweep_summary.h"
-#include "reports/text/json_writer.h"
 
 #include <math.h>
 
@@ -36,7 +36,7 @@ static void put_side(JsonWriter *writer, const char *key, const Side *side)
     json_put_bool(writer, "dirty", run->dirty);
     json_put_text(writer, "command", run->command);
     json_put_bool(writer, "complete", !run->incomplete);
-    Properties environment = environment_of(writer->line.arena, run);
+    Properties environment = environment_of(writer->text.arena, run);
     json_put_properties(writer, "environment", &environment);
     json_close(writer, "}");
 }
@@ -110,7 +110,7 @@ static void put_sweep(JsonWriter *writer, const Sweep *sweep)
     json_put_text(writer, "metric", sweep->rows.items[0]->metric);
     json_put_text(writer, "axis", sweep->axis);
     put_axes(writer, "fixed", &sweep->fixed);
-    json_put_text(writer, "summary", sweep_summary(writer->line.arena, sweep));
+    json_put_text(writer, "summary", sweep_summary(writer->text.arena, sweep));
     json_open(writer, "crossovers", "[");
     LIST_EACH (crossover, &sweep->crossovers)
         json_put_range(writer, NULL, sweep_size(sweep, crossover->from)->number,
@@ -144,14 +144,14 @@ static void put_comparison(JsonWriter *writer, const Comparison *comparison)
 static void print_json(FILE *out, const Findings *findings, UNUSED const Output *output)
 {
     Arena *arena = arena_new();
-    JsonWriter writer = {.out = out, .line = text_new(arena)};
+    JsonWriter writer = json_to_file(arena, out);
     json_open(&writer, NULL, "{");
     json_put_number(&writer, "schema", 1);
     json_open(&writer, "comparisons", "[");
     LIST_EACH (comparison, &findings->comparisons)
         put_comparison(&writer, *comparison);
-    json_close(&writer, "]}\n");
-    json_flush(&writer);
+    json_close(&writer, "]}");
+    json_finish(&writer);
     arena_free(arena);
 }
 

@@ -3,10 +3,10 @@
 #include "common/base/files.h"
 #include "common/base/process.h"
 
-#include <elf.h>
 #include <fcntl.h>
+#include <gelf.h>
+#include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool linkage_libraries(Arena *arena, const char *path, const Words *environment,
@@ -36,54 +36,42 @@ bool linkage_libraries(Arena *arena, const char *path, const Words *environment,
     return true;
 }
 
-/* `count` bytes of the file, and a NUL; or NULL if the file does not hold them. */
-static void *read_part(Arena *arena, int file, uint64_t offset, uint64_t count)
+static void read_table(Arena *arena, Elf *elf, Elf_Scn *table, size_t names, Symbols *symbols)
 {
-    struct stat status;
-    if (fstat(file, &status) != 0 || count > (uint64_t)status.st_size ||
-        offset > (uint64_t)status.st_size)
-        return NULL;
-    void *bytes = arena_array(arena, count + 1, 1);
-    return pread(file, bytes, count, (off_t)offset) == (ssize_t)count ? bytes : NULL;
-}
-
-static bool read_table(Arena *arena, int file, const Elf64_Shdr *table, const Elf64_Shdr *strings,
-                       Symbols *symbols)
-{
-    const Elf64_Sym *entries = read_part(arena, file, table->sh_offset, table->sh_size);
-    const char *names = read_part(arena, file, strings->sh_offset, strings->sh_size);
-    for (size_t i = 1; entries && names && i < table->sh_size / sizeof *entries; i++) {
-        int binding = ELF64_ST_BIND(entries[i].st_info);
-        if (binding == STB_LOCAL || entries[i].st_name >= strings->sh_size)
-            continue;
-        Words *list = entries[i].st_shndx == SHN_UNDEF ? &symbols->undefined
-                      : binding == STB_GNU_UNIQUE      ? &symbols->unique
-                                                       : &symbols->defined;
-        LIST_PUSH(arena, list, names + entries[i].st_name);
+    Elf_Data *entries = elf_getdata(table, NULL);
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(entries, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, names, symbol.st_name);
+        int binding = GELF_ST_BIND(symbol.st_info);
+        Words *list = symbol.st_shndx == SHN_UNDEF ? &symbols->undefined
+                      : binding == STB_GNU_UNIQUE  ? &symbols->unique
+                                                   : &symbols->defined;
+        if (name && binding != STB_LOCAL)
+            LIST_PUSH(arena, list, arena_text(arena, name));
     }
-    return entries && names;
 }
 
-static bool read_symbols(Arena *arena, int file, Symbols *symbols)
+static void start_libelf(void)
 {
-    const Elf64_Ehdr *header = read_part(arena, file, 0, sizeof *header);
-    if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-        header->e_ident[EI_CLASS] != ELFCLASS64)
-        return false;
-    const Elf64_Shdr *sections =
-        read_part(arena, file, header->e_shoff, header->e_shnum * sizeof *sections);
-    for (size_t i = 0; sections && i < header->e_shnum; i++)
-        if (sections[i].sh_type == SHT_DYNSYM && sections[i].sh_link < header->e_shnum)
-            return read_table(arena, file, &sections[i], &sections[sections[i].sh_link], symbols);
-    return false;
+    elf_version(EV_CURRENT);
 }
 
 bool linkage_symbols(Arena *arena, const char *path, Symbols *symbols, Error *error)
 {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start_libelf);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return error_system(error, "%s", path);
-    bool ok = read_symbols(arena, file, symbols);
+    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    Elf_Scn *section = NULL;
+    GElf_Shdr header = {0};
+    while ((section = elf_nextscn(elf, section)) &&
+           !(gelf_getshdr(section, &header) && header.sh_type == SHT_DYNSYM))
+        continue;
+    if (section)
+        read_table(arena, elf, section, header.sh_link, symbols);
+    elf_end(elf);
     close(file);
-    return ok || error_input(error, "the symbols of %s cannot be read", path);
+    return section || error_input(error, "the symbols of %s cannot be read", path);
 }

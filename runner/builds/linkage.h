@@ -1,4 +1,5 @@
-/* What the dynamic loader would do with a file, found out without loading it. */
+/* What the dynamic loader would do with a file, found out without loading it. The only module
+ * that uses libelf. */
 #ifndef RUNNER_BUILDS_LINKAGE_H
 #define RUNNER_BUILDS_LINKAGE_H
 

@@ -7,6 +7,8 @@
 #include "runner/builds/isolation.h"
 #include "runner/builds/linkage.h"
 
+#include <stdio.h>
+
 /* Where the process is the unit of evidence, there must be several. */
 enum { SEVERAL_PROCESSES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
 
@@ -143,24 +145,35 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
            error_input(error, "name the sides, as in before=%s after=...", first->source);
 }
 
-static void digest_words(Digest *digest, const Words *words)
+static void fingerprint_words(Fingerprint *fingerprint, const Words *words)
 {
-    digest_add(digest, &words->count, sizeof words->count);
+    fingerprint_add(fingerprint, &words->count, sizeof words->count);
     LIST_EACH (word, words)
-        digest_add_text(digest, *word);
+        fingerprint_add_text(fingerprint, *word);
+}
+
+static void fingerprint_add_file(Fingerprint *fingerprint, const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    char chunk[1 << 16];
+    for (size_t got; (got = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        fingerprint_add(fingerprint, chunk, got);
+    fclose(file);
 }
 
 /* The files as they were given, since compiling twice need not give the same bytes. */
-static void digest_files(Arena *arena, Digest *digest, const Build *build)
+static void fingerprint_files(Arena *arena, Fingerprint *fingerprint, const Build *build)
 {
     const Words *files = build->files.count ? &build->files : &build->modules;
     LIST_EACH (file, files)
-        digest_add_file(digest, path_from(arena, build->root, *file));
+        fingerprint_add_file(fingerprint, path_from(arena, build->root, *file));
 }
 
 /* It leaves out what may differ from node to node, and what only decides when to stop. */
-static Digest digest_method(Arena *arena, const Settings *settings, const Choice *choice,
-                            const Job *job)
+static Fingerprint fingerprint_method(Arena *arena, const Settings *settings, const Choice *choice,
+                                      const Job *job)
 {
     const Request *request = &settings->request;
     Text method = text_new(arena);
@@ -171,19 +184,19 @@ static Digest digest_method(Arena *arena, const Settings *settings, const Choice
         text_printf(&method, " %d", *policy);
     LIST_EACH (option, &request->options)
         text_printf(&method, " %s=%s", option->key, option->value);
-    Digest digest = {0};
-    digest_add_text(&digest, method.bytes);
-    digest_words(&digest, &choice->labels);
-    digest_words(&digest, &job->program_arguments);
+    Fingerprint fingerprint = {0};
+    fingerprint_add_text(&fingerprint, method.bytes);
+    fingerprint_words(&fingerprint, &choice->labels);
+    fingerprint_words(&fingerprint, &job->program_arguments);
     LIST_EACH (build, &choice->builds) {
-        digest_words(&digest, &build->cflags);
-        digest_words(&digest, &build->environment);
+        fingerprint_words(&fingerprint, &build->cflags);
+        fingerprint_words(&fingerprint, &build->environment);
         if (settings->build_command)
-            digest_add_text(&digest, settings->build_command);
+            fingerprint_add_text(&fingerprint, settings->build_command);
         else
-            digest_files(arena, &digest, build);
+            fingerprint_files(arena, &fingerprint, build);
     }
-    return digest;
+    return fingerprint;
 }
 
 static bool runs_on_host(const Builds *builds, DeviceKind asked)
@@ -244,6 +257,6 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     job->shard = settings->shard;
     job->resumes = settings->resume;
     job->explains = settings->explain && measures;
-    job->method = digest_method(arena, settings, choice, job);
+    job->method = fingerprint_method(arena, settings, choice, job);
     return true;
 }

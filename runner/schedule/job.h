@@ -2,7 +2,7 @@
 #ifndef RUNNER_SCHEDULE_JOB_H
 #define RUNNER_SCHEDULE_JOB_H
 
-#include "common/base/digest.h"
+#include "db/store/fingerprint.h"
 #include "runner/cli/sides.h"
 
 /* Sides that are measured in one process. Paired sides are one worker. Sides that cannot share a
@@ -25,7 +25,7 @@ typedef struct {
     const char *name; /* by --job, or NULL */
     Shard shard;
     bool resumes, explains;
-    Digest method; /* of all but the cases that its shards, and a resumption, must agree on */
+    Fingerprint method; /* of all but the cases that its shards, and a resumption, must agree on */
     /* Hears of each result as it comes. May be NULL. */
     void (*observe)(const Run *run, const Case *result);
 } Job;

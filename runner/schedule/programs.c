@@ -176,7 +176,7 @@ static size_t processes_left(const Job *job, RunWriter *writer)
 
 bool programs_measure(const Job *job, RunWriter *writer, Error *error)
 {
-    if (!run_writer_open(writer, (Digest){0}, error))
+    if (!run_writer_open(writer, (Fingerprint){0}, error))
         return false;
     size_t processes = processes_left(job, writer);
     Arena *arena = arena_new();

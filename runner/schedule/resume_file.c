@@ -1,8 +1,8 @@
 #include "runner/schedule/resume_file.h"
 
-#include "common/base/digest.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
+#include "db/store/fingerprint.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,11 +17,11 @@ static const char *resume_file_path(Arena *arena, const char *job, size_t shard)
     const char *here = path_resolve(arena, ".");
     if (!state || !here)
         return NULL;
-    Digest key = {0};
-    digest_add_text(&key, here);
-    digest_add_text(&key, job);
-    digest_add(&key, &shard, sizeof shard);
-    return arena_format(arena, "%s/bench-compare/%s", state, digest_text(key).text);
+    Fingerprint key = {0};
+    fingerprint_add_text(&key, here);
+    fingerprint_add_text(&key, job);
+    fingerprint_add(&key, &shard, sizeof shard);
+    return arena_format(arena, "%s/bench-compare/%s", state, fingerprint_text(key).text);
 }
 
 void resume_file_write(Arena *arena, const char *job, size_t shard, const char *command)

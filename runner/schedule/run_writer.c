@@ -47,12 +47,12 @@ static bool find_earlier(RunWriter *writer, ShardState *state, Error *error)
                                      job->runs.items[0]->label));
 }
 
-bool run_writer_open(RunWriter *writer, Digest cases, Error *error)
+bool run_writer_open(RunWriter *writer, Fingerprint cases, Error *error)
 {
     const Job *job = writer->job;
-    digest_add(&cases, &job->method, sizeof job->method);
-    writer->record = (ShardRecord){arena_text(writer->arena, digest_text(cases).text), job->shard,
-                                   random_uid(writer->arena)};
+    fingerprint_add(&cases, &job->method, sizeof job->method);
+    writer->record = (ShardRecord){arena_text(writer->arena, fingerprint_text(cases).text),
+                                   job->shard, random_uid(writer->arena)};
     if (!job->database || (!job->name && !job->resumes))
         return true;
     ShardState state = SHARD_ABSENT;

@@ -20,7 +20,7 @@ typedef struct {
 } RunWriter;
 
 /* Call it first, with a fingerprint of the whole job's cases. It finds what there is to resume. */
-bool run_writer_open(RunWriter *writer, Digest cases, Error *error);
+bool run_writer_open(RunWriter *writer, Fingerprint cases, Error *error);
 /* What was stored of a case before the interruption. A failure then counts as one now. */
 Tally run_writer_recall(RunWriter *writer, const Run *run, const char *name);
 /* Recalls all of the run's cases, and gives the most processes that any had. */

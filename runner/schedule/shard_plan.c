@@ -29,8 +29,8 @@ static CaseProgress *find_progress(ShardPlan *plan, const Entries *trial)
 
 static void add_case(ShardPlan *plan, const CaseProgress *progress, const Case *c)
 {
-    digest_add_text(&plan->cases, c->name);
-    digest_add_text(&plan->cases, c->variant);
+    fingerprint_add_text(&plan->cases, c->name);
+    fingerprint_add_text(&plan->cases, c->variant);
     if (map_get(&plan->positions, c->name))
         return;
     size_t *position = ARENA_NEW(plan->arena, size_t);

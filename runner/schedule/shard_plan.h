@@ -3,7 +3,7 @@
 #ifndef RUNNER_SCHEDULE_SHARD_PLAN_H
 #define RUNNER_SCHEDULE_SHARD_PLAN_H
 
-#include "common/base/digest.h"
+#include "db/store/fingerprint.h"
 #include "db/store/jobs.h"
 #include "runner/protocol/protocol.h"
 
@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Shard shard;
-    Digest cases; /* of all shards */
-    Words names;  /* of this shard's cases, each once */
+    Fingerprint cases; /* of all shards */
+    Words names;       /* of this shard's cases, each once */
     Map case_progress, positions;
 } ShardPlan;
 

@@ -1,7 +1,7 @@
 #include "runner/trace/chrome.h"
 
 #include "common/base/files.h"
-#include "common/base/text.h"
+#include "common/output/json_writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +24,7 @@ struct Chrome {
     int file;
     bool is_new, has_begun;
     uint64_t origin; /* times count from here, since a double has too few digits for a date */
-    Text pending;
+    JsonWriter json;
     Error error;
     Track tracks[TRACKS];
 };
@@ -48,7 +48,7 @@ Chrome *chrome_open(Arena *arena, const char *path, Error *error)
     chrome->path = path;
     chrome->is_new = !path_exists(path);
     chrome->origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-    chrome->pending = text_new(arena);
+    chrome->json = json_to_text(arena);
     chrome->file = open_beyond_streams(path);
     if (chrome->file >= 0)
         return chrome;
@@ -65,7 +65,7 @@ void chrome_flush(Chrome *chrome)
 {
     if (!chrome)
         return;
-    Text *pending = &chrome->pending;
+    Text *pending = &chrome->json.text;
     for (size_t done = 0; done < pending->length && !chrome->error.code;) {
         ssize_t written = write(chrome->file, pending->bytes + done, pending->length - done);
         if (written < 0)
@@ -75,22 +75,33 @@ void chrome_flush(Chrome *chrome)
     text_clear(pending);
 }
 
-static void begin_event(Chrome *chrome, char phase, pid_t process, uint32_t track)
+static JsonWriter *begin_event(Chrome *chrome, const char *phase, pid_t process, uint32_t track)
 {
-    if (!chrome->has_begun && ftruncate(chrome->file, 0) != 0 && errno != EINVAL) /* a pipe */
-        fail(chrome);
-    text_printf(&chrome->pending, "%s\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%" PRIu32,
-                chrome->has_begun ? "," : "[", phase, process, track);
-    chrome->has_begun = true;
+    JsonWriter *json = &chrome->json;
+    if (!chrome->has_begun) {
+        if (ftruncate(chrome->file, 0) != 0 && errno != EINVAL) /* a pipe */
+            fail(chrome);
+        json_open(json, NULL, "[");
+        chrome->has_begun = true;
+    }
+    json_new_line(json, 0);
+    json_open(json, NULL, "{");
+    json_put_text(json, "ph", phase);
+    json_put_number(json, "pid", process);
+    json_put_number(json, "tid", track);
+    return json;
 }
 
 static void name_track(Chrome *chrome, pid_t process, uint32_t track, const Activity *activity)
 {
-    begin_event(chrome, 'M', process, track);
-    text_printf(&chrome->pending,
-                ",\"name\":\"thread_name\",\"args\":{\"name\":\"GPU %" PRIu32 " stream %" PRIu32
-                "%s\"}}",
-                activity->device, activity->stream, track == activity->stream ? "" : ", overlap");
+    char name[64];
+    snprintf(name, sizeof name, "GPU %" PRIu32 " stream %" PRIu32 "%s", activity->device,
+             activity->stream, track == activity->stream ? "" : ", overlap");
+    JsonWriter *json = begin_event(chrome, "M", process, track);
+    json_put_text(json, "name", "thread_name");
+    json_open(json, "args", "{");
+    json_put_text(json, "name", name);
+    json_close(json, "}}");
 }
 
 /* A kernel may be let start before the one ahead of it has ended. Viewers drop slices that overlap
@@ -114,38 +125,43 @@ static uint32_t choose_track(Chrome *chrome, pid_t process, const Activity *acti
     return OVERLAP_TRACK + stream;
 }
 
-static void add_microseconds(Text *text, const char *key, uint64_t nanoseconds)
+static void put_microseconds(JsonWriter *json, const char *key, uint64_t nanoseconds)
 {
-    text_printf(text, ",\"%s\":%" PRIu64 ".%03" PRIu64, key, nanoseconds / 1000,
-                nanoseconds % 1000);
+    json_put_digits(json, key, "%" PRIu64 ".%03" PRIu64, nanoseconds / 1000, nanoseconds % 1000);
 }
 
-static void add_shape(Text *text, const Activity *activity)
+static void put_extent(JsonWriter *json, const char *key, const uint32_t extent[3])
 {
-    const Shape *shape = &activity->shape;
-    if (activity->kind == ACTIVITY_KERNEL)
-        text_printf(text, ",\"cat\":\"kernel\",\"args\":{\"grid\":[%u,%u,%u],\"block\":[%u,%u,%u]}",
-                    shape->grid[0], shape->grid[1], shape->grid[2], shape->block[0],
-                    shape->block[1], shape->block[2]);
-    else
-        text_printf(text, ",\"cat\":\"%s\",\"args\":{\"bytes\":%" PRIu64 "}",
-                    activity->kind == ACTIVITY_COPY ? "copy" : "memset", shape->bytes);
+    json_put_digits(json, key, "[%u,%u,%u]", extent[0], extent[1], extent[2]);
+}
+
+static void put_shape(JsonWriter *json, const Activity *activity)
+{
+    static const char *const categories[ACTIVITY_KINDS] = {
+        [ACTIVITY_KERNEL] = "kernel", [ACTIVITY_COPY] = "copy", [ACTIVITY_MEMSET] = "memset"};
+    json_put_text(json, "cat", categories[activity->kind]);
+    json_open(json, "args", "{");
+    if (activity->kind == ACTIVITY_KERNEL) {
+        put_extent(json, "grid", activity->shape.grid);
+        put_extent(json, "block", activity->shape.block);
+    } else {
+        json_put_number(json, "bytes", (double)activity->shape.bytes);
+    }
+    json_close(json, "}");
 }
 
 void chrome_add(Chrome *chrome, pid_t process, const Activity *activity, const char *name)
 {
     if (!chrome || chrome->error.code)
         return;
-    Text *text = &chrome->pending;
     uint64_t start = activity->start > chrome->origin ? activity->start - chrome->origin : 0;
-    begin_event(chrome, 'X', process, choose_track(chrome, process, activity));
-    add_microseconds(text, "ts", start);
-    add_microseconds(text, "dur", activity->end - activity->start);
-    text_add(text, ",\"name\":");
-    text_add_json(text, name);
-    add_shape(text, activity);
-    text_add(text, "}");
-    if (text->length >= FLUSH_BYTES)
+    JsonWriter *json = begin_event(chrome, "X", process, choose_track(chrome, process, activity));
+    put_microseconds(json, "ts", start);
+    put_microseconds(json, "dur", activity->end - activity->start);
+    json_put_text(json, "name", name);
+    put_shape(json, activity);
+    json_close(json, "}");
+    if (json->text.length >= FLUSH_BYTES)
         chrome_flush(chrome);
 }
 
@@ -154,7 +170,7 @@ bool chrome_close(Chrome *chrome, Error *error)
     if (!chrome)
         return true;
     if (chrome->has_begun)
-        text_add(&chrome->pending, "\n]\n");
+        json_close(&chrome->json, "\n]\n");
     else if (chrome->is_new)
         unlink(chrome->path);
     chrome_flush(chrome);

@@ -15,7 +15,9 @@ MAY_INCLUDE = {
     "runner": ["common/", "compare/", "db/", "reports/", "runner/", "kernels/bench.h"],
 }
 # Each outside library sits behind one module.
-HOMES = {"sqlite3.h": "db/store/sql.h", "json-c/": "db/formats/io/json.c", "csv.h": "db/formats/io/records.c",
+HOMES = {"sqlite3.h": "db/store/sql.h", "json-c/": "db/formats/io/json.c", 
+         "csv.h": ("db/formats/io/records.c", "common/output/csv_cell.c"),
+         "xxhash.h": "common/base/digest.c", "gelf.h": "runner/builds/linkage.c",
          "pcre2.h": "common/base/pattern.c", "utf8proc.h": "common/base/text.c", "png.h": "kernels/regions/",
          "xlsxwriter": "reports/xlsx/", "cudnn": "kernels/cudnn/",
          "cupti": ("runner/devices/cupti/", "runner/trace/"), "cuda": ("runner/", "kernels/")}

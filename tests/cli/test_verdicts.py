@@ -149,7 +149,7 @@ def test_an_inconclusive_row_says_what_would_settle_it(product):
         "rough": [around(100, 0.01, 4)] * 2, "wild": [around(100, 0.3, 4)] * 2}))
     assert "more processes a side" in notes(rows["rough"])
     assert notes(rows["wild"]) == (
-        "the launches differ too much: run the two sides paired if they can be, or else use a "
+        "the processes differ too much: run the two sides paired if they can be, or else use a "
         "quieter machine or a larger --threshold")
 
     files = timings.samples(product, {"k": [around(100, 0.01)] * 2})

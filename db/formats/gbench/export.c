@@ -3,6 +3,7 @@
 #include "common/base/numbers.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/output/json_writer.h"
 #include "db/formats/quantity.h"
 
 #include <math.h>
@@ -15,63 +16,49 @@ typedef struct {
 } Field;
 
 typedef struct {
-    FILE *out;
-    Text row;
-    size_t rows, family;
+    JsonWriter json;
+    size_t family;
     Arena *scratch; /* this and the rest are for the case being written */
     const Case *c;
     const char *time_unit;
     LIST(Field) fields; /* real_time is the first */
 } Writer;
 
-static void add_key(Text *object, const char *key)
+/* The format has no null. */
+static void put_finite(JsonWriter *json, const char *key, double value)
 {
-    text_separate(object, ", ");
-    text_add_json(object, key);
-    text_add(object, ": ");
-}
-
-static void add_text(Text *object, const char *key, const char *value)
-{
-    add_key(object, key);
-    text_add_json(object, value);
-}
-
-static void add_number(Text *object, const char *key, double value)
-{
-    if (!isfinite(value))
-        return;
-    add_key(object, key);
-    text_add(object, format_exact(value).text);
+    if (isfinite(value))
+        json_put_number(json, key, value);
 }
 
 static void start_row(Writer *writer, const char *aggregate, double repetitions)
 {
-    Text *row = &writer->row;
+    JsonWriter *row = &writer->json;
     const char *name = writer->c->name;
-    text_clear(row);
-    add_text(row, "name",
-             aggregate ? arena_format(writer->scratch, "%s_%s", name, aggregate) : name);
-    add_number(row, "family_index", (double)writer->family);
-    add_number(row, "per_family_instance_index", 0);
-    add_text(row, "run_name", name);
-    add_text(row, "run_type", aggregate ? "aggregate" : "iteration");
-    add_number(row, "repetitions", repetitions);
-    add_number(row, "threads", 1);
-    add_number(row, "iterations", aggregate ? repetitions : 1);
+    json_new_line(row, 4);
+    json_open(row, NULL, "{");
+    json_put_text(row, "name",
+                  aggregate ? arena_format(writer->scratch, "%s_%s", name, aggregate) : name);
+    put_finite(row, "family_index", (double)writer->family);
+    put_finite(row, "per_family_instance_index", 0);
+    json_put_text(row, "run_name", name);
+    json_put_text(row, "run_type", aggregate ? "aggregate" : "iteration");
+    put_finite(row, "repetitions", repetitions);
+    put_finite(row, "threads", 1);
+    put_finite(row, "iterations", aggregate ? repetitions : 1);
     if (aggregate) {
-        add_text(row, "aggregate_name", aggregate);
-        add_text(row, "aggregate_unit", "time");
+        json_put_text(row, "aggregate_name", aggregate);
+        json_put_text(row, "aggregate_unit", "time");
     }
 }
 
 static void end_row(Writer *writer, const char *time_unit)
 {
     const char *label = properties_get(&writer->c->attributes, ATTRIBUTE_LABEL);
-    add_text(&writer->row, "time_unit", time_unit);
+    json_put_text(&writer->json, "time_unit", time_unit);
     if (label)
-        add_text(&writer->row, "label", label);
-    fprintf(writer->out, "%s\n    {%s}", writer->rows++ ? "," : "", writer->row.bytes);
+        json_put_text(&writer->json, "label", label);
+    json_close(&writer->json, "}");
 }
 
 /* The format wants times of zero here, which compare.py would show as 100% faster. It passes over
@@ -80,12 +67,11 @@ static void write_failure(Writer *writer)
 {
     bool is_skip = writer->c->status == STATUS_SKIPPED;
     start_row(writer, NULL, 1);
-    add_number(&writer->row, "repetition_index", 0);
-    add_key(&writer->row, is_skip ? "skipped" : "error_occurred");
-    text_add(&writer->row, "true");
-    add_text(&writer->row, is_skip ? "skip_message" : "error_message", writer->c->reason);
-    add_number(&writer->row, "real_time", 0);
-    add_number(&writer->row, "cpu_time", 0);
+    put_finite(&writer->json, "repetition_index", 0);
+    json_put_bool(&writer->json, is_skip ? "skipped" : "error_occurred", true);
+    json_put_text(&writer->json, is_skip ? "skip_message" : "error_message", writer->c->reason);
+    put_finite(&writer->json, "real_time", 0);
+    put_finite(&writer->json, "cpu_time", 0);
     end_row(writer, "s");
 }
 
@@ -184,10 +170,10 @@ static void list_fields(Writer *writer, const Series *time)
 static void write_repetition(Writer *writer, size_t index, size_t count)
 {
     start_row(writer, NULL, (double)count);
-    add_number(&writer->row, "repetition_index", (double)index);
+    put_finite(&writer->json, "repetition_index", (double)index);
     LIST_EACH (field, &writer->fields) {
         double typical = summary_value(&field->summary);
-        add_number(&writer->row, field->key,
+        put_finite(&writer->json, field->key,
                    field->samples.count == count ? field->samples.items[index] : typical);
     }
     end_row(writer, writer->time_unit);
@@ -206,7 +192,7 @@ static void write_aggregate(Writer *writer, const char *name, size_t offset)
     start_row(writer, name, fields[0].summary.count);
     LIST_EACH (field, &writer->fields) {
         bool lacks_cpu_time = field == &fields[1] && !isfinite(statistic(field, offset));
-        add_number(&writer->row, field->key, statistic(lacks_cpu_time ? fields : field, offset));
+        put_finite(&writer->json, field->key, statistic(lacks_cpu_time ? fields : field, offset));
     }
     end_row(writer, writer->time_unit);
 }
@@ -224,7 +210,7 @@ static void write_measurements(Writer *writer, const Series *time)
     write_aggregate(writer, "stddev", offsetof(Summary, deviation));
 }
 
-static void write_context(FILE *out, Arena *arena, const Run *run)
+static void write_context(JsonWriter *json, Arena *arena, const Run *run)
 {
     Properties context = {0};
     const Property own[] = {{"date", run->created},
@@ -240,16 +226,17 @@ static void write_context(FILE *out, Arena *arena, const Run *run)
             if (!text_equal(property->key, ENV_HOST) && !properties_get(&context, property->key))
                 LIST_PUSH(arena, &context, *property);
 
-    Text object = text_new(arena);
+    json_new_line(json, 2);
+    json_open(json, "context", "{");
     LIST_EACH (property, &context) {
         double number;
         if (text_is_among(property->key, TEXTS("num_cpus", "mhz_per_cpu")) &&
             parse_number(property->value, &number))
-            add_number(&object, property->key, number);
+            put_finite(json, property->key, number);
         else
-            add_text(&object, property->key, property->value);
+            json_put_text(json, property->key, property->value);
     }
-    fprintf(out, "{\n  \"context\": {%s},\n  \"benchmarks\": [", object.bytes);
+    json_close(json, "}");
 }
 
 static void write_case(Writer *writer, const Case *c)
@@ -287,10 +274,14 @@ bool export_gbench(FILE *out, Arena *arena, const Run *run, Words *warnings, Err
             arena, warnings,
             arena_format(arena, "%s is incomplete, which this format cannot say", run->label));
 
-    Writer writer = {.out = out, .row = text_new(arena)};
-    write_context(out, arena, run);
+    Writer writer = {.json = json_to_file(arena, out)};
+    json_open(&writer.json, NULL, "{");
+    write_context(&writer.json, arena, run);
+    json_new_line(&writer.json, 2);
+    json_open(&writer.json, "benchmarks", "[");
     LIST_EACH (c, &fit)
         write_case(&writer, *c);
-    fputs("\n  ]\n}\n", out);
+    json_close(&writer.json, "]}");
+    json_finish(&writer.json);
     return true;
 }

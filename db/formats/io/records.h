@@ -1,4 +1,4 @@
-/* Rows of cells, from delimited text or a Markdown table. The only module that uses libcsv. */
+/* Rows of cells, from delimited text or a Markdown table. */
 #ifndef DB_FORMATS_IO_RECORDS_H
 #define DB_FORMATS_IO_RECORDS_H
 

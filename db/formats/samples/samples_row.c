@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "common/model/terms.h"
+#include "common/output/csv_cell.h"
 #include "db/formats/samples/escape.h"
 
 #include <math.h>
@@ -116,14 +117,7 @@ static void spell_cell(Text *cell, Kind kind, const void *field)
 
 static void put_cell(FILE *out, const char *cell, bool is_last)
 {
-    const char *quote = strpbrk(cell, ",;\"") ? "\"" : "";
-    fputs(quote, out);
-    for (; *cell; cell++) {
-        if (*cell == '"')
-            putc_unlocked('"', out);
-        putc_unlocked(*cell, out);
-    }
-    fputs(quote, out);
+    csv_cell_write(out, cell);
     putc_unlocked(is_last ? '\n' : ',', out);
 }
 

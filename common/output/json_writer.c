@@ -1,38 +1,56 @@
-#include "reports/text/json_writer.h"
+#include "common/output/json_writer.h"
 
 #include "common/base/units.h"
 
 #include <math.h>
 
-void json_flush(JsonWriter *writer)
+JsonWriter json_to_file(Arena *arena, FILE *out)
 {
-    fputs(writer->line.bytes, writer->out);
-    text_clear(&writer->line);
+    return (JsonWriter){text_new(arena), .out = out};
+}
+
+JsonWriter json_to_text(Arena *arena)
+{
+    return (JsonWriter){text_new(arena), .is_compact = true};
+}
+
+static void flush(JsonWriter *writer)
+{
+    if (writer->out) {
+        fputs(writer->text.bytes, writer->out);
+        text_clear(&writer->text);
+    }
 }
 
 /* Starts a member, or with a NULL key an element. */
 static void start(JsonWriter *writer, const char *key)
 {
     if (writer->needs_comma)
-        text_add(&writer->line, ", ");
+        text_add(&writer->text, writer->is_compact ? "," : ", ");
     writer->needs_comma = true;
     if (key) {
-        text_add_json(&writer->line, key);
-        text_add(&writer->line, ": ");
+        text_add_json(&writer->text, key);
+        text_add(&writer->text, writer->is_compact ? ":" : ": ");
     }
 }
 
 void json_new_line(JsonWriter *writer, int indent)
 {
-    text_printf(&writer->line, "%s\n%*s", writer->needs_comma ? "," : "", indent, "");
+    text_printf(&writer->text, "%s\n%*s", writer->needs_comma ? "," : "", indent, "");
     writer->needs_comma = false;
-    json_flush(writer);
+    flush(writer);
+}
+
+void json_finish(JsonWriter *writer)
+{
+    text_add(&writer->text, "\n");
+    flush(writer);
 }
 
 static void put_raw(JsonWriter *writer, const char *key, const char *json)
 {
     start(writer, key);
-    text_add(&writer->line, json);
+    text_add(&writer->text, json);
 }
 
 void json_open(JsonWriter *writer, const char *key, const char *bracket)
@@ -43,7 +61,7 @@ void json_open(JsonWriter *writer, const char *key, const char *bracket)
 
 void json_close(JsonWriter *writer, const char *bracket)
 {
-    text_add(&writer->line, bracket);
+    text_add(&writer->text, bracket);
     writer->needs_comma = true;
 }
 
@@ -51,9 +69,9 @@ void json_put_text(JsonWriter *writer, const char *key, const char *text)
 {
     start(writer, key);
     if (text)
-        text_add_json(&writer->line, text);
+        text_add_json(&writer->text, text);
     else
-        text_add(&writer->line, "null");
+        text_add(&writer->text, "null");
 }
 
 void json_put_number(JsonWriter *writer, const char *key, double number)
@@ -92,4 +110,13 @@ void json_put_properties(JsonWriter *writer, const char *key, const Properties *
     LIST_EACH (property, properties)
         json_put_text(writer, property->key, property->value);
     json_close(writer, "}");
+}
+
+void json_put_digits(JsonWriter *writer, const char *key, const char *format, ...)
+{
+    start(writer, key);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&writer->text, format, arguments);
+    va_end(arguments);
 }
