@@ -3,7 +3,6 @@
 #include "common/base/text.h"
 #include "common/model/traces.h"
 #include "compare/explain/causes.h"
-#include "compare/explain/differences.h"
 #include "compare/match/match.h"
 #include "compare/match/split.h"
 #include "compare/verdict/sweeps.h"
@@ -14,14 +13,14 @@
 #include <string.h>
 
 /* Passes on what was noted while one side was measured, naming the side unless both share it. */
-static void add_case_notes(Arena *arena, Row *row, const Case *c, const Case *other,
-                           const char *side)
+static void add_case_notes(Arena *arena, Row *row, const Case *c, const Case *other, NoteSide side)
 {
     for (size_t i = 0; c && i < c->notes.count; i++) {
-        const char *note = c->notes.items[i];
-        bool alone = other && !words_contain(&other->notes, note);
-        words_add_once(arena, &row->notes,
-                       alone ? arena_format(arena, "%s: %s", side, note) : note);
+        Note note = c->notes.items[i];
+        if (other && !notes_contain(&other->notes, note))
+            note.side = side;
+        if (!notes_contain(&row->notes, note))
+            LIST_PUSH(arena, &row->notes, note);
     }
 }
 
@@ -31,18 +30,7 @@ static void note_other_name(Arena *arena, Row *row)
     const Case *before = row->before.source, *after = row->after.source;
     if (before && after && !text_equal(before->name, after->name) &&
         !text_equal(before->benchmark, after->benchmark))
-        LIST_PUSH(arena, &row->notes, arena_format(arena, "after, it is %s", after->name));
-}
-
-/* A traced kernel's time is that of one call, so it can stay the same while the program slows. */
-static void note_calls(Arena *arena, Row *row)
-{
-    if (!text_equal(row->metric, METRIC_TIME))
-        return;
-    const char *note =
-        differences_in_calls(arena, row->before.source, row->after.source, row->threshold);
-    if (note)
-        LIST_PUSH(arena, &row->notes, note);
+        LIST_PUSH(arena, &row->notes, (Note){NOTE_RENAMED, .name = after->name});
 }
 
 /* A trace's total would count every kernel a second time. */
@@ -114,9 +102,8 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
     LIST_EACH (each, rows) {
         Row *row = *each;
         note_other_name(arena, row);
-        note_calls(arena, row);
-        add_case_notes(arena, row, row->before.source, row->after.source, "before");
-        add_case_notes(arena, row, row->after.source, row->before.source, "after");
+        add_case_notes(arena, row, row->before.source, row->after.source, ON_BEFORE);
+        add_case_notes(arena, row, row->after.source, row->before.source, ON_AFTER);
         comparison->tally[row->verdict]++;
     }
     take_geomean(comparison);

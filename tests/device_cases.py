@@ -4,7 +4,7 @@ These use unittest rather than pytest, so that they run on a GPU node with only 
 import signal
 import tempfile
 
-from product import MODULES, Product
+from product import MODULES, Product, note
 
 FAULTS, FEATURES = MODULES / "faults.so", MODULES / "features.so"
 
@@ -52,8 +52,8 @@ class DeviceCases:
                      code=1)
         row = self.row("nan", "good")
         self.assertEqual(row["verdict"], "added")
-        self.assertIn("out[7] is NaN", row["notes"][0])
-        self.assertIn("unchecked", row["notes"][1])
+        self.assertIn("out[7] is NaN", note(row, "wrong_output"))
+        self.assertIn("unchecked", row["note_kinds"])
 
     def test_an_output_that_the_rival_left_behind_does_not_count(self):
         self.assert_fails_alone("lazy", "out[999] was never written")
@@ -72,7 +72,7 @@ class DeviceCases:
         self.measure(FAULTS, "--control", "--axis", "scratch=64T")
         rows = self.product.compare("before", "after")["rows"]
         self.assertEqual([row["verdict"] == "skipped" for row in rows], [False, True, False])
-        self.assertIn("64.0 TiB", rows[1]["notes"][0])
+        self.assertIn("64.0 TiB", note(rows[1], "skipped"))
 
     def test_an_interrupt_keeps_the_finished_cases(self):
         args = "--device", self.device, "--rounds", 10, FAULTS, "--variants", "good,hang"

@@ -5,7 +5,8 @@ import json
 import random
 import sqlite3
 
-from product import ROOT, refuse_constant
+from product import refuse_constant
+from stored import create
 
 GPU = {"device": "cuda", "gpu": "Model GPU", "driver": "580.1", "cuda_version": "13.0"}
 
@@ -26,15 +27,13 @@ def noisy(*levels, noise=0.002, seed=0):
 
 
 class Database:
-    """bench.db in its first format, which every release reads."""
+    """A bench.db that is written from outside."""
 
     def __init__(self, path):
         is_new = not path.exists()
         self.connection = sqlite3.connect(path)
         if is_new:
-            self.connection.executescript(
-                "BEGIN;" + (ROOT / "db/store/schema/1.sql").read_text() + "PRAGMA user_version = 1;"
-                f"PRAGMA application_id = {int.from_bytes(b'BCmp', 'big')}; COMMIT")
+            create(self.connection)
         self.cases = dict(self.connection.execute("SELECT name, id FROM bench_case"))
 
     def close(self):

@@ -17,6 +17,12 @@ def refuse_constant(word):
     raise AssertionError(f"the JSON holds a bare {word}")
 
 
+def note(row, kind):
+    """The sentence of the row's one note of this kind."""
+    assert row["note_kinds"].count(kind) == 1, row["notes"]
+    return row["notes"][row["note_kinds"].index(kind)]
+
+
 def need_gpu():
     """Skips the calling tests where there is no GPU. A broken one is left to fail them."""
     with tempfile.TemporaryDirectory() as folder:

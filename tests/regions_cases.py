@@ -7,7 +7,7 @@ import random
 import tempfile
 
 import png_writer
-from product import Product
+from product import Product, note
 
 
 def draw(width, height, covers):
@@ -142,4 +142,4 @@ class RegionsCases:
             self.measure(image="text", side=side, type=label_type, connectivity=4, code=1)
             (row,) = self.rows("union-find")
             self.assertEqual(row["verdict"], "failed")
-            self.assertIn(f"{label_type} labels are exact only up to {limit}", row["notes"][0])
+            self.assertIn(f"{label_type} labels are exact only up to {limit}", note(row, "failed"))

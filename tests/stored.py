@@ -9,6 +9,7 @@ from kernels import QUICK, kernel
 from product import ROOT
 
 DATABASES = ROOT / "tests/databases"
+SCHEMA = sorted((ROOT / "db/store/schema").iterdir(), key=lambda script: int(script.stem))
 
 # A case waits in its `prepare` for as long as there is a file named like hold-after-3. It
 # marks its arrival by making that file longer.
@@ -26,7 +27,14 @@ def query(product, sql, database="bench.db"):
             return connection.execute(sql).fetchall()
 
 
-def restore(product, script=DATABASES / "1.sql"):
+def create(connection):
+    """Gives an empty database the newest format."""
+    connection.executescript("BEGIN;" + "".join(script.read_text() for script in SCHEMA)
+                             + f"PRAGMA application_id = {int.from_bytes(b'BCmp', 'big')};"
+                             f"PRAGMA user_version = {len(SCHEMA)}; COMMIT")
+
+
+def restore(product, script=DATABASES / f"{len(SCHEMA)}.sql"):
     with contextlib.closing(sqlite3.connect(product.folder / "bench.db")) as connection:
         connection.executescript(f"BEGIN; {script.read_text()}; COMMIT")
 

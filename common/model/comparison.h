@@ -40,6 +40,24 @@ typedef struct {
     bool is_summary; /* of one process's samples, whose quartiles are then not known */
 } Measure;
 
+typedef enum {
+    DIFFERENCE_ATTRIBUTE,
+    DIFFERENCE_KERNEL,   /* one that only one side has, or in the name or the facts of a pair */
+    DIFFERENCE_LAUNCHES, /* in one call */
+    /* Between traced cases: */
+    DIFFERENCE_MEAN_SIZE,
+    DIFFERENCE_SHAPE_MIX,
+    DIFFERENCE_SIGNATURE,
+} DifferenceKind;
+
+/* One way in which the two sides' code differs. */
+typedef struct {
+    DifferenceKind kind;
+    const char *attribute;
+    const KernelFacts *before, *after;
+} Difference;
+typedef LIST(Difference) Differences;
+
 /* One metric of one case. */
 typedef struct {
     const Case *subject; /* for the name and axes: the before side's case, else the after side's */
@@ -53,8 +71,9 @@ typedef struct {
     Evidence evidence;
     Verdict verdict;
     bool is_newly_broken; /* it failed or was skipped, and that is the after side's doing */
-    Words notes;       /* worded alike across rows, so that reports can share them as footnotes */
-    const char *cause; /* of a change: the note that says how the sides differ, or NULL */
+    Notes notes;
+    const Note *doubt;       /* the one that says why it has no ratio or is inconclusive */
+    Differences differences; /* of a row that changed */
 } Row;
 typedef LIST(Row *) Rows;
 

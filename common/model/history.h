@@ -91,7 +91,7 @@ typedef struct {
     LIST(Shift) shifts; /* the changes in order, then any drift, then any that is unconfirmed */
     Verdict verdict;    /* how it stands now */
     const Shift *news;  /* the shift that gives the verdict, if one does */
-    Words notes;
+    Notes notes;
 } Trend;
 typedef LIST(Trend *) Trends;
 

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define NO_REASON "no reason was given"
+
 const char *properties_get(const Properties *properties, const char *key)
 {
     LIST_EACH (property, properties)
@@ -47,6 +49,14 @@ void axes_add(Arena *arena, Axes *axes, const char *name, const char *text)
     if (!parse_size(text, &axis.number))
         axis.number = NAN;
     LIST_PUSH(arena, axes, axis);
+}
+
+Note status_note(Status status, const char *reason)
+{
+    static const NoteKind kinds[] = {[STATUS_SKIPPED] = NOTE_SKIPPED,
+                                     [STATUS_FAILED] = NOTE_FAILED,
+                                     [STATUS_WRONG_OUTPUT] = NOTE_WRONG_OUTPUT};
+    return (Note){kinds[status], .detail = reason ? reason : NO_REASON};
 }
 
 Run *run_new(void)
@@ -137,6 +147,12 @@ Case *run_add_namesake(Run *run, const Case *original)
     c->work = (Work){original->work.bytes, original->work.flops, original->work.items,
                      arena_text(run->arena, original->work.item_name)};
     properties_set_all(run->arena, &c->attributes, &original->attributes);
+    c->kernels.is_explained = original->kernels.is_explained;
+    c->kernels.launches = original->kernels.launches;
+    LIST_EACH (kernel, &original->kernels.ranked)
+        LIST_PUSH(
+            run->arena, &c->kernels.ranked,
+            (KernelFacts){arena_text(run->arena, kernel->name), kernel->launches, kernel->shape});
     return c;
 }
 
@@ -169,7 +185,7 @@ void case_set_status(Run *run, Case *c, Status status, const char *reason)
     if (status <= c->status)
         return;
     c->status = status;
-    c->reason = arena_text(run->arena, reason ? reason : "no reason was given");
+    c->reason = arena_text(run->arena, reason ? reason : NO_REASON);
 }
 
 double summary_value(const Summary *summary)

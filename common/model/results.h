@@ -6,6 +6,8 @@
 
 #include "common/base/list.h"
 #include "common/base/map.h"
+#include "common/model/kernels.h"
+#include "common/model/notes.h"
 
 #include <stdint.h>
 
@@ -22,17 +24,7 @@
 #define ATTRIBUTE_TIME_STATISTIC "time_statistic"
 /* The calls that were timed together for one sample. */
 #define ATTRIBUTE_BATCH "batch"
-/* From --explain. "kernels" counts the processes of one call. "kernel.1" names the kernel that
- * takes the most time, and "kernel.1.registers" is one of its facts. */
-#define ATTRIBUTE_KERNEL "kernel"
-#define ATTRIBUTE_KERNELS "kernels"
-#define KERNEL_LAUNCHES "launches"
-#define KERNEL_GRID "grid"
-#define KERNEL_BLOCK "block"
-#define KERNEL_REGISTERS "registers"
-#define KERNEL_SHARED_BYTES "shared_bytes"
-#define KERNEL_LOCAL_BYTES "local_bytes"
-#define KERNEL_OCCUPANCY "occupancy"
+
 /* The axis that tells variants apart when they are not the sides. */
 #define AXIS_VARIANT "variant"
 
@@ -99,6 +91,9 @@ typedef struct {
 /* In order of gravity: when processes disagree, the gravest stands. */
 typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_WRONG_OUTPUT } Status;
 
+/* The note that tells of any status but STATUS_OK. */
+Note status_note(Status status, const char *reason);
+
 /* What one call does. Zero where it is not known. */
 typedef struct {
     double bytes, flops, items;
@@ -118,7 +113,8 @@ typedef struct {
     Status status;
     const char *reason; /* for any status but STATUS_OK */
     Properties attributes;
-    Words notes;
+    CaseKernels kernels;
+    Notes notes;
     size_t position; /* in its job's whole sweep, from 1; or 0 if that is not known */
     LIST(Series *) series;
 } Case;

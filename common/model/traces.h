@@ -10,8 +10,8 @@
 #define METRIC_CALLS "calls"
 #define CASE_TOTAL "total" /* the sum of all others: no kernel is given this name */
 
-/* KERNEL_GRID, KERNEL_BLOCK, KERNEL_REGISTERS and KERNEL_SHARED_BYTES are attributes too, each if
- * all calls agree on it. The mix is a tag that stands for the rest, and for each shape's share. */
+/* The case's kernel has those facts on which all calls agree. The mix is a tag that stands for the
+ * rest, and for each shape's share. */
 #define ATTRIBUTE_SHAPE_MIX "shape_mix"
 #define ATTRIBUTE_SIGNATURE "signature"
 /* Of its time, from 0 to 1: copies from or to pageable memory, which go at the host's pace. */

@@ -1,6 +1,7 @@
 #include "compare/explain/causes.h"
 
 #include "common/base/text.h"
+#include "common/model/traces.h"
 #include "compare/explain/differences.h"
 #include "compare/match/match.h"
 #include "compare/verdict/verdict.h"
@@ -26,10 +27,10 @@ static bool fits_in_cache(const Measure *time, UNUSED const Measure *enqueue, co
 
 static const struct {
     bool (*holds)(const Measure *time, const Measure *enqueue, const Run *run);
-    const char *note;
+    NoteKind kind;
 } limits[] = {
-    {is_launch_bound, "launch-bound: the host takes longer to queue a call than the GPU to run it"},
-    {fits_in_cache, "fits in L2, so this is the cache's speed: --cache cold gives the memory's"},
+    {is_launch_bound, NOTE_LAUNCH_BOUND},
+    {fits_in_cache, NOTE_FITS_IN_CACHE},
 };
 
 static bool ran_on_gpu(const Measure *measure)
@@ -44,26 +45,47 @@ static void note_limits(Arena *arena, const Comparison *comparison, Row *row, co
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         bool before = limits[i].holds(&row->before, &enqueue->before, comparison->before.run);
         bool after = limits[i].holds(&row->after, &enqueue->after, comparison->after.run);
-        if (before && after)
-            LIST_PUSH(arena, &row->notes, limits[i].note);
-        else if (before || after)
-            LIST_PUSH(arena, &row->notes,
-                      arena_format(arena, "%s: %s", before ? "before" : "after", limits[i].note));
+        NoteSide side = before == after ? ON_EACH_SIDE : before ? ON_BEFORE : ON_AFTER;
+        if (before || after)
+            LIST_PUSH(arena, &row->notes, (Note){limits[i].kind, .side = side});
     }
+}
+
+static void note_differences(Arena *arena, Row *row)
+{
+    const Case *before = row->before.source, *after = row->after.source;
+    row->differences = differences_between(arena, before, after);
+    if (row->differences.count)
+        LIST_PUSH(arena, &row->notes, (Note){.kind = NOTE_DIFFERENCES});
+    else if (before->kernels.is_explained && after->kernels.is_explained)
+        LIST_PUSH(arena, &row->notes, (Note){.kind = NOTE_SAME_KERNELS});
+}
+
+static double count_calls(Arena *arena, const Case *c)
+{
+    const Series *calls = case_is_traced(c) ? case_find_series(c, METRIC_CALLS) : NULL;
+    return calls ? series_median(arena, calls) : NAN;
+}
+
+/* A traced kernel's time is that of one call, so it can stay the same while the program slows. */
+static void note_calls(Arena *arena, Row *row)
+{
+    double old = count_calls(arena, row->before.source),
+           new = count_calls(arena, row->after.source);
+    if (fabs(new - old) > row->threshold * old)
+        LIST_PUSH(arena, &row->notes, (Note){NOTE_CALLS_CHANGED, .numbers = {old, new}});
 }
 
 static void note_row(Arena *arena, const Comparison *comparison, Row *row, const Row *enqueue)
 {
     if (row->verdict == VERDICT_REGRESSED || row->verdict == VERDICT_IMPROVED)
-        row->cause = differences_between(arena, row->before.source, row->after.source);
-    if (row->cause)
-        LIST_PUSH(arena, &row->notes, row->cause);
-    if (enqueue->verdict == VERDICT_REGRESSED || enqueue->verdict == VERDICT_IMPROVED)
-        LIST_PUSH(arena, &row->notes,
-                  enqueue->verdict == VERDICT_REGRESSED
-                      ? "the host now takes longer to enqueue a call: see --metric enqueue"
-                      : "the host now takes less time to enqueue a call: see --metric enqueue");
+        note_differences(arena, row);
+    if (enqueue->verdict == VERDICT_REGRESSED)
+        LIST_PUSH(arena, &row->notes, (Note){.kind = NOTE_ENQUEUE_SLOWER});
+    else if (enqueue->verdict == VERDICT_IMPROVED)
+        LIST_PUSH(arena, &row->notes, (Note){.kind = NOTE_ENQUEUE_FASTER});
     note_limits(arena, comparison, row, enqueue);
+    note_calls(arena, row);
 }
 
 /* The event timer hides what a call costs the host, so that cost is judged too, though not shown.

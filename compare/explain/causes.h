@@ -5,8 +5,8 @@
 #include "common/model/comparison.h"
 #include "compare/rules.h"
 
-/* Adds notes to the rows of times, once they are judged, and sets the cause of each that changed.
- */
+/* Adds notes to the rows of times, once they are judged, and lists the differences of each that
+ * changed. */
 void causes_note(Arena *arena, const Comparison *comparison, const Rules *rules);
 
 #endif

@@ -1,8 +1,6 @@
 #include "compare/history/trend_verdict.h"
 
-#include "common/base/text.h"
 #include "compare/history/shifts.h"
-#include "reports/layout/phrases.h"
 
 #include <math.h>
 
@@ -38,9 +36,7 @@ static const Shift *find_news(const Trend *trend)
 
 static Verdict judge_failure(Arena *arena, Trend *trend, const Failure *failure)
 {
-    LIST_PUSH(arena, &trend->notes,
-              arena_format(arena, "the newest run %s: %s", status_phrase(failure->status),
-                           failure->reason ? failure->reason : "no reason was given"));
+    LIST_PUSH(arena, &trend->notes, status_note(failure->status, failure->reason));
     return failure->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
 }
 
@@ -59,15 +55,15 @@ static bool is_gone(const History *history, const Trend *trend)
 }
 
 /* As in a comparison, `same` is a finding, which few or noisy readings cannot earn. */
-static const char *find_doubt(const Trend *trend)
+static Verdict judge_steady(Arena *arena, Trend *trend)
 {
-    if (!trend->readings.count)
-        return "no run has a measurement: its values are zero, NaN or infinite";
-    if (trend->readings.count < FEWEST_READINGS)
-        return "fewer than four runs cannot tell a change from noise: compare two of them";
-    if (!trend->is_resolved)
-        return "no change was found, but the noise could hide one of the threshold's size";
-    return NULL;
+    if (trend->readings.count >= FEWEST_READINGS && trend->is_resolved)
+        return VERDICT_SAME;
+    NoteKind doubt = !trend->readings.count                    ? NOTE_NO_MEASUREMENT
+                     : trend->readings.count < FEWEST_READINGS ? NOTE_FEW_RUNS
+                                                               : NOTE_NOISY_RUNS;
+    LIST_PUSH(arena, &trend->notes, (Note){.kind = doubt});
+    return VERDICT_INCONCLUSIVE;
 }
 
 static Verdict judge(Arena *arena, const History *history, Trend *trend)
@@ -76,22 +72,15 @@ static Verdict judge(Arena *arena, const History *history, Trend *trend)
     if (failure)
         return judge_failure(arena, trend, failure);
     if (trend->readings.count && is_gone(history, trend)) {
-        LIST_PUSH(arena, &trend->notes, "the newest run has no measurement of it");
+        LIST_PUSH(arena, &trend->notes, (Note){.kind = NOTE_GONE});
         return VERDICT_REMOVED;
     }
     trend->news = find_news(trend);
     if (trend->news && trend->better == BETTER_UNKNOWN)
-        LIST_PUSH(arena, &trend->notes,
-                  *trend->unit ? "which way is better is not known: give --lower-is-better or "
-                                 "--higher-is-better"
-                               : "which way is better is not known: give --unit, --lower-is-better "
-                                 "or --higher-is-better");
+        LIST_PUSH(arena, &trend->notes, (Note){.kind = NOTE_UNKNOWN_DIRECTION});
     if (trend->news)
         return trend->news->kind == SHIFT_UNCONFIRMED ? VERDICT_INCONCLUSIVE : trend->news->verdict;
-    const char *doubt = find_doubt(trend);
-    if (doubt)
-        LIST_PUSH(arena, &trend->notes, doubt);
-    return doubt ? VERDICT_INCONCLUSIVE : VERDICT_SAME;
+    return judge_steady(arena, trend);
 }
 
 void trend_judge(Arena *arena, const History *history, Trend *trend)
@@ -102,6 +91,7 @@ void trend_judge(Arena *arena, const History *history, Trend *trend)
         failures += failure->status != STATUS_SKIPPED;
     if (failures > (trend->verdict == VERDICT_FAILED))
         LIST_PUSH(arena, &trend->notes,
-                  arena_format(arena, "it failed in %zu of %zu runs", failures,
-                               trend->readings.count + trend->failures.count));
+                  (Note){NOTE_FAILED_BEFORE,
+                         .numbers = {(double)failures,
+                                     (double)(trend->readings.count + trend->failures.count)}});
 }

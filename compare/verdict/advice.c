@@ -12,9 +12,6 @@ static const double TELLING_SHARE = 0.1;
 /* Nobody would measure this many times as much again. */
 enum { MOST_GROWTH = 40 };
 
-static const char NEAR_THRESHOLD[] =
-    "the change is about as large as the threshold: another --threshold would settle it";
-
 /* The first terms of Student's quantile. Advice is rough, and there may be many rows to advise. */
 static double widen(double z, double freedom)
 {
@@ -52,75 +49,43 @@ static size_t units_to_settle(const Row *row, const Effect *effect, double neede
     return 0;
 }
 
-static const char *name_units(const Row *row, More more)
+static Note ask_for_more(More what, size_t count)
 {
-    if (more == MORE_PROCESSES)
-        return row->evidence == EVIDENCE_PAIRED ? "processes"
-                                                : "processes a side, or a paired run,";
-    return more == MORE_ROUNDS ? "rounds" : "samples a side";
+    static const NoteKind kinds[] = {[MORE_ROUNDS] = NOTE_MORE_ROUNDS,
+                                     [MORE_PROCESSES] = NOTE_MORE_PROCESSES,
+                                     [MORE_SAMPLES] = NOTE_MORE_SAMPLES};
+    return (Note){kinds[what], .numbers = {(double)count}};
 }
 
-static const char *ask_for_processes(Arena *arena, const Row *row)
+static Note ask_for_processes(const Row *row)
 {
-    const char *lone = row->evidence == EVIDENCE_SINGLE ? "value" : "process";
-    if (row->before.processes == row->after.processes)
-        return arena_format(arena,
-                            "one %s cannot show how far processes differ: run the two sides "
-                            "paired, or give several processes a side",
-                            lone);
-    return arena_format(arena,
-                        "%s has one %s, which cannot show how far processes differ: give it "
-                        "several processes too, or run the two sides paired",
-                        row->before.processes == 1 ? "before" : "after", lone);
+    size_t before = row->before.processes, after = row->after.processes;
+    return (Note){NOTE_ONE_PROCESS, .side = before == after ? ON_EACH_SIDE
+                                            : before == 1   ? ON_BEFORE
+                                                            : ON_AFTER};
 }
 
-/* Two traces cannot be paired, and their batches are the program's own. */
-static const char *advise_tracer(Arena *arena, const Row *row, const Effect *effect, size_t more)
-{
-    if (more && effect->more == MORE_PROCESSES)
-        return arena_format(arena, "about %zu more --processes a side should settle it", more);
-    if (row->evidence != EVIDENCE_PROCESSES && case_pageable_share(row->subject) >= TELLING_SHARE)
-        return "copies of pageable memory can take twice as long in the next process: trace each "
-               "side with --processes 5";
-    if (row->evidence != EVIDENCE_PROCESSES && row->before.processes == row->after.processes)
-        return "one process cannot show how far processes differ: trace each side with --processes "
-               "5";
-    if (row->evidence != EVIDENCE_PROCESSES)
-        return arena_format(arena,
-                            "%s has one process, which cannot show how far processes differ: "
-                            "trace it with --processes too",
-                            row->before.processes == 1 ? "before" : "after");
-    double band = log1p(row->threshold);
-    if (effect->rounding > band / 2)
-        return "the GPU's clock is too coarse for the threshold: give a larger --threshold";
-    if (estimate_margin(effect->log_ratio) <= band)
-        return NEAR_THRESHOLD;
-    return "the processes differ too much: use a quieter machine, or a larger --threshold";
-}
-
-const char *advice_for(Arena *arena, const Row *row, const Effect *effect, double needed_z)
+Note advice_for(const Row *row, const Effect *effect, double needed_z)
 {
     double band = log1p(row->threshold);
     if (band == 0 && effect->allowance == 0 && row->low <= 1 && row->high >= 1)
-        return "no change shows, but only a --threshold above 0 can call the sides the same";
+        return (Note){.kind = NOTE_ZERO_THRESHOLD};
+    /* A traced program's calls are its own, so only more processes can be had. */
+    if (case_is_traced(row->subject) && row->evidence != EVIDENCE_PROCESSES)
+        return case_pageable_share(row->subject) >= TELLING_SHARE
+                   ? (Note){.kind = NOTE_PAGEABLE_COPIES}
+                   : ask_for_processes(row);
     size_t more = units_to_settle(row, effect, needed_z);
-    if (case_is_traced(row->subject))
-        return advise_tracer(arena, row, effect, more);
     if (more)
-        return arena_format(arena, "about %zu more %s should settle it", more,
-                            name_units(row, effect->more));
+        return ask_for_more(effect->more, more);
     if (effect->allowance > effect->rounding)
-        return ask_for_processes(arena, row);
+        return ask_for_processes(row);
     if (effect->rounding > band / 2)
-        return "the values move in steps too coarse for the threshold: time longer batches, keep "
-               "more digits, or give a larger --threshold";
+        return (Note){.kind = NOTE_COARSE_VALUES};
     if (effect->allowance > 0)
-        return ask_for_processes(arena, row);
+        return ask_for_processes(row);
     if (estimate_margin(effect->log_ratio) <= band)
-        return NEAR_THRESHOLD;
-    if (row->evidence == EVIDENCE_PROCESSES)
-        return "the processes differ too much: run the two sides paired if they can be, or else "
-               "use "
-               "a quieter machine or a larger --threshold";
-    return "the timings are very noisy: use a quieter machine, or a larger --threshold";
+        return (Note){.kind = NOTE_NEAR_THRESHOLD};
+    return (Note){.kind = row->evidence == EVIDENCE_PROCESSES ? NOTE_NOISY_PROCESSES
+                                                              : NOTE_NOISY_SAMPLES};
 }

@@ -7,6 +7,6 @@
 
 /* The note for a row that has a ratio. `needed_z` is how many standard errors beyond the threshold
  * a change must lie to count among this comparison's rows. */
-const char *advice_for(Arena *arena, const Row *row, const Effect *effect, double needed_z);
+Note advice_for(const Row *row, const Effect *effect, double needed_z);
 
 #endif

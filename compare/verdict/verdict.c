@@ -5,9 +5,9 @@
 #include "compare/stats/evidence.h"
 #include "compare/stats/pooling.h"
 #include "compare/verdict/advice.h"
-#include "reports/layout/phrases.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Rounding must not push a ratio that sits exactly on the threshold, such as 101/100, across it. */
 static const double ROUNDING = 1e-12;
@@ -19,32 +19,41 @@ static const double WIDEST_LOG = 700;
  * measurements. */
 static const double LAUNCH_COST_SECONDS = 0.25e-6;
 
-static PRINTF_LIKE(3, 4) void add_note(Arena *arena, Row *row, const char *format, ...)
+static void add_note(Arena *arena, Row *row, Note note)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    LIST_PUSH(arena, &row->notes, arena_vformat(arena, format, arguments));
-    va_end(arguments);
+    LIST_PUSH(arena, &row->notes, note);
 }
 
-static void explain_absence(Arena *arena, Row *row, const Measure *measure, const char *side)
+/* Of the notes that account for an inconclusive verdict, the first stands for all. */
+static void add_doubt(Arena *arena, Row *row, Note note)
+{
+    add_note(arena, row, note);
+    if (!row->doubt)
+        row->doubt = memcpy(ARENA_NEW(arena, Note), &note, sizeof note);
+}
+
+static void explain_absence(Arena *arena, Row *row, const Measure *measure, NoteSide side)
 {
     const Case *c = measure->source;
+    Note note;
     if (c && c->status != STATUS_OK)
-        add_note(arena, row, "%s %s: %s", side, status_phrase(c->status), c->reason);
+        note = status_note(c->status, c->reason);
     else if (measure->series && isnan(measure->value))
-        add_note(arena, row, "%s has no measurement: its values are zero, NaN or infinite", side);
+        note = (Note){.kind = NOTE_NO_MEASUREMENT};
     else if (c && !c->series.count)
-        add_note(arena, row, "%s has the case, but no value", side);
+        note = (Note){.kind = NOTE_NO_VALUE};
     else if (c && !measure->series)
-        add_note(arena, row, "%s has the case, but not this metric; its first is '%s'", side,
-                 c->series.items[0]->metric);
+        note = (Note){NOTE_NO_METRIC, .name = c->series.items[0]->metric};
+    else
+        return;
+    note.side = side;
+    add_doubt(arena, row, note);
 }
 
-static void note_gaps(Arena *arena, Row *row, const Measure *measure, const char *side)
+static void note_gaps(Arena *arena, Row *row, const Measure *measure, NoteSide side)
 {
     if (!isnan(measure->value) && measure->samples < measure->series->samples.count)
-        add_note(arena, row, "some values of %s are no measurement, and were left out", side);
+        add_note(arena, row, (Note){NOTE_VALUES_LEFT_OUT, .side = side});
 }
 
 /* Beside its two medians, such a change would look like a slip of arithmetic. */
@@ -52,8 +61,7 @@ static void note_contrary_medians(Arena *arena, Row *row)
 {
     double change = log(row->ratio), apparent = log(row->after.value / row->before.value);
     if (change * apparent < 0 && fabs(change - apparent) > log1p(row->threshold))
-        add_note(arena, row, "the medians point the other way, since the change is estimated %s",
-                 row->evidence == EVIDENCE_PAIRED ? "round by round" : "process by process");
+        add_note(arena, row, (Note){.kind = NOTE_CONTRARY_MEDIANS});
 }
 
 static void note_slight_change(Arena *arena, Row *row)
@@ -61,8 +69,7 @@ static void note_slight_change(Arena *arena, Row *row)
     if (row->evidence == EVIDENCE_PAIRED && row->after.processes == 1 && row->subject->on_gpu &&
         text_equal(row->metric, METRIC_TIME) && text_equal(row->unit, UNIT_SECONDS) &&
         fabs(row->after.value - row->before.value) < LAUNCH_COST_SECONDS)
-        add_note(arena, row,
-                 "so few nanoseconds may not recur in another process: --processes 5 would tell");
+        add_note(arena, row, (Note){.kind = NOTE_SLIGHT_CHANGE});
 }
 
 /* At least one side has no usable value. */
@@ -71,10 +78,10 @@ static Verdict judge_lone(Arena *arena, Row *row)
     const Case *before = row->before.source, *after = row->after.source;
     if (before && after && before->status != STATUS_OK && before->status == after->status &&
         text_equal(before->reason, after->reason)) {
-        explain_absence(arena, row, &row->after, "each side");
+        explain_absence(arena, row, &row->after, ON_EACH_SIDE);
     } else {
-        explain_absence(arena, row, &row->before, "before");
-        explain_absence(arena, row, &row->after, "after");
+        explain_absence(arena, row, &row->before, ON_BEFORE);
+        explain_absence(arena, row, &row->after, ON_AFTER);
     }
     if (after && after->status != STATUS_OK)
         return after->status == STATUS_SKIPPED ? VERDICT_SKIPPED : VERDICT_FAILED;
@@ -95,8 +102,7 @@ static Verdict judge_change(Arena *arena, Row *row, bool rose)
 {
     if (row->better != BETTER_UNKNOWN)
         return rose == (row->better == BETTER_HIGHER) ? VERDICT_IMPROVED : VERDICT_REGRESSED;
-    add_note(arena, row,
-             "which way is better is not known: give --lower-is-better or --higher-is-better");
+    add_note(arena, row, (Note){.kind = NOTE_UNKNOWN_DIRECTION});
     return VERDICT_CHANGED;
 }
 
@@ -121,21 +127,22 @@ static Verdict judge_without_ratio(Arena *arena, Row *row, bool is_discovery)
 {
     const Measure *before = &row->before, *after = &row->after;
     if (units_differ(row)) {
-        add_note(arena, row, "the sides' units differ ('%s' and '%s'): measure both in one way",
-                 before->series->unit, after->series->unit);
+        add_doubt(
+            arena, row,
+            (Note){NOTE_UNITS_DIFFER, .name = before->series->unit, .detail = after->series->unit});
         return VERDICT_INCONCLUSIVE;
     }
     if (before->value == after->value)
         return VERDICT_SAME;
     if (!leaves_zero(row)) {
-        add_note(arena, row, "these values have no ratio to judge: compare them by eye");
+        add_doubt(arena, row, (Note){.kind = NOTE_NO_RATIO});
         return VERDICT_INCONCLUSIVE;
     }
     if (!is_discovery) {
-        add_note(arena, row, "one side's median is zero, but the samples overlap: take more");
+        add_doubt(arena, row, (Note){.kind = NOTE_OVERLAPS_ZERO});
         return VERDICT_INCONCLUSIVE;
     }
-    add_note(arena, row, "a change from or to zero has no ratio");
+    add_note(arena, row, (Note){.kind = NOTE_FROM_ZERO});
     return judge_change(arena, row, after->value > before->value);
 }
 
@@ -241,13 +248,12 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
         else
             row->verdict = judge_ratio(arena, row, &effects[i], p[i] <= bar.cutoff);
         row->is_newly_broken = is_newly_broken(row);
-        note_gaps(arena, row, &row->before, "before");
-        note_gaps(arena, row, &row->after, "after");
+        note_gaps(arena, row, &row->before, ON_BEFORE);
+        note_gaps(arena, row, &row->after, ON_AFTER);
         if (row->verdict == VERDICT_INCONCLUSIVE && has_ratio(&effects[i])) {
             if (p[i] < 1)
-                add_note(arena, row,
-                         "beyond the threshold, but among so many rows that can be chance");
-            LIST_PUSH(arena, &row->notes, advice_for(arena, row, &effects[i], needed_z));
+                add_doubt(arena, row, (Note){.kind = NOTE_MAY_BE_CHANCE});
+            add_doubt(arena, row, advice_for(row, &effects[i], needed_z));
         }
         if (row->evidence == EVIDENCE_PAIRED || row->evidence == EVIDENCE_PROCESSES)
             note_contrary_medians(arena, row);

@@ -140,7 +140,7 @@ static const char *remarks_on(Arena *arena, const Case *c)
         text_printf(&remarks, "%s: %s", status_names[c->status], c->reason);
     LIST_EACH (note, &c->notes) {
         text_separate(&remarks, "; ");
-        text_add(&remarks, *note);
+        text_add(&remarks, note->text);
     }
     return remarks.bytes;
 }

@@ -44,8 +44,7 @@ static bool absorb_case(Run *whole, Case *c, const Case *part, uint32_t first_pr
     if (!c)
         c = run_add_namesake(whole, part);
     case_set_status(whole, c, part->status, part->reason);
-    LIST_EACH (note, &part->notes)
-        words_add_once(whole->arena, &c->notes, *note);
+    notes_add_all(whole->arena, &c->notes, &part->notes);
     LIST_EACH (each, &part->series) {
         Series *series = case_series(whole, c, (*each)->metric, (*each)->unit);
         if (!text_equal(series->unit, (*each)->unit))

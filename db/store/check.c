@@ -23,6 +23,7 @@ static const char *const checks[] = {
     "SELECT printf('run @%d, %s: %s', run, name, fault) FROM (SELECT run, bench_case, CASE"
     "  WHEN NOT json_valid(coalesce(attributes, '{}')) THEN 'its attributes are not JSON'"
     "  WHEN NOT json_valid(coalesce(notes, '[]')) THEN 'its notes are not JSON'"
+    "  WHEN NOT json_valid(coalesce(note_kinds, '[]')) THEN 'its notes'' kinds are not JSON'"
     "  WHEN (run, launch) NOT IN run_launch THEN 'its launch is not one of the run''s'"
     " END AS fault FROM result) JOIN bench_case ON id = bench_case WHERE fault NOT NULL",
 

@@ -14,7 +14,7 @@
 #define CASE_COLUMNS "name, benchmark, axes, alias"
 #define RESULT_COLUMNS                                                                            \
     "variant, timer, on_gpu, bytes, flops, items, item_name, status, reason, attributes, notes, " \
-    "position"
+    "position, note_kinds"
 #define SERIES_COLUMNS "metric, unit, better, count, median, mean, deviation, samples, rounds"
 
 /* One run on its way. */
@@ -146,7 +146,7 @@ static void copy_results(const Transfer *transfer)
                          ") VALUES (?,"
                          " (SELECT id FROM bench_case WHERE (" CASE_COLUMNS ") = (?, ?, ?, ?)),"
                          " (SELECT id FROM launch WHERE uid = ?),"
-                         " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                         " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                          row, transfer->ours);
         if (!has_inserted(target))
             continue;

@@ -3,6 +3,7 @@
 
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/model/kernel_attributes.h"
 #include "db/store/jobs.h"
 #include "db/store/sql.h"
 
@@ -28,11 +29,13 @@ static Properties read_json(Store *store, Arena *arena, const char *json)
     return members;
 }
 
-static void read_words(Store *store, Arena *arena, const char *json, Words *words)
+static Words read_words(Store *store, Arena *arena, const char *json)
 {
     Properties elements = read_json(store, arena, json);
+    Words words = {0};
     LIST_EACH (element, &elements)
-        words_add_once(arena, words, element->value);
+        LIST_PUSH(arena, &words, element->value);
+    return words;
 }
 
 /* Reads the next element of a JSON array of numbers, and moves past it. Anything else is NAN. */
@@ -124,6 +127,7 @@ enum {
     RESULT_REASON,
     RESULT_ATTRIBUTES,
     RESULT_NOTES,
+    RESULT_NOTE_KINDS,
     RESULT_POSITION,
 };
 
@@ -158,6 +162,7 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     const Properties *attributes =
         recall_json(store, arena, seen, sql_column_text(row, RESULT_ATTRIBUTES));
     LIST_APPEND(arena, &c->attributes, attributes);
+    kernel_attributes_take(arena, c);
     return c;
 }
 
@@ -167,7 +172,7 @@ static void read_results(Store *store, Run *run)
     Query *row = SQL_QUERY(store,
                            "SELECT result.id, launch.uid, name, benchmark, axes, nullif(alias, ''),"
                            " variant, timer, on_gpu, bytes, flops, items, item_name, status,"
-                           " reason, attributes, notes, position FROM result"
+                           " reason, attributes, notes, note_kinds, position FROM result"
                            " JOIN bench_case ON bench_case.id = result.bench_case"
                            " JOIN launch ON launch.id = result.launch"
                            " WHERE result.id IN (SELECT id FROM result WHERE run = ?)"
@@ -181,10 +186,14 @@ static void read_results(Store *store, Run *run)
             c = add_case(store, run, row, &seen);
         const char *timer = sql_column_text(row, RESULT_TIMER);
         if (timer && c->timer && !text_equal(timer, c->timer))
-            words_add_once(run->arena, &c->notes, "its processes were not all timed in one way");
+            notes_add_once(
+                run->arena, &c->notes,
+                (Note){NOTE_MIXED_TIMERS, .text = "its processes were not all timed in one way"});
         case_set_status(run, c, status_from_name(sql_column_text(row, RESULT_STATUS)),
                         sql_column_text(row, RESULT_REASON));
-        read_words(store, run->arena, sql_column_text(row, RESULT_NOTES), &c->notes);
+        Words notes = read_words(store, run->arena, sql_column_text(row, RESULT_NOTES));
+        Words kinds = read_words(store, run->arena, sql_column_text(row, RESULT_NOTE_KINDS));
+        notes_add_stored(run->arena, &c->notes, &notes, &kinds);
         LIST_PUSH(run->arena, &places,
                   (Place){sqlite3_column_int64(row, RESULT_ID), c,
                           run_process_index(run, sql_column_text(row, RESULT_PROCESS))});
@@ -234,7 +243,7 @@ static void read_heading(Store *store, Run *run)
             *texts[i] = sql_column_copy(run->arena, row, column++);
         for (size_t i = 0; i < COUNT_OF(flags); i++)
             *flags[i] = sqlite3_column_int(row, column++);
-        read_words(store, run->arena, sql_column_text(row, column), &run->warnings);
+        run->warnings = read_words(store, run->arena, sql_column_text(row, column));
     }
     if (!run->uid)
         error_input(&store->error, "%s has no run @%lld", store->path, (long long)run->id);

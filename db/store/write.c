@@ -5,6 +5,7 @@
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/model/kernel_attributes.h"
 #include "common/output/json_writer.h"
 #include "db/store/consistency.h"
 #include "db/store/sql.h"
@@ -108,17 +109,20 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t proces
 {
     Arena *scratch = arena_new();
     int64_t case_id = find_or_add_case(store, scratch, c);
+    Properties attributes = kernel_attributes_add(scratch, c);
+    Words notes = notes_texts(scratch, &c->notes), kinds = notes_kind_names(scratch, &c->notes);
     SQL_RUN(store,
             "INSERT INTO result (run, bench_case, launch, variant, timer, on_gpu, bytes, flops,"
-            " items, item_name, status, reason, attributes, notes, position)"
+            " items, item_name, status, reason, attributes, notes, position, note_kinds)"
             " VALUES (?, ?, (SELECT id FROM launch WHERE uid = ?), ?, ?, ?, nullif(?, 0),"
-            " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?, nullif(?, 0))",
+            " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?, nullif(?, 0), ?)",
             sql_integer(run->id), sql_integer(case_id), sql_text(run->processes.items[process].uid),
             sql_text(c->variant), sql_text(c->timer), sql_integer(c->on_gpu),
             sql_real(c->work.bytes), sql_real(c->work.flops), sql_real(c->work.items),
             sql_text(c->work.item_name), sql_text(status_names[c->status]), sql_text(c->reason),
-            c->attributes.count ? properties_json(scratch, &c->attributes) : sql_text(NULL),
-            words_json(scratch, &c->notes), sql_integer((int64_t)c->position));
+            attributes.count ? properties_json(scratch, &attributes) : sql_text(NULL),
+            words_json(scratch, &notes), sql_integer((int64_t)c->position),
+            words_json(scratch, &kinds));
     int64_t result = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (series, &c->series)
         add_series(store, scratch, result, *series, process);

@@ -2,6 +2,7 @@
 #include "reports/history/formats.h"
 
 #include "common/model/terms.h"
+#include "reports/layout/note_text.h"
 #include "reports/text/csv_line.h"
 
 #include <math.h>
@@ -33,7 +34,7 @@ static void put_line(CsvLine line, const History *history, const Trend *trend, c
     csv_put_number(&line, "", "ratio_low", numbers->low);
     csv_put_number(&line, "", "ratio_high", numbers->high);
     csv_put_text(&line, "", "causes", words_join(line.arena, &numbers->causes, "; "));
-    csv_put_text(&line, "", "notes", words_join(line.arena, &trend->notes, "; "));
+    csv_put_text(&line, "", "notes", trend_notes_joined(line.arena, trend));
     putc('\n', line.out);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/model/terms.h"
 #include "common/output/json_writer.h"
+#include "reports/layout/note_text.h"
 
 static void put_identity(JsonWriter *writer, const Trend *trend)
 {
@@ -77,7 +78,10 @@ static void put_trend(JsonWriter *writer, const History *history, const Trend *t
     json_put_number(writer, "newest", trend_newest_value(trend));
     json_put_number(writer, "noise", trend->noise);
     json_put_text(writer, "verdict", verdict_name(trend->verdict));
-    json_put_words(writer, "notes", &trend->notes);
+    Words notes = trend_note_texts(writer->text.arena, trend);
+    Words kinds = notes_kind_names(writer->text.arena, &trend->notes);
+    json_put_words(writer, "notes", &notes);
+    json_put_words(writer, "note_kinds", &kinds);
     json_open(writer, "levels", "[");
     LIST_EACH (segment, &trend->segments)
         put_level(writer, history, trend, segment);

@@ -4,6 +4,7 @@
 #include "reports/history/ranking.h"
 #include "reports/history/sparkline.h"
 #include "reports/history/wording.h"
+#include "reports/layout/note_text.h"
 #include "reports/text/markup.h"
 
 enum { SPARKLINE_WIDTH = 24, MOST_WARNINGS = 5, UNFOLDED_PLOTS = 3, SHORTEST_ROW = 40 };
@@ -82,7 +83,7 @@ static void add_failures(Page *page)
         text_add(text, "- ");
         markup_code(text, wording_trend(text->arena, trend), false);
         text_add(text, ": ");
-        markup_prose(text, words_join(text->arena, &trend->notes, "; "));
+        markup_prose(text, trend_notes_joined(text->arena, trend));
         text_add(text, "\n");
     }
     text_add(text, page->ranked->items[0]->verdict == VERDICT_FAILED ? "\n" : "");
@@ -147,8 +148,7 @@ static void add_trend(Page *page, const Trend *trend)
     arena_free(scratch);
     add_cell(text, wording_newest(trend).text);
     add_verdict_cell(text, wording_trend_verdict(text->arena, trend),
-                     trend->verdict <= VERDICT_REGRESSED,
-                     words_join(text->arena, &trend->notes, "; "));
+                     trend->verdict <= VERDICT_REGRESSED, trend_notes_joined(text->arena, trend));
 }
 
 static void add_trends(Page *page)

@@ -5,6 +5,7 @@
 #include "reports/history/sparkline.h"
 #include "reports/history/wording.h"
 #include "reports/layout/grid.h"
+#include "reports/layout/note_text.h"
 #include "reports/plots/ascii_plot.h"
 #include "reports/plots/plots.h"
 #include "reports/text/ansi.h"
@@ -41,7 +42,8 @@ static Line write_line(Page *page, const Trend *trend)
     Arena *arena = page->ansi.arena;
     Text verdict_text = text_new(arena);
     text_add(&verdict_text, wording_trend_verdict(arena, trend));
-    LIST_EACH (note, &trend->notes) {
+    Words notes = trend_note_texts(arena, trend);
+    LIST_EACH (note, &notes) {
         text_add(&verdict_text, " ");
         ansi_add_superscript(&verdict_text, footnotes_number(arena, &page->footnotes, *note));
     }

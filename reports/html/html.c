@@ -3,6 +3,7 @@
 
 #include "reports/layout/findings.h"
 #include "reports/layout/grid.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
 #include "reports/layout/sweep_summary.h"
@@ -145,7 +146,7 @@ static void put_highlight(Page *page, const Highlight *highlight)
         put(page, "<ul class='reasons $'>\n", verdict_name(highlight->verdict));
         LIST_EACH (row, &highlight->rows)
             put(page, "<li><code>$</code><br>$\n", phrase_row(page->arena, *row),
-                words_join(page->arena, &(*row)->notes, "; "));
+                row_notes_joined(page->arena, *row));
         put(page, "</ul>\n");
         return;
     }

@@ -1,6 +1,7 @@
 #include "reports/layout/grid.h"
 
 #include "common/base/text.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/throughput.h"
 
@@ -23,7 +24,8 @@ size_t footnotes_number(Arena *arena, Footnotes *footnotes, const char *note)
 Marks footnotes_mark(Arena *arena, Footnotes *footnotes, const Row *row)
 {
     Marks marks = {0};
-    LIST_EACH (note, &row->notes) {
+    Words notes = row_note_texts(arena, row);
+    LIST_EACH (note, &notes) {
         size_t number = footnotes_number(arena, footnotes, *note), place = marks.count;
         LIST_PUSH(arena, &marks, number);
         for (; place && marks.items[place - 1] > number; place--)
@@ -110,7 +112,7 @@ static Cell verdict_cell(Place place)
 
 static Cell cause_cell(Place place)
 {
-    const char *cause = place.row->cause;
+    const char *cause = row_cause_text(place.arena, place.row);
     return cause ? (Cell){phrase_shorten(place.arena, cause, LONGEST_CAUSE), NAN} : EMPTY;
 }
 

@@ -1,6 +1,7 @@
 #include "reports/layout/phrases.h"
 
 #include "common/base/text.h"
+#include "reports/layout/note_text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -37,14 +38,6 @@ const char *axis_display(Arena *arena, const Axis *axis)
     if (parse_number(axis->text, &number) && number >= 1024 && fmod(number, 1024) == 0)
         return arena_text(arena, format_size(number).text);
     return axis->text;
-}
-
-const char *status_phrase(Status status)
-{
-    static const char *const phrases[] = {[STATUS_SKIPPED] = "was skipped",
-                                          [STATUS_FAILED] = "failed",
-                                          [STATUS_WRONG_OUTPUT] = "gave a wrong output"};
-    return phrases[status];
 }
 
 const char *phrase_headline(Arena *arena, const Findings *findings)
@@ -116,13 +109,12 @@ const char *phrase_basis(Arena *arena, const Comparison *comparison)
     return text.bytes;
 }
 
-/* A row's first note is about its verdict. */
 const char *phrase_doubt(Arena *arena, const Comparison *comparison)
 {
     Groups by_note = {0};
     LIST_EACH (row, &comparison->rows)
-        if ((*row)->verdict == VERDICT_INCONCLUSIVE && (*row)->notes.count)
-            groups_add(arena, &by_note, (*row)->notes.items[0], *row);
+        if ((*row)->verdict == VERDICT_INCONCLUSIVE && (*row)->doubt)
+            groups_add(arena, &by_note, note_text(arena, (*row)->doubt, *row), *row);
     const Rows *most = NULL;
     LIST_EACH (rows, &by_note.lists)
         if (!most || (*rows)->count > most->count)
@@ -132,7 +124,8 @@ const char *phrase_doubt(Arena *arena, const Comparison *comparison)
     size_t total = comparison->tally[VERDICT_INCONCLUSIVE];
     const char *share =
         most->count < total ? arena_format(arena, " (%zu of %zu)", most->count, total) : "";
-    return arena_format(arena, "Inconclusive%s: %s", share, most->items[0]->notes.items[0]);
+    return arena_format(arena, "Inconclusive%s: %s", share,
+                        note_text(arena, most->items[0]->doubt, most->items[0]));
 }
 
 /* Our own times are shortened to the minute. A file's are shown as it gave them. */

@@ -11,8 +11,6 @@ const char *verdict_word(Verdict verdict, const char *unit);
 Figure row_magnitude(const Row *row);
 /* For people: "1 Ki" for "1024"; other text as it is. */
 const char *axis_display(Arena *arena, const Axis *axis);
-/* Completes "the case ...", for any status but STATUS_OK: "was skipped". */
-const char *status_phrase(Status status);
 
 /* The tally; or for several comparisons, "v2: 2 slower, 9 same; v3: 11 faster". */
 const char *phrase_headline(Arena *arena, const Findings *findings);

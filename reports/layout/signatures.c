@@ -80,3 +80,10 @@ const char *name_shorten(Arena *arena, const char *name, size_t columns)
     size_t length = text_fit(name, columns);
     return name[length] ? arena_format(arena, "%.*s…", (int)length, name) : name;
 }
+
+const char *name_alone(Arena *arena, const char *signature)
+{
+    const char *name = name_abridge(arena, signature);
+    size_t length = strcspn(name, "<");
+    return length ? arena_slice(arena, name, length) : name;
+}

@@ -4,6 +4,7 @@
 #include "common/model/terms.h"
 #include "reports/history/formats.h"
 #include "reports/layout/findings.h"
+#include "reports/layout/note_text.h"
 #include "reports/text/csv_line.h"
 
 #include <math.h>
@@ -51,7 +52,7 @@ static void put_line(CsvLine line, const Comparison *comparison, const Row *row,
     csv_put_text(&line, "", "evidence", evidence_name(row->evidence));
     put_measure(&line, "before_", &row->before);
     put_measure(&line, "after_", &row->after);
-    csv_put_text(&line, "", "notes", words_join(line.arena, &row->notes, "; "));
+    csv_put_text(&line, "", "notes", row_notes_joined(line.arena, row));
     putc('\n', line.out);
 }
 

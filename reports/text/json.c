@@ -2,9 +2,11 @@
 #include "reports/reports.h"
 
 #include "common/base/text.h"
+#include "common/model/kernel_attributes.h"
 #include "common/model/terms.h"
 #include "common/output/json_writer.h"
 #include "reports/history/formats.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/sweep_summary.h"
 
@@ -66,7 +68,8 @@ static void put_measure(JsonWriter *writer, const char *key, const Measure *meas
     put_work(writer, "items", c->work.items);
     if (c->work.item_name)
         json_put_text(writer, "item_name", c->work.item_name);
-    json_put_properties(writer, "attributes", &c->attributes);
+    Properties attributes = kernel_attributes_add(writer->text.arena, c);
+    json_put_properties(writer, "attributes", &attributes);
     json_close(writer, "}");
 }
 
@@ -98,7 +101,10 @@ static void put_row(JsonWriter *writer, const Row *row)
     json_put_number(writer, "threshold", row->threshold);
     json_put_text(writer, "evidence", evidence_name(row->evidence));
     json_put_text(writer, "verdict", verdict_name(row->verdict));
-    json_put_words(writer, "notes", &row->notes);
+    Words notes = row_note_texts(writer->text.arena, row);
+    Words kinds = notes_kind_names(writer->text.arena, &row->notes);
+    json_put_words(writer, "notes", &notes);
+    json_put_words(writer, "note_kinds", &kinds);
     json_close(writer, "}");
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "reports/layout/grid.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ static void put_case(FILE *out, Arena *arena, const Case *c, Footnotes *footnote
     if (c->reason)
         fprintf(out, " [%zu]", footnotes_number(arena, footnotes, c->reason));
     LIST_EACH (note, &c->notes)
-        fprintf(out, " [%zu]", footnotes_number(arena, footnotes, *note));
+        fprintf(out, " [%zu]", footnotes_number(arena, footnotes, note_text(arena, note, NULL)));
     putc('\n', out);
 }
 

@@ -4,6 +4,7 @@
 #include "reports/history/formats.h"
 #include "reports/layout/findings.h"
 #include "reports/layout/grid.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
 #include "reports/layout/sweep_summary.h"
@@ -94,7 +95,7 @@ static void add_reasons(Page *page, const Rows *rows)
         text_add(&page->text, "- ");
         markup_code(&page->text, phrase_row(page->arena, *row), false);
         text_add(&page->text, ": ");
-        markup_prose(&page->text, words_join(page->arena, &(*row)->notes, "; "));
+        markup_prose(&page->text, row_notes_joined(page->arena, *row));
         text_add(&page->text, "\n");
     }
     text_add(&page->text, "\n");

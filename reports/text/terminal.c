@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "reports/history/formats.h"
 #include "reports/layout/grid.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
 #include "reports/layout/sweep_summary.h"
@@ -149,10 +150,10 @@ static const char *stacked_label(Arena *arena, const Section *section, const Row
 
 static bool is_skipped_alike(Arena *arena, const Rows *rows)
 {
-    const char *reason = words_join(arena, &rows->items[0]->notes, "\n");
+    const char *reason = row_notes_joined(arena, rows->items[0]);
     LIST_EACH (row, rows)
         if ((*row)->verdict != VERDICT_SKIPPED ||
-            !text_equal(words_join(arena, &(*row)->notes, "\n"), reason))
+            !text_equal(row_notes_joined(arena, *row), reason))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "common/base/text.h"
 #include "reports/layout/findings.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/ranking.h"
 #include "reports/layout/throughput.h"
 
@@ -84,7 +85,7 @@ static void put_details(Sheet *sheet, Arena *arena, const Row *row, uint16_t res
     sheet_text(sheet, STYLE_CENTERED, before ? before->variant : NULL);
     sheet_text(sheet, STYLE_CENTERED, after ? after->variant : NULL);
     sheet_text(sheet, STYLE_CENTERED, after ? after->timer : NULL);
-    sheet_text(sheet, STYLE_QUIET, words_join(arena, &row->notes, "; "));
+    sheet_text(sheet, STYLE_QUIET, row_notes_joined(arena, row));
 }
 
 void write_comparison(Sheet *sheet, const Source *source)

@@ -2,6 +2,7 @@
 #include "reports/reports.h"
 
 #include "reports/layout/findings.h"
+#include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/ranking.h"
 #include "reports/xlsx/sheets.h"
@@ -21,7 +22,7 @@ static size_t put_highlight(Sheet *sheet, const Source *source, const Highlight 
         put_result(sheet, source, *row);
         sheet_end_line(sheet);
         if (highlight->gives_reasons)
-            put_line(sheet, STYLE_QUIET, words_join(source->arena, &(*row)->notes, "; "));
+            put_line(sheet, STYLE_QUIET, row_notes_joined(source->arena, *row));
     }
     return widest;
 }

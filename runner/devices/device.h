@@ -6,6 +6,7 @@
 #ifndef RUNNER_DEVICES_DEVICE_H
 #define RUNNER_DEVICES_DEVICE_H
 
+#include "common/model/notes.h"
 #include "kernels/bench.h"
 
 enum { DEVICE_WINDOW_BYTES = 4 << 20, DEVICE_MOST_FACTS = 16, DEVICE_MOST_DISTURBANCES = 4 };
@@ -38,15 +39,26 @@ typedef struct {
     void (*mark)(Device *device, Mark mark);
     double (*seconds_between_marks)(Device *device);
 
-    /* Lists what may be bending times just now, as lasting text, and gives the count. Optional. */
-    size_t (*find_disturbances)(Device *device, const char *found[DEVICE_MOST_DISTURBANCES]);
+    /* Lists what may be bending times just now, and gives the count. Optional. */
+    size_t (*find_disturbances)(Device *device, NoteKind found[DEVICE_MOST_DISTURBANCES]);
 } DeviceOperations;
+
+/* What the worker may need to know of a device. It never asks which one it has. */
+typedef struct {
+    bool is_gpu;
+    bool has_own_memory;    /* so a copy there is quick, and costs the host no room */
+    bool queues_from_host;  /* a step queues its work, which takes the host a time of its own */
+    bool has_other_streams; /* on which work could escape the timer */
+    bool has_probes;        /* see probe.h */
+} DeviceCapabilities;
 
 struct Device {
     const DeviceOperations *operations;
-    BenchDevice kind;
+    const char *name; /* as in --device */
+    BenchDevice kind; /* of the variants that it runs */
+    DeviceCapabilities capabilities;
     struct CUstream_st *stream;
-    int cuda_version;     /* of the plug-in's runtime, as CUDART_VERSION */
+    int cuda_version;     /* of the plug-in's runtime, as CUDART_VERSION; or 0 */
     size_t largest_batch; /* of calls on a blocked stream */
     struct {
         const char *key;

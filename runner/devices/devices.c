@@ -11,11 +11,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-const char *device_name(BenchDevice kind)
-{
-    return kind == BENCH_CUDA ? "cuda" : "host";
-}
-
 /* What follows `key` on the first line of the file that starts with it, or NULL. */
 static char *read_line(Arena *arena, const char *path, const char *key)
 {
@@ -97,7 +92,7 @@ Device *devices_open(Arena *arena, DeviceChoice choice, const bool offered[2], E
 Properties devices_describe(Arena *arena, const Device *device)
 {
     Properties facts = {0};
-    properties_set(arena, &facts, ENV_DEVICE, device_name(device->kind));
+    properties_set(arena, &facts, ENV_DEVICE, device->name);
     for (size_t i = 0; device->facts[i].key; i++)
         properties_set(arena, &facts, device->facts[i].key, device->facts[i].value);
     char *model = read_line(arena, "/proc/cpuinfo", "model name");

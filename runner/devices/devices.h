@@ -11,7 +11,4 @@ Device *devices_open(Arena *arena, DeviceChoice choice, const bool offered[2], E
 
 Properties devices_describe(Arena *arena, const Device *device);
 
-/* "host" or "cuda" */
-const char *device_name(BenchDevice kind);
-
 #endif

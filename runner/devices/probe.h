@@ -4,25 +4,9 @@
 #ifndef RUNNER_DEVICES_PROBE_H
 #define RUNNER_DEVICES_PROBE_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "runner/devices/kernel_record.h"
 
-/* All zero for a copy or a memset. What is not known is -1. */
-typedef struct {
-    uint32_t grid[3], block[3];
-    int32_t registers, local_bytes; /* of a thread */
-    int32_t shared_bytes;           /* of a block */
-    int32_t occupancy_percent;      /* the most warps that can be resident, of an SM's limit */
-} KernelShape;
-
-/* One kernel, copy or memset. The probe of cycles sees only kernels, and only their amounts. */
-typedef struct {
-    const char *name; /* mangled; lasts as long as the process */
-    double amount;    /* seconds or cycles */
-    KernelShape shape;
-} KernelRecord;
-
-/* Lasts until the probe starts again. */
+/* Lasts until the probe starts again, and its names as long as the process. */
 typedef struct {
     const KernelRecord *items;
     size_t count;

@@ -26,6 +26,30 @@ static void transfer_series(Wire *wire, Series *series)
         WIRE_PLAIN(wire, *sample);
 }
 
+static void transfer_notes(Wire *wire, Notes *notes)
+{
+    WIRE_LIST(wire, notes);
+    LIST_EACH (note, notes) {
+        WIRE_PLAIN(wire, note->kind);
+        wire_text(wire, &note->name);
+        wire_text(wire, &note->detail);
+        WIRE_PLAIN(wire, note->numbers);
+        wire_text(wire, &note->text);
+    }
+}
+
+static void transfer_kernels(Wire *wire, CaseKernels *kernels)
+{
+    WIRE_PLAIN(wire, kernels->is_explained);
+    WIRE_PLAIN(wire, kernels->launches);
+    WIRE_LIST(wire, &kernels->ranked);
+    LIST_EACH (kernel, &kernels->ranked) {
+        wire_text(wire, &kernel->name);
+        WIRE_PLAIN(wire, kernel->launches);
+        WIRE_PLAIN(wire, kernel->shape);
+    }
+}
+
 static void transfer_case(Wire *wire, Case *c)
 {
     wire_text(wire, &c->name);
@@ -46,7 +70,8 @@ static void transfer_case(Wire *wire, Case *c)
     WIRE_PLAIN(wire, c->status);
     wire_text(wire, &c->reason);
     transfer_properties(wire, &c->attributes);
-    transfer_words(wire, &c->notes);
+    transfer_kernels(wire, &c->kernels);
+    transfer_notes(wire, &c->notes);
     WIRE_LIST(wire, &c->series);
     LIST_EACH (series, &c->series) {
         if (wire->reading)

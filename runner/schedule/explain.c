@@ -2,6 +2,7 @@
 
 #include "common/cli/interrupt.h"
 #include "common/cli/progress.h"
+#include "runner/demangle.h"
 
 typedef struct {
     Explanations *explanations;
@@ -38,9 +39,13 @@ static bool explain_trial(Pass *pass, size_t trial, Error *error)
         supervisor_stop(pass->supervisor);
         pass->supervisor = NULL;
     }
-    LIST_EACH (entry, &measured.entries)
+    LIST_EACH (entry, &measured.entries) {
+        /* Here, since the demangler's library would displace a module's own copy of it. */
+        LIST_EACH (kernel, &entry->result.kernels.ranked)
+            kernel->name = demangle(arena, kernel->name);
         map_put(arena, &pass->explanations->results, key_of(arena, pass->worker.spec, entry),
                 &entry->result);
+    }
     return !interrupt_pending(error);
 }
 
@@ -82,17 +87,14 @@ void explain_attach(const Explanations *explanations, Arena *arena, const Worker
     const Case *explained = map_get(&explanations->results, key_of(arena, spec, entry));
     if (timed->status != STATUS_OK)
         return;
-    if (!explained || explained->status != STATUS_OK) {
-        words_add_once(arena, &timed->notes,
-                       arena_format(arena, "not explained: in the untimed pass, %s",
-                                    explained ? explained->reason : "it crashed or hung"));
-        return;
-    }
-    const char *key = find_disagreement(timed, explained);
-    if (key)
-        words_add_once(
-            arena, &timed->notes,
-            arena_format(arena, "not explained: its %s was another in the untimed pass", key));
+    const char *key = explained ? find_disagreement(timed, explained) : NULL;
+    if (!explained)
+        notes_add_once(arena, &timed->notes, (Note){.kind = NOTE_EXPLAIN_CRASHED});
+    else if (explained->status != STATUS_OK)
+        notes_add_once(arena, &timed->notes,
+                       (Note){NOTE_EXPLAIN_FAILED, .detail = explained->reason});
+    else if (key)
+        notes_add_once(arena, &timed->notes, (Note){NOTE_EXPLAIN_DISAGREES, .name = key});
     else
-        properties_set_all(arena, &timed->attributes, &explained->attributes);
+        timed->kernels = explained->kernels;
 }

@@ -16,7 +16,7 @@ typedef struct {
 bool explain_worker(Explanations *explanations, const Job *job, const WorkerState *worker,
                     Error *error);
 
-/* Gives a timed entry of this worker the attributes that the untimed pass found, or a note. */
+/* Gives a timed entry of this worker the kernels that the untimed pass found, or a note. */
 void explain_attach(const Explanations *explanations, Arena *arena, const WorkerSpec *spec,
                     Entry *entry);
 

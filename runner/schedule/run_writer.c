@@ -5,6 +5,7 @@
 #include "common/base/units.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
+#include "reports/layout/note_text.h"
 #include "runner/schedule/resume_file.h"
 
 static bool connect(RunWriter *writer, Error *error)
@@ -122,7 +123,7 @@ bool run_writer_add_process(RunWriter *writer, const WorkerSpec *spec,
     return true;
 }
 
-static void add_result(Store *store, Run *run, const Case *result, const Properties *environment)
+static void add_result(Store *store, Run *run, Case *result, const Properties *environment)
 {
     uint32_t process = newest_process(run);
     extend_environment(run, environment);
@@ -133,6 +134,7 @@ static void add_result(Store *store, Run *run, const Case *result, const Propert
         LIST_EACH (summary, &(*series)->summaries)
             summary->process = process;
     }
+    notes_put_in_words(run->arena, &result->notes);
     store_add_case(store, run, result, process);
 }
 

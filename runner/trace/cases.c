@@ -67,10 +67,10 @@ static void describe_kernel(Arena *arena, Case *c, const Kernel *kernel)
 {
     c->alias = kernel_family(arena, kernel->symbol);
     c->work.bytes = (double)kernel->bytes / (double)kernel->current.calls;
-    if (kernel->kind == ACTIVITY_KERNEL)
+    if (kernel->kind == RECORD_KERNEL)
         properties_set(arena, &c->attributes, ATTRIBUTE_SIGNATURE, kernel->signature);
     set_pageable_share(arena, c, kernel->pageable_nanoseconds, kernel->current.total);
-    shapes_describe(arena, &c->attributes, kernel);
+    shapes_describe(arena, c, kernel);
 }
 
 static void add_kernel(Run *run, const Kernel *kernel, uint32_t process)

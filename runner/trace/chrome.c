@@ -92,11 +92,11 @@ static JsonWriter *begin_event(Chrome *chrome, const char *phase, pid_t process,
     return json;
 }
 
-static void name_track(Chrome *chrome, pid_t process, uint32_t track, const Activity *activity)
+static void name_track(Chrome *chrome, pid_t process, uint32_t track, const KernelRecord *record)
 {
     char name[64];
-    snprintf(name, sizeof name, "GPU %" PRIu32 " stream %" PRIu32 "%s", activity->device,
-             activity->stream, track == activity->stream ? "" : ", overlap");
+    snprintf(name, sizeof name, "GPU %" PRIu32 " stream %" PRIu32 "%s", record->device,
+             record->stream, track == record->stream ? "" : ", overlap");
     JsonWriter *json = begin_event(chrome, "M", process, track);
     json_put_text(json, "name", "thread_name");
     json_open(json, "args", "{");
@@ -106,21 +106,21 @@ static void name_track(Chrome *chrome, pid_t process, uint32_t track, const Acti
 
 /* A kernel may be let start before the one ahead of it has ended. Viewers drop slices that overlap
  * on one track, so it goes on a second. */
-static uint32_t choose_track(Chrome *chrome, pid_t process, const Activity *activity)
+static uint32_t choose_track(Chrome *chrome, pid_t process, const KernelRecord *record)
 {
-    uint32_t stream = activity->stream;
+    uint32_t stream = record->stream;
     Track *track = &chrome->tracks[((uint32_t)process * 257 + stream) % TRACKS];
     if (track->process != process || track->stream != stream) {
         *track = (Track){.process = process, .stream = stream};
-        name_track(chrome, process, stream, activity);
+        name_track(chrome, process, stream, record);
     }
-    if (activity->start >= track->end || activity->end <= track->start) {
-        track->start = activity->start;
-        track->end = activity->end;
+    if (record->start >= track->end || record->end <= track->start) {
+        track->start = record->start;
+        track->end = record->end;
         return stream;
     }
     if (!track->has_overlap)
-        name_track(chrome, process, OVERLAP_TRACK + stream, activity);
+        name_track(chrome, process, OVERLAP_TRACK + stream, record);
     track->has_overlap = true;
     return OVERLAP_TRACK + stream;
 }
@@ -135,31 +135,31 @@ static void put_extent(JsonWriter *json, const char *key, const uint32_t extent[
     json_put_digits(json, key, "[%u,%u,%u]", extent[0], extent[1], extent[2]);
 }
 
-static void put_shape(JsonWriter *json, const Activity *activity)
+static void put_shape(JsonWriter *json, const KernelRecord *record)
 {
-    static const char *const categories[ACTIVITY_KINDS] = {
-        [ACTIVITY_KERNEL] = "kernel", [ACTIVITY_COPY] = "copy", [ACTIVITY_MEMSET] = "memset"};
-    json_put_text(json, "cat", categories[activity->kind]);
+    static const char *const categories[RECORD_KINDS] = {
+        [RECORD_KERNEL] = "kernel", [RECORD_COPY] = "copy", [RECORD_MEMSET] = "memset"};
+    json_put_text(json, "cat", categories[record->kind]);
     json_open(json, "args", "{");
-    if (activity->kind == ACTIVITY_KERNEL) {
-        put_extent(json, "grid", activity->shape.grid);
-        put_extent(json, "block", activity->shape.block);
+    if (record->kind == RECORD_KERNEL) {
+        put_extent(json, "grid", record->shape.grid);
+        put_extent(json, "block", record->shape.block);
     } else {
-        json_put_number(json, "bytes", (double)activity->shape.bytes);
+        json_put_number(json, "bytes", (double)record->bytes);
     }
     json_close(json, "}");
 }
 
-void chrome_add(Chrome *chrome, pid_t process, const Activity *activity, const char *name)
+void chrome_add(Chrome *chrome, pid_t process, const KernelRecord *record, const char *name)
 {
     if (!chrome || chrome->error.code)
         return;
-    uint64_t start = activity->start > chrome->origin ? activity->start - chrome->origin : 0;
-    JsonWriter *json = begin_event(chrome, "X", process, choose_track(chrome, process, activity));
+    uint64_t start = record->start > chrome->origin ? record->start - chrome->origin : 0;
+    JsonWriter *json = begin_event(chrome, "X", process, choose_track(chrome, process, record));
     put_microseconds(json, "ts", start);
-    put_microseconds(json, "dur", activity->end - activity->start);
+    put_microseconds(json, "dur", record->end - record->start);
     json_put_text(json, "name", name);
-    put_shape(json, activity);
+    put_shape(json, record);
     json_close(json, "}");
     if (json->text.length >= FLUSH_BYTES)
         chrome_flush(chrome);

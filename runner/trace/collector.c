@@ -74,16 +74,16 @@ static const char *keep_device_name(Collector *collector, const char *name)
     return name;
 }
 
-static void hear(void *context, const Activity *activity, const char *name)
+static void hear(void *context, const KernelRecord *record)
 {
     Source *source = context;
     Collector *collector = source->collector;
-    uint32_t device = activity->device % MOST_DEVICES;
-    if (activity->kind == ACTIVITY_DEVICE) {
-        source->device_names[device] = keep_device_name(collector, name);
+    uint32_t device = record->device % MOST_DEVICES;
+    if (record->kind == RECORD_DEVICE) {
+        source->device_names[device] = keep_device_name(collector, record->name);
     } else {
         source->devices_used |= UINT64_C(1) << device;
-        collector->listen(collector->context, source->pid, activity, name);
+        collector->listen(collector->context, source->pid, record);
     }
 }
 

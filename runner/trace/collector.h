@@ -4,12 +4,12 @@
 #define RUNNER_TRACE_COLLECTOR_H
 
 #include "common/model/results.h"
-#include "runner/trace/activity.h"
+#include "runner/devices/kernel_record.h"
 
 #include <sys/types.h>
 
 /* Hears of each kernel, copy and memset. */
-typedef void Listener(void *context, pid_t process, const Activity *activity, const char *name);
+typedef void Listener(void *context, pid_t process, const KernelRecord *record);
 
 /* What is known of a process besides its work. */
 typedef struct {

@@ -8,25 +8,25 @@
 #include <string.h>
 
 /* Symbols that differ only in a compiler's name for an anonymous namespace are one kernel. */
-static Kernel *find_by_signature(KernelTotals *totals, ActivityKind kind, const char *symbol)
+static Kernel *find_by_signature(KernelTotals *totals, RecordKind kind, const char *symbol)
 {
     Arena *arena = totals->arena, *scratch = arena_new();
     const char *signature = demangle(scratch, symbol);
-    Kernel *kernel = kind == ACTIVITY_KERNEL ? map_get(&totals->by_signature, signature) : NULL;
+    Kernel *kernel = kind == RECORD_KERNEL ? map_get(&totals->by_signature, signature) : NULL;
     if (!kernel) {
         kernel = ARENA_NEW(arena, Kernel);
         *kernel = (Kernel){kind, symbol, arena_text(arena, signature),
                            arena_text(arena, kernel_name(scratch, symbol)),
                            .random = {hash_text(signature)}};
         LIST_PUSH(arena, &totals->kernels, kernel);
-        if (kind == ACTIVITY_KERNEL)
+        if (kind == RECORD_KERNEL)
             map_put(arena, &totals->by_signature, kernel->signature, kernel);
     }
     arena_free(scratch);
     return kernel;
 }
 
-static Kernel *find_kernel(KernelTotals *totals, ActivityKind kind, const char *symbol)
+static Kernel *find_kernel(KernelTotals *totals, RecordKind kind, const char *symbol)
 {
     Map *known = &totals->by_symbol[kind];
     Kernel *kernel = map_get(known, symbol);
@@ -55,16 +55,16 @@ static void add_duration(Arena *arena, Durations *durations, uint64_t duration, 
         durations->sample.items[place] = (double)duration;
 }
 
-static Stratum *find_stratum(Arena *arena, Kernel *kernel, const Shape *shape)
+static Stratum *find_stratum(Arena *arena, Kernel *kernel, const KernelRecord *record)
 {
     LIST_EACH (stratum, &kernel->strata)
-        if (memcmp(&stratum->shape, shape, sizeof *shape) == 0)
+        if (stratum->bytes == record->bytes &&
+            memcmp(&stratum->shape, &record->shape, sizeof record->shape) == 0)
             return stratum;
-    if (kernel->strata.count <= KERNEL_TOTALS_MOST_SHAPES)
-        LIST_PUSH(arena, &kernel->strata,
-                  (Stratum){.shape = kernel->strata.count < KERNEL_TOTALS_MOST_SHAPES
-                                         ? *shape
-                                         : (Shape){0}});
+    if (kernel->strata.count < KERNEL_TOTALS_MOST_SHAPES)
+        LIST_PUSH(arena, &kernel->strata, (Stratum){record->shape, .bytes = record->bytes});
+    else if (kernel->strata.count == KERNEL_TOTALS_MOST_SHAPES)
+        LIST_PUSH(arena, &kernel->strata, (Stratum){.shape = SHAPE_UNKNOWN});
     return &kernel->strata.items[kernel->strata.count - 1];
 }
 
@@ -76,15 +76,15 @@ static void add_to_stratum(Stratum *stratum, double duration)
     stratum->squares += distance * (duration - stratum->mean);
 }
 
-const Kernel *kernel_totals_add(KernelTotals *totals, const Activity *activity, const char *symbol)
+const Kernel *kernel_totals_add(KernelTotals *totals, const KernelRecord *record)
 {
-    Kernel *kernel = find_kernel(totals, activity->kind, symbol);
-    uint64_t duration = activity->end - activity->start;
+    Kernel *kernel = find_kernel(totals, record->kind, record->name);
+    uint64_t duration = record->end - record->start;
     add_duration(totals->arena, &kernel->overall, duration, &kernel->random);
     add_duration(totals->arena, &kernel->current, duration, &kernel->random);
-    add_to_stratum(find_stratum(totals->arena, kernel, &activity->shape), (double)duration);
-    kernel->bytes += activity->shape.bytes;
-    kernel->pageable_nanoseconds += activity->is_pageable ? duration : 0;
+    add_to_stratum(find_stratum(totals->arena, kernel, record), (double)duration);
+    kernel->bytes += record->bytes;
+    kernel->pageable_nanoseconds += record->is_pageable ? duration : 0;
     totals->current_calls++;
     return kernel;
 }
@@ -113,7 +113,7 @@ static void settle_names(KernelTotals *totals)
     }
     LIST_EACH (each, &totals->kernels) {
         Kernel *kernel = *each;
-        if (!kernel->is_ranked && kernel->kind == ACTIVITY_KERNEL &&
+        if (!kernel->is_ranked && kernel->kind == RECORD_KERNEL &&
             map_get(&contested, kernel->name))
             kernel->name = arena_text(arena, kernel_distinct_name(scratch, kernel->symbol));
         kernel->is_ranked = true;

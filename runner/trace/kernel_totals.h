@@ -7,7 +7,7 @@
 #include "common/base/numbers.h"
 #include "common/base/random.h"
 #include "common/model/traces.h"
-#include "runner/trace/activity.h"
+#include "runner/devices/kernel_record.h"
 
 /* Kernels and shapes beyond these many are added up as one. */
 enum {
@@ -24,13 +24,14 @@ typedef struct {
 
 /* The calls of one shape. */
 typedef struct {
-    Shape shape; /* zero for the rest */
+    KernelShape shape; /* not known for the rest */
+    uint64_t bytes;    /* of each copy or memset */
     uint64_t calls;
     double mean, squares; /* of the distances from the mean; in nanoseconds */
 } Stratum;
 
 typedef struct {
-    ActivityKind kind;
+    RecordKind kind;
     const char *symbol, *signature;
     const char *name; /* for people; no other kernel has it, once it has been ranked */
     bool is_ranked;
@@ -45,11 +46,11 @@ typedef LIST(Kernel *) Kernels;
 typedef struct {
     Arena *arena;
     Kernels kernels;
-    Map by_symbol[ACTIVITY_KINDS], by_signature, by_name;
+    Map by_symbol[RECORD_KINDS], by_signature, by_name;
     uint64_t current_calls;
 } KernelTotals;
 
-const Kernel *kernel_totals_add(KernelTotals *totals, const Activity *activity, const char *symbol);
+const Kernel *kernel_totals_add(KernelTotals *totals, const KernelRecord *record);
 /* Sorts the kernels, the longest in all first, and settles the names of those that are new. */
 void kernel_totals_rank(KernelTotals *totals);
 void kernel_totals_start_process(KernelTotals *totals);

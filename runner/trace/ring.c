@@ -15,7 +15,7 @@ enum { PAUSE_MICROSECONDS = 1000, MOST_PAUSES = 3000 };
 
 /* The name follows it, unterminated. */
 typedef struct {
-    Activity activity;
+    KernelRecord record;
     uint64_t name_bytes;
 } Envelope;
 
@@ -81,26 +81,26 @@ static bool await_room(Ring *ring, uint64_t position, size_t count)
     return !ring->is_stalled;
 }
 
-void ring_put(Ring *ring, const Activity *activity, const char *name)
+void ring_put(Ring *ring, const KernelRecord *record)
 {
-    Envelope envelope = {*activity, strnlen(name, RING_NAME_BYTES - 1)};
+    Envelope envelope = {*record, strnlen(record->name, RING_NAME_BYTES - 1)};
     size_t count = sizeof envelope + envelope.name_bytes;
     uint64_t position = atomic_load_explicit(&ring->put_bytes, memory_order_relaxed);
     if (!await_room(ring, position, count)) {
-        ring->dropped += activity->kind != ACTIVITY_DEVICE;
+        ring->dropped += record->kind != RECORD_DEVICE;
         return;
     }
     copy_in(ring, position, &envelope, sizeof envelope);
-    copy_in(ring, position + sizeof envelope, name, envelope.name_bytes);
+    copy_in(ring, position + sizeof envelope, record->name, envelope.name_bytes);
     ring->known_room -= count;
     atomic_store_explicit(&ring->put_bytes, position + count, memory_order_release);
 }
 
 static bool makes_sense(const Envelope *envelope)
 {
-    const Activity *activity = &envelope->activity;
-    return envelope->name_bytes < RING_NAME_BYTES && (unsigned)activity->kind < ACTIVITY_KINDS &&
-           activity->start <= activity->end;
+    const KernelRecord *record = &envelope->record;
+    return envelope->name_bytes < RING_NAME_BYTES && (unsigned)record->kind < RECORD_KINDS &&
+           record->start <= record->end;
 }
 
 bool ring_take(Ring *ring, RingReader *read, void *context)
@@ -119,7 +119,8 @@ bool ring_take(Ring *ring, RingReader *read, void *context)
         name[envelope.name_bytes] = '\0';
         position += sizeof envelope + envelope.name_bytes;
         atomic_store_explicit(&ring->taken_bytes, position, memory_order_release);
-        read(context, &envelope.activity, name);
+        envelope.record.name = name;
+        read(context, &envelope.record);
     }
     return true;
 }

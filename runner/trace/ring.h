@@ -1,11 +1,11 @@
-/* The way out of a traced process: a queue of activities in a file that it and bench-trace both
+/* The way out of a traced process: a queue of records in a file that it and bench-trace both
  * map. What has been put is safe however the process ends, and no descriptor stays open there.
  *
  * One thread at a time may put, and one may take. */
 #ifndef RUNNER_TRACE_RING_H
 #define RUNNER_TRACE_RING_H
 
-#include "runner/trace/activity.h"
+#include "runner/devices/kernel_record.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -42,9 +42,10 @@ typedef struct {
 Ring *ring_create(const char *folder);
 
 /* Waits for room, but not for long: once the reader seems to be gone, records are dropped. */
-void ring_put(Ring *ring, const Activity *activity, const char *name);
+void ring_put(Ring *ring, const KernelRecord *record);
 
-typedef void RingReader(void *context, const Activity *activity, const char *name);
+/* The record's name lasts only for the call. */
+typedef void RingReader(void *context, const KernelRecord *record);
 
 /* Reads all that is there. False if the ring makes no sense: its process has written over it. */
 bool ring_take(Ring *ring, RingReader *read, void *context);

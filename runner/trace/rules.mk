@@ -36,7 +36,8 @@ $(BUILD)/objects/runner/trace/backends/cupti/% $(BUILD)/lint/runner/trace/backen
 $(BUILD)/objects/tests/trace/fake/% $(BUILD)/lint/tests/trace/fake/%: INCLUDES = $(TRACE_INCLUDES)
 
 # It links only the C library, and is never unloaded, since its thread and callbacks live on.
-$(PRIVATE)/trace-inject.so: $(call objects,$(wildcard runner/trace/backends/cupti/*.c) $(TRACE_GUEST))
+$(PRIVATE)/trace-inject.so: $(call objects,$(wildcard runner/trace/backends/cupti/*.c) $(TRACE_GUEST) \
+    runner/devices/cupti/decode.c)
 	$(call say,link,$@) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ -ldl
 
 # A CUDA program and a CUPTI that need no GPU.

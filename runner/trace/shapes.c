@@ -5,88 +5,73 @@
 
 #include <inttypes.h>
 
-enum { GRID, BLOCK, SHARED_BYTES, REGISTERS, FACTS };
-
-/* A kernel's shape, spelled as --explain spells it. */
-typedef struct {
-    Property facts[FACTS];
-} Spelling;
-
-static Spelling spell(Arena *arena, const Shape *shape)
-{
-    return (Spelling){{
-        [GRID] = {KERNEL_GRID, arena_text(arena, format_extent(shape->grid).text)},
-        [BLOCK] = {KERNEL_BLOCK, arena_text(arena, format_extent(shape->block).text)},
-        [SHARED_BYTES] = {KERNEL_SHARED_BYTES,
-                          arena_format(arena, "%" PRIu32, shape->shared_bytes)},
-        [REGISTERS] = {KERNEL_REGISTERS, arena_format(arena, "%" PRIu32, shape->registers)},
-    }};
-}
-
-static const char *list_shapes(Arena *arena, const Kernel *kernel, const Spelling *spellings)
+static const char *list_shapes(Arena *arena, const Kernel *kernel)
 {
     Text text = text_new(arena);
     for (size_t i = 0; i < kernel->strata.count; i++) {
         const Stratum *stratum = &kernel->strata.items[i];
-        const Property *facts = spellings[i].facts;
+        const KernelShape *shape = &stratum->shape;
         text_separate(&text, "; ");
         if (i == KERNEL_TOTALS_MOST_SHAPES)
             text_add(&text, "others");
-        else if (kernel->kind != ACTIVITY_KERNEL)
-            text_printf(&text, "%" PRIu64 " bytes", stratum->shape.bytes);
+        else if (kernel->kind != RECORD_KERNEL)
+            text_printf(&text, "%" PRIu64 " bytes", stratum->bytes);
         else
-            text_printf(&text, "grid %s, block %s, %s shared bytes, %s registers",
-                        facts[GRID].value, facts[BLOCK].value, facts[SHARED_BYTES].value,
-                        facts[REGISTERS].value);
+            text_printf(&text, "grid %s, block %s, %" PRId32 " shared bytes, %" PRId32 " registers",
+                        format_extent(shape->grid).text, format_extent(shape->block).text,
+                        shape->shared_bytes, shape->registers);
         text_printf(&text, ": %" PRIu64 " x %s", stratum->calls,
                     format_value(stratum->mean / 1e9, UNIT_SECONDS).text);
     }
     return text.bytes;
 }
 
-static bool all_agree(const Spelling *spellings, size_t count, int fact)
+/* The facts on which all calls agree. */
+static KernelShape common_shape(const Kernel *kernel)
 {
-    for (size_t i = 1; i < count; i++)
-        if (!text_equal(spellings[i].facts[fact].value, spellings[0].facts[fact].value))
-            return false;
-    return true;
+    KernelShape common = kernel->strata.items[0].shape;
+    LIST_EACH (stratum, &kernel->strata) {
+        const KernelShape *shape = &stratum->shape;
+        if (extents_differ(common.grid, shape->grid))
+            common.grid[0] = 0;
+        if (extents_differ(common.block, shape->block))
+            common.block[0] = 0;
+        if (facts_differ(common.shared_bytes, shape->shared_bytes))
+            common.shared_bytes = FACT_UNKNOWN;
+        if (facts_differ(common.registers, shape->registers))
+            common.registers = FACT_UNKNOWN;
+    }
+    return common;
 }
 
 /* A sum, so that the order in which the shapes first came does not matter. Shares are in whole
- * percent, so that nor does the length of the run. */
-static const char *tag_mix(Arena *arena, const Kernel *kernel, const Spelling *spellings,
-                           const bool is_agreed[FACTS])
+ * percent, so that nor does the length of the run. Stored tags are compared with new ones, so the
+ * text that is hashed must stay as it is. */
+static const char *tag_mix(Arena *arena, const Kernel *kernel, const KernelShape *common)
 {
     uint64_t sum = 0;
-    for (size_t i = 0; i < kernel->strata.count; i++) {
-        Text text = text_new(arena);
-        text_printf(&text, "%.0f",
-                    100 * (double)kernel->strata.items[i].calls / (double)kernel->current.calls);
-        for (int fact = 0; fact < FACTS; fact++)
-            text_printf(&text, " %s", is_agreed[fact] ? "" : spellings[i].facts[fact].value);
-        sum += hash_text(text.bytes);
+    LIST_EACH (stratum, &kernel->strata) {
+        const KernelShape *shape = &stratum->shape;
+        sum += hash_text(arena_format(
+            arena, "%.0f %s %s %s %s", 100 * (double)stratum->calls / (double)kernel->current.calls,
+            common->grid[0] ? "" : format_extent(shape->grid).text,
+            common->block[0] ? "" : format_extent(shape->block).text,
+            common->shared_bytes != FACT_UNKNOWN ? "" : format_exact(shape->shared_bytes).text,
+            common->registers != FACT_UNKNOWN ? "" : format_exact(shape->registers).text));
     }
     return arena_format(arena, "%016" PRIx64, sum);
 }
 
-void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel)
+void shapes_describe(Arena *arena, Case *c, const Kernel *kernel)
 {
     Arena *scratch = arena_new();
-    size_t count = kernel->strata.count;
-    Spelling *spellings = arena_array(scratch, count, sizeof *spellings);
-    for (size_t i = 0; i < count; i++)
-        spellings[i] = spell(scratch, &kernel->strata.items[i].shape);
-    if (kernel->kind == ACTIVITY_KERNEL && count <= KERNEL_TOTALS_MOST_SHAPES) { /* all are known */
-        bool is_agreed[FACTS];
-        for (int fact = 0; fact < FACTS; fact++) {
-            is_agreed[fact] = all_agree(spellings, count, fact);
-            if (is_agreed[fact])
-                properties_set(arena, attributes, spellings->facts[fact].key,
-                               spellings->facts[fact].value);
-        }
-        properties_set(arena, attributes, ATTRIBUTE_SHAPE_MIX,
-                       tag_mix(scratch, kernel, spellings, is_agreed));
+    bool are_all_known = kernel->strata.count <= KERNEL_TOTALS_MOST_SHAPES;
+    if (kernel->kind == RECORD_KERNEL && are_all_known) {
+        KernelShape common = common_shape(kernel);
+        LIST_PUSH(arena, &c->kernels.ranked, (KernelFacts){NULL, FACT_UNKNOWN, common});
+        properties_set(arena, &c->attributes, ATTRIBUTE_SHAPE_MIX,
+                       tag_mix(scratch, kernel, &common));
     }
-    properties_set(arena, attributes, "shapes", list_shapes(scratch, kernel, spellings));
+    properties_set(arena, &c->attributes, "shapes", list_shapes(scratch, kernel));
     arena_free(scratch);
 }

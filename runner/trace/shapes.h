@@ -1,4 +1,4 @@
-/* The shapes that a kernel ran in, as attributes of its case. */
+/* The shapes that a kernel ran in, as facts of its case. */
 #ifndef RUNNER_TRACE_SHAPES_H
 #define RUNNER_TRACE_SHAPES_H
 
@@ -6,6 +6,6 @@
 #include "runner/trace/kernel_totals.h"
 
 /* Of the present process. common/model/traces.h says what a comparison reads of them. */
-void shapes_describe(Arena *arena, Properties *attributes, const Kernel *kernel);
+void shapes_describe(Arena *arena, Case *c, const Kernel *kernel);
 
 #endif

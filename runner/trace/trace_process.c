@@ -13,11 +13,11 @@
 /* A ring holds some 40 ms of the fastest stream of kernels. */
 static const double PAUSE_SECONDS = 0.01;
 
-static void record(void *context, pid_t process, const Activity *activity, const char *symbol)
+static void add_record(void *context, pid_t process, const KernelRecord *record)
 {
     Tracer *tracer = context;
-    const Kernel *kernel = kernel_totals_add(&tracer->totals, activity, symbol);
-    chrome_add(tracer->chrome, process, activity, kernel->name);
+    const Kernel *kernel = kernel_totals_add(&tracer->totals, record);
+    chrome_add(tracer->chrome, process, record, kernel->name);
 }
 
 /* Why nothing can be injected, or NULL. */
@@ -62,7 +62,7 @@ static void describe_machine(Arena *arena, Properties *environment)
 
 static Account gather(Arena *arena, Tracer *tracer, const char *folder)
 {
-    Collector *collector = collector_new(arena, folder, record, tracer);
+    Collector *collector = collector_new(arena, folder, add_record, tracer);
     while (!child_wait(&tracer->child, collector_poll(collector) ? 0 : PAUSE_SECONDS))
         chrome_flush(tracer->chrome);
     Account account = collector_finish(collector);

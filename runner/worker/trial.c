@@ -1,6 +1,5 @@
 #include "runner/worker/trial.h"
 
-#include "runner/devices/devices.h"
 #include "runner/worker/check/buffer_match.h"
 #include "runner/worker/check/buffers.h"
 #include "runner/worker/check/checking.h"
@@ -61,9 +60,9 @@ static BenchCase *common_case(Trial *trial, const SweepPoint *point)
 static void note_toolkit(BenchCase *c)
 {
     int version = c->point->bench->module->cuda_version;
-    if (version && c->worker->device->kind == BENCH_CUDA &&
-        version != c->worker->device->cuda_version)
-        bench_note(c, "built with CUDA %d.%d", version / 1000, version % 1000 / 10);
+    int own = c->worker->device->cuda_version, major = version / 1000, minor = version % 1000 / 10;
+    if (version && own && version != own)
+        case_note(c, (Note){NOTE_OTHER_TOOLKIT, .numbers = {major, minor}});
 }
 
 static void add_variant(Trial *trial, size_t index)
@@ -73,7 +72,7 @@ static void add_variant(Trial *trial, size_t index)
     c->variant = find_variant(trial, index);
     if (!c->variant)
         bench_skip(c, "%s does not run on the %s device", c->result.variant,
-                   device_name(trial->worker->device->kind));
+                   trial->worker->device->name);
     else if (!c->has_own_sync)
         c->sync = c->variant->sync;
     note_toolkit(c);
@@ -88,7 +87,7 @@ static void apply_policy(BenchCase *c, Policy policy)
         return;
     bench_attribute(c, "sync", policy == POLICY_EACH ? "each" : "once");
     if (c->sync == BENCH_SYNC_SELF)
-        bench_note(c, "--sync has no effect: %s synchronises by itself", c->variant->name);
+        case_note(c, (Note){NOTE_SYNC_IGNORED, .name = c->variant->name});
     else if (policy == POLICY_ONCE)
         c->sync = BENCH_SYNC_NONE;
     else if (c->sync == BENCH_SYNC_NONE)
@@ -131,8 +130,7 @@ static void run_variants(Trial *trial, uint64_t shuffle_seed)
     LIST_EACH (c, &started) {
         case_call(*c, STEP_TEAR_DOWN, (*c)->variant->tear_down);
         if (case_ok(*c) && !(*c)->is_checked)
-            bench_note(*c, "unchecked: there is no reference, check or other side's output to "
-                           "hold it against");
+            case_note(*c, (Note){.kind = NOTE_UNCHECKED});
     }
 }
 

@@ -19,7 +19,7 @@ BenchCase *variant_run_new(BenchCase *common, const Case *entry, EntrySet bit)
                      .has_own_sync = common->has_own_sync,
                      .tolerance = common->tolerance,
                      .result = *entry};
-    c->result.on_gpu = common->worker->device->kind == BENCH_CUDA;
+    c->result.on_gpu = common->worker->device->capabilities.is_gpu;
     c->result.work = common->result.work;
     c->result.status = common->result.status;
     c->result.reason = common->result.reason;
@@ -35,8 +35,7 @@ void case_settle(BenchCase *c)
     if (*device->fault)
         heartbeat_fatal(c->worker->heartbeat, "%s", device->fault);
     const BenchModule *module = c->point->bench->module;
-    const char *refusal =
-        device->kind == BENCH_CUDA && module->take_error ? module->take_error() : NULL;
+    const char *refusal = device->cuda_version && module->take_error ? module->take_error() : NULL;
     if (refusal && case_ok(c))
         case_set_status(c->scratch, &c->result, STATUS_FAILED,
                         arena_format(c->scratch->arena, "CUDA refused a call: %s", refusal));

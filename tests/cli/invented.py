@@ -2,7 +2,7 @@
 import json
 import sqlite3
 
-from product import ROOT
+from stored import create
 
 GPU = {"device": "cuda", "gpu": "Model GPU", "driver": "580.1", "cuda_version": "13.10",
        "peak_bandwidth": "3000000000000", "l2_bytes": str(32 << 20)}
@@ -80,12 +80,10 @@ def insert_result(db, one, side, **keys):
 
 
 def store(product, cases, labels=("before", "after"), environment=GPU):
-    """Writes bench.db in its first format, which every release reads, as one paired job."""
+    """Writes bench.db as one paired job."""
     (product.folder / "bench.db").unlink(missing_ok=True)
     db = sqlite3.connect(product.folder / "bench.db")
-    db.executescript((ROOT / "db/store/schema/1.sql").read_text())
-    db.executescript(f"PRAGMA application_id = {int.from_bytes(b'BCmp', 'big')};"
-                     "PRAGMA user_version = 1")
+    create(db)
     launch = insert(db, "launch", uid="launch", environment=json.dumps(environment))
     ids = [insert(db, "bench_case", name=name_of(one), benchmark=one["benchmark"],
                   axes=json.dumps(one["axes"]), alias="") for one in cases]

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from kernels import QUICK, kernel, side_values
-from product import BUILD, ROOT
+from product import BUILD, ROOT, note
 
 INCLUDE = BUILD / "include/bench-compare"
 TOGETHER_AND_APART = [[], ["--env", "after:ANYTHING=1", "--processes", 1]]
@@ -77,7 +77,7 @@ def test_a_wrong_after_fails_even_if_its_own_reference_agrees(product, apart, re
     row = only_row(product)
     assert row["verdict"] == "failed" and row["before"]
     assert row["status"] == {"before": "ok", "after": "wrong output"}
-    assert "out[0] is 2, but the first build has 1" in row["notes"][0]
+    assert "out[0] is 2, but the first build has 1" in note(row, "wrong_output")
 
 
 @pytest.mark.parametrize("apart", TOGETHER_AND_APART)
@@ -88,8 +88,8 @@ def test_what_only_one_side_has_is_reported(product, apart):
     removed, both, added = product.compare("before", "after")["rows"]
     assert (removed["verdict"], added["verdict"]) == ("removed", "added")
     assert removed["status"] == {"before": "ok", "after": None}
-    assert "extra is not in the first build" in str(both["notes"])
-    assert "output gone is only in the first build" in str(both["notes"])
+    assert "extra" in note(both, "buffer_added")
+    assert "gone" in note(both, "output_dropped")
     product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, "--filter", "n=[23]",
                  "--variants", "v")
 
@@ -125,13 +125,13 @@ def test_the_after_side_cannot_excuse_itself(product, apart, wrong):
     product.write("old.c", as_float(kernel()))
     product.write("new.c", as_float(wrong))
     product.call("bench-run", *QUICK, "before=old.c", "after=new.c", *apart, code=1)
-    assert "but the first build has 1" in str(only_row(product)["notes"])
+    assert "but the first build has 1" in note(only_row(product), "wrong_output")
 
 
 def test_an_output_that_neither_side_writes_is_unchecked(product):
     product.write("k.c", kernel().replace("    answer(c);", ""))
     product.call("bench-run", *QUICK, "before=k.c", "after=k.c")
-    assert "unchecked" in str(only_row(product)["notes"])
+    assert "unchecked" in only_row(product)["note_kinds"]
 
 
 def test_a_makefiles_dependency_flags_do_not_blind_the_cache(product):
@@ -202,7 +202,7 @@ def test_sides_with_other_environments_take_turns(product):
     assert side_values(product) == (1, 2)
     comparison = product.compare("before", "after")
     assert comparison["rows"][0]["evidence"] == "launches"
-    assert not any("unchecked" in note for note in comparison["rows"][0]["notes"])
+    assert "unchecked" not in comparison["rows"][0]["note_kinds"]
     assert "--env differs" in comparison["warnings"][0]
 
 

@@ -9,6 +9,7 @@ import struct
 import pytest
 from pytest import approx
 
+from product import note
 from result_files import (FIXTURES, MICROSECONDS_2_AND_8, fixture, gbench, metrics, repetitions,
                           times, values)
 
@@ -48,7 +49,7 @@ def test_google_benchmarks_formats_agree(product, name):
     rows = {row["name"]: row for row in comparison["rows"]}
     assert list(rows) == ["copy/1024", "copy/4096", "broken"]
     assert (rows["copy/4096"]["ratio"], rows["copy/4096"]["after"]["samples"]) == (approx(1), 3)
-    assert rows["broken"]["notes"] == ["each side failed: out of memory"]
+    assert note(rows["broken"], "failed").endswith("out of memory")
     assert comparison["after"]["environment"]["num_cpus"] == "8"
     assert comparison["after"]["created"] == "2026-03-01T14:05:09+00:00"
     assert metrics(product, FIXTURES / name) == {

@@ -6,6 +6,7 @@ import pytest
 from kernels import QUICK, kernel
 from nightly import GPU, commit_of, database, date_of, history, noisy, shifts, store, table
 from nightly import verdicts
+from product import note
 
 STEP = noisy((1, 12), (1.2, 8))
 FLAT = noisy((1, 20), seed=1)
@@ -113,7 +114,7 @@ def test_runs_without_a_value_are_passed_over(product):
     found = history(product)
     assert shifts(found) == [("fill", 14, "regressed")]
     assert found["changes"][0]["previous"]["commit"] == commit_of(9)
-    assert found["trends"][0]["notes"] == ["it failed in 1 of 18 runs"]
+    assert "1 of 18" in note(found["trends"][0], "failed_before")
 
 
 def test_one_failed_launch_fails_the_run(product):
@@ -123,16 +124,16 @@ def test_one_failed_launch_fails_the_run(product):
         db.add_launch(run, {"fill": "wrong output"}, environment={})
     (trend,) = history(product)["trends"]
     assert (trend["verdict"], trend["runs"]) == ("failed", 0)
-    assert trend["notes"] == ["the newest run gave a wrong output: out of memory"]
+    assert note(trend, "wrong_output").endswith("out of memory")
 
 
 @pytest.mark.parametrize("values, doubt", [
-    ([1], "fewer than four"), ([1, 2], "fewer than four"), ([0.0] * 5, "no run has a measurement"),
-    (noisy((1, 8), noise=0.1), "noise could hide")])
+    ([1], "few_runs"), ([1, 2], "few_runs"), ([0.0] * 5, "no_measurement"),
+    (noisy((1, 8), noise=0.1), "noisy_runs")])
 def test_same_must_be_earned(product, values, doubt):
     store(product, {"fill": values})
     (trend,) = history(product)["trends"]
-    assert trend["verdict"] == "inconclusive" and doubt in trend["notes"][0]
+    assert trend["verdict"] == "inconclusive" and trend["note_kinds"] == [doubt]
 
 
 @pytest.mark.parametrize("values, verdict, reason, strict_reason", [
@@ -262,7 +263,7 @@ def test_table_and_its_import_have_one_history(product):
     product.call("bench-db", "import", "--label", "nightly", "t.csv")
     for found in history(product, operand="t.csv"), history(product):
         assert shifts(found) == [("fill", 13, "regressed")]
-        assert found["trends"][0]["notes"] == ["it failed in 1 of 20 runs"]
+        assert "1 of 20" in note(found["trends"][0], "failed_before")
 
 
 def test_commits_of_one_day_keep_their_order_in_a_table_that_runs_backwards(product):

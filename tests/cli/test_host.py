@@ -2,6 +2,7 @@
 import unittest
 
 from device_cases import FAULTS, DeviceCases
+from product import note
 
 
 class HostTest(DeviceCases, unittest.TestCase):
@@ -40,15 +41,15 @@ class HostTest(DeviceCases, unittest.TestCase):
                 self.measure(FAULTS, "--variants", "good,nearly", "--option", f"die={step}", code=1)
                 first, bad, last = self.product.compare("good", "nearly")["rows"]
                 self.assertEqual((bad["verdict"], bad["before"]), ("failed", None))
-                self.assertIn(f"in {step}", bad["notes"][0])
+                self.assertIn(f"in {step}", note(bad, "failed"))
                 self.assertTrue(first["ratio"] and last["ratio"])
 
     def test_a_skip_keeps_its_reason_and_is_no_failure(self):
         self.measure(FAULTS, "--variants", "good,decline", "--axis", "n=2")
         row = self.row("good", "decline")
         self.assertEqual(row["verdict"], "skipped")
-        self.assertIn("two is not supported", row["notes"][0])
+        self.assertIn("two is not supported", note(row, "skipped"))
 
     def test_a_variant_held_only_against_itself_is_unchecked(self):
         self.measure(FAULTS, "--control", "--axis", "n=1", "--option", "oracle=none")
-        self.assertIn("unchecked", " ".join(self.row()["notes"]))
+        self.assertIn("unchecked", self.row()["note_kinds"])

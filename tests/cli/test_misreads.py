@@ -78,8 +78,8 @@ def test_go_runs_on_different_processors_get_a_warning(product):
 
 def test_a_row_with_no_value_on_either_side_is_still_a_row(product):
     comparison = compare(product, "name,before_ms,after_ms\na,1,1\nb,n/a,NaN\nc,1,1\nc,1,-\n")
-    notes = {row["name"]: " ".join(row["notes"]) for row in comparison["rows"]}
-    assert "has no measurement" in notes["b"] and "some values of after" in notes["c"]
+    kinds = {row["name"]: row["note_kinds"] for row in comparison["rows"]}
+    assert "no_measurement" in kinds["b"] and "values_left_out" in kinds["c"]
 
 
 def test_by_says_what_it_leaves_out(product):

@@ -1,7 +1,7 @@
 """The kernel timers and --explain, on a pretended GPU whose kernels take exactly known times."""
 import pytest
 
-from product import MODULES
+from product import MODULES, note
 from stand_ins import PRETEND_GPU, with_pretend_gpu
 
 
@@ -39,17 +39,17 @@ def test_cycles_are_no_seconds_and_come_one_call_at_a_time(gpu):
     row = measure(gpu, "fat", "--timing", "kernel-cycles")
     assert (row["unit"], row["verdict"]) == ("cycles", "regressed")
     assert row["after"]["attributes"]["batch"] == "1"
-    assert "not for copies or memsets" in " ".join(row["notes"])
+    assert "kernels_only" in row["note_kinds"]
 
 
 def test_work_that_a_timer_cannot_see_is_no_speed_up(gpu):
     row = measure(gpu, "nothing", "--timing", "kernel-duration")
-    assert row["verdict"] == "skipped" and "nothing that --timing" in row["notes"][0]
+    assert row["verdict"] == "skipped" and "nothing that --timing" in note(row, "skipped")
 
 
 def test_lost_records_fail_the_variant(gpu):
     row = measure(gpu, "lossy", "--timing", "kernel-duration", code=1)
-    assert row["verdict"] == "failed" and "records were lost" in row["notes"][0]
+    assert row["verdict"] == "failed" and "records were lost" in note(row, "failed")
 
 
 def test_a_probe_that_refuses_is_the_environments_fault(gpu):
@@ -73,7 +73,7 @@ def test_the_host_has_no_kernels_to_look_at(product, flag):
 
 def test_explain_says_what_differs_and_keeps_its_probe_from_the_timed_process(gpu):
     cause = "registers 32 → 96, occupancy 100% → 33%, 128 bytes of local memory"
-    assert measure(gpu, "fat", "--explain")["notes"][0] == cause
+    assert note(measure(gpu, "fat", "--explain"), "differences") == cause
     assert not was_probed(gpu)
     comment = gpu.call("bench-compare", "lean", "fat", "--format", "markdown").stdout
     assert f"slower** | {cause} |" in comment
@@ -89,12 +89,13 @@ def test_explain_ranks_kernels_by_time_and_keeps_the_longest_launchs_shape(gpu):
         "kernel.2": "memset", "kernel.2.launches": "1"}
 
 
-@pytest.mark.parametrize("variant", ["shy", "lossy", "fickle"])
-def test_a_variant_that_cannot_be_explained_is_still_timed(gpu, variant):
+@pytest.mark.parametrize("variant, kind", [("shy", "explain_crashed"), ("lossy", "explain_failed"),
+                                           ("fickle", "explain_disagrees")])
+def test_a_variant_that_cannot_be_explained_is_still_timed(gpu, variant, kind):
     row = measure(gpu, variant, "--explain")
     assert row["verdict"] == "regressed"
     assert "kernels" in row["before"]["attributes"] and "kernels" not in row["after"]["attributes"]
-    assert "after: not explained" in " ".join(row["notes"])
+    assert note(row, kind).startswith("after: ")
 
 
 def test_sides_that_take_turns_are_each_explained(gpu):

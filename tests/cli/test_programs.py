@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from product import ROOT
+from product import ROOT, note
 
 SOURCE = """
 #include <benchmark/benchmark.h>
@@ -71,7 +71,7 @@ def test_a_program_that_dies_or_hangs_fails_its_cases(product, sides, fault, wor
     product.call("bench-run", sides[0], f"after={bad}", "--timeout", 3, code=1)
     rows = product.compare("before", "after")["rows"]
     assert [(row["verdict"], row["before"]["launches"]) for row in rows] == [("failed", 5)] * 2
-    assert words in rows[0]["notes"][0]
+    assert words in note(rows[0], "failed")
     for noted in product.folder.glob("grandchild"):
         status = Path("/proc", noted.read_text().strip(), "status")
         assert not status.exists() or "zombie" in status.read_text()

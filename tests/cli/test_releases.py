@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from recorded import JOB, OUTPUTS, RELEASES
-from stored import contents, query, restore
+from stored import DATABASES, contents, query, restore
 
 VIEWS = "runs", "results", "samples"
 # What a later release may judge or word otherwise, and the id that an import gives anew. Each must
@@ -142,3 +142,39 @@ def test_a_job_that_it_began_is_not_finished_with_other_code(product, release):
     product.write("sweep.c", (release / "sweep.c").read_text().replace("1000", "2000"))
     assert "another sweep" in product.refuses("bench-run", *JOB, "--shard", "2/2", "--db",
                                               "interrupted.db", "--resume")
+
+
+def test_the_first_formats_notes_get_their_kinds(product):
+    kinds = {
+        "unchecked: there is no reference, check or other side's output to hold it against":
+            "unchecked",
+        "its outputs were not compared with the other build's: TMPDIR has no room":
+            "no_room_to_compare",
+        "the buffer x is not in the first build": "buffer_added",
+        "the buffer x is only in the first build": "buffer_dropped",
+        "the output x is only in the first build": "output_dropped",
+        "the buffer x differs between the builds, so it is not shared": "buffer_not_shared",
+        "the buffer x differs between the builds, so their outputs were not compared":
+            "outputs_not_compared",
+        "built with CUDA 12.4": "other_toolkit",
+        "built with CUDA graphs": "remark",
+        "--sync has no effect: v synchronises by itself": "sync_ignored",
+        "timed by the host's clock, because v stalled behind the gate: it synchronises (see "
+        "BENCH_SYNC_SELF) or queues very much": "timer_stalled",
+        "timed by the host's clock, because a variant synchronises": "timer_replaced",
+        "cycles are counted for kernels only, and not for copies or memsets": "kernels_only",
+        "the GPU was throttled by its power limit": "power_throttled",
+        "the GPU was throttled by its temperature": "heat_throttled",
+        "the GPU was throttled by its hardware": "hardware_throttled",
+        "another process was using the GPU": "gpu_shared",
+        "not explained: in the untimed pass, it crashed or hung": "explain_crashed",
+        "not explained: in the untimed pass, records were lost": "explain_failed",
+        "not explained: its algorithm was another in the untimed pass": "explain_disagrees",
+        "its launches were not all timed in one way": "mixed_timers",
+        "the values have no unit, so neither side is called faster: give --unit": "no_unit",
+    }
+    restore(product, DATABASES / "1.sql")
+    notes = json.dumps(list(kinds)).replace("'", "''")
+    query(product, f"UPDATE result SET notes = '{notes}'")
+    row = product.rows("before", "after")["k/n=1024"]
+    assert kinds.items() <= dict(zip(row["notes"], row["note_kinds"])).items()

@@ -155,4 +155,4 @@ def test_a_change_of_nanoseconds_on_a_gpu_asks_for_more_processes(product):
     cases = [case("slight", (2e-6, 2.1e-6)), case("clear", (2e-6, 2.4e-6)),
              case("unchanged", (2e-6, 2e-6))]
     rows = product.rows(*store(product, cases))
-    assert [name for name in rows if "may not recur" in str(rows[name]["notes"])] == ["slight"]
+    assert [name for name in rows if "slight_change" in rows[name]["note_kinds"]] == ["slight"]

@@ -5,7 +5,7 @@ import pytest
 
 from device_cases import FAULTS
 from kernels import QUICK
-from product import ROOT
+from product import ROOT, note
 from stored import contents, held_at, holding_kernel, kill_at, move_to_gpu, query, two_sides
 
 APART = "--env", "after:SIDE=1", "--processes", 2
@@ -56,8 +56,8 @@ def test_sides_that_take_turns_are_still_checked_against_each_other(product):
     args = *two_sides(product, output='bench_int(c, "n") == 4 ? 2 : 1'), *APART
     kill_at(product, args, "after-2", results=6)
     product.call("bench-run", "--resume", code=1)
-    assert "but the first build has 1" in product.rows("before", "after")[
-        "k/n=4/variant=v"]["notes"][0]
+    assert "but the first build has 1" in note(product.rows("before", "after")["k/n=4/variant=v"],
+                                               "wrong_output")
     assert min(launches_by_case(product, "before")) >= 2
 
 

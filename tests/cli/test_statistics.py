@@ -130,7 +130,7 @@ def test_changes_are_the_discoveries_of_benjamini_and_hochberg(product):
     changed = {name for name, row in rows.items() if row["verdict"] in ("improved", "regressed")}
     assert changed == set(ranked[:found])
     withheld = [rows[name] for name in ranked[found:] if p[name] < 1]
-    assert withheld and all("can be chance" in row["notes"][0] for row in withheld)
+    assert withheld and all("may_be_chance" in row["note_kinds"] for row in withheld)
 
 
 def assorted_cases(count):

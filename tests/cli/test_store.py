@@ -7,7 +7,7 @@ import pytest
 from device_cases import FAULTS
 from product import ROOT
 from result_files import FIXTURES
-from stored import DATABASES, query, restore
+from stored import DATABASES, SCHEMA, query, restore
 
 RUN = "bench-run", "--device", "host", "--rounds", 8, FAULTS, "--control", "--axis", "n=1"
 
@@ -74,7 +74,7 @@ def layout(product, database):
         """, database)
 
 
-@pytest.mark.parametrize("version", [path.stem for path in (ROOT / "db/store/schema").iterdir()])
+@pytest.mark.parametrize("version", [script.stem for script in SCHEMA])
 def test_every_format_there_has_been_is_read_and_can_be_added_to(product, version):
     restore(product, DATABASES / f"{version}.sql")
     comparison = product.compare("before", "after")

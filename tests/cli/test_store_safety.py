@@ -14,7 +14,7 @@ import pytest
 from device_cases import FAULTS
 from kernels import QUICK, kernel
 from product import BUILD
-from stored import contents, count_results, query, restore, two_sides
+from stored import DATABASES, SCHEMA, contents, count_results, query, restore, two_sides
 
 CASES = 50
 LONG_RUN = *QUICK, FAULTS, "--control", "--axis", f"n=1:{CASES}:+1"
@@ -190,8 +190,10 @@ def heed_permissions():
 
 
 @pytest.mark.parametrize("file_mode, folder_mode", [(0o444, 0o555), (0o444, 0o755), (0o644, 0o555)])
-def test_a_read_only_database_can_be_read_and_refuses_writers(product, file_mode, folder_mode):
-    restore(product)
+@pytest.mark.parametrize("version", [script.stem for script in SCHEMA])
+def test_a_read_only_database_can_be_read_and_refuses_writers(product, version, file_mode,
+                                                              folder_mode):
+    restore(product, DATABASES / f"{version}.sql")
     path = product.folder / "shelf/bench.db"
     path.parent.mkdir()
     (product.folder / "bench.db").rename(path)

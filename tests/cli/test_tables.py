@@ -4,7 +4,7 @@ import re
 import pytest
 from pytest import approx
 
-from product import CHANGED
+from product import CHANGED, note
 from result_files import FIXTURES, metrics, times, values
 
 SAME_TABLE = {
@@ -130,7 +130,7 @@ def test_without_a_unit_there_is_a_ratio_but_no_faster(product):
     assert "--columns" in product.refuses("bench-compare", path)
     row = product.rows(path, "--columns", "cuda,triton")["table/batch=2/dropout=0.1"]
     assert row["ratio"] == approx(0.5) and row["verdict"] not in CHANGED
-    assert "--unit" in " ".join(row["notes"])
+    assert "--unit" in note(row, "no_unit")
     for unit, verdict in (("ms", "improved"), ("TFLOPS", "regressed")):
         rows = product.rows(path, "--columns", "cuda,triton", "--unit", unit)
         assert [row["verdict"] for row in rows.values()] == [verdict] * 2
@@ -157,7 +157,7 @@ def test_a_table_of_all_samples_keeps_metrics_and_statuses(product):
     path = product.write("t", "name,metric,unit,value,status,reason\nk,time,s,0.5,ok,\n"
                               "k,rate,B/s,9,ok,\nj,,,,failed,no memory\n")
     assert metrics(product, path) == {"time": ("s", "lower", 0.5), "rate": ("B/s", "higher", 9)}
-    assert product.rows(path, path)["j"]["notes"] == ["each side failed: no memory"]
+    assert note(product.rows(path, path)["j"], "failed").endswith("no memory")
 
 
 @pytest.mark.parametrize("heading, expected", [

@@ -12,7 +12,7 @@ from unittest.mock import ANY
 import pytest
 from pytest import approx
 
-from product import BUILD
+from product import BUILD, note
 from stand_ins import FAKE_TOOLKIT, TRACED_PROGRAM, with_fake_cupti
 from stored import query
 from traces import is_complete, lost, stored, timeline, trace_unattended
@@ -282,7 +282,7 @@ def test_a_retuned_block_size_still_matches(fake):
                    "block 512 kernel k 9 50000 kernel _Z6reduceILi512EEvv 9 200000")
     assert (rows["k"]["verdict"], rows["k"]["ratio"]) == ("improved", approx(0.5))
     assert rows["reduce<256>"]["verdict"] == "regressed"
-    assert "after, it is reduce<512>" in rows["reduce<256>"]["notes"]
+    assert "reduce<512>" in note(rows["reduce<256>"], "renamed")
 
 
 @pytest.mark.parametrize("before, after, notes", [
@@ -335,7 +335,7 @@ def test_one_process_says_little_of_pageable_copies(fake, memory, launches, nano
     rows = compare(fake, steps.format(1000000), steps.format(nanoseconds), "--processes", launches)
     for name, share in ("copy to device", "1.000"), ("total", "0.400"):
         assert rows[name]["verdict"] == verdict
-        assert ("pageable" in str(rows[name]["notes"])) == (verdict == "inconclusive")
+        assert ("pageable_copies" in rows[name]["note_kinds"]) == (verdict == "inconclusive")
         attributes = rows[name]["before"]["attributes"]
         assert attributes.get("pageable_share") == (share if memory else None)
     assert "pageable" not in str(rows["k"])
@@ -354,19 +354,17 @@ def test_one_slow_call_is_no_verdict(fake):
 
 
 @pytest.mark.parametrize("before, after, advice", [
-    ([9000], [9000], "trace each side with --processes 5"),
-    ([9000, 9000], [9000], "after has one process, which cannot show how far processes differ: "
-                           "trace it with --processes too"),
-    ([9000, 9050, 9100], [9000, 9050, 9100], "more --processes a side should settle it"),
-    ([5000, 9000, 15000], [5000, 9000, 15000], "the processes differ too much: use a quieter"),
+    ([9000], [9000], "one_process"),
+    ([9000, 9000], [9000], "one_process"),
+    ([9000, 9050, 9100], [9000, 9050, 9100], "more_processes"),
+    ([5000, 9000, 15000], [5000, 9000, 15000], "noisy_processes"),
 ])
 def test_advice_is_what_a_tracer_can_follow(fake, before, after, advice):
     for label, durations in ("before", before), ("after", after):
         shell(fake, 'read ns; "$0" start kernel k 9 $ns', "--label", label, "--processes",
               len(durations), stdin="".join(f"{each}\n" for each in durations))
     for row in fake.rows("before", "after").values():
-        (note,) = row["notes"]
-        assert advice in note and "pair" not in note
+        assert row["note_kinds"] == [advice] and "pair" not in note(row, advice)
 
 
 # ---- When something goes wrong ----

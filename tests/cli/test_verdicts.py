@@ -7,11 +7,16 @@ import pytest
 from pytest import approx
 
 import timings
+from product import note
 from timings import around, rounds
 
 
 def verdicts(rows):
     return {name: row["verdict"] for name, row in rows.items()}
+
+
+def kinds(row):
+    return row["note_kinds"]
 
 
 def notes(row):
@@ -43,7 +48,7 @@ def test_medians_that_contradict_the_change_are_explained(product):
         "alike": (before, [90] * 5 + [180] * 4)}))
     assert rows["contrary"]["after"]["value"] > rows["contrary"]["before"]["value"]
     assert [row["ratio"] for row in rows.values()] == approx([0.9, 0.9])
-    assert "point the other way" in notes(rows["contrary"]) and not notes(rows["alike"])
+    assert "contrary_medians" in kinds(rows["contrary"]) and not notes(rows["alike"])
 
 
 def test_rounds_of_two_files_are_not_pairs(product):
@@ -61,7 +66,7 @@ def test_paired_launches_that_disagree_widen_the_interval(product):
                           for index, value in enumerate(around(center, count=50))])
     row = product.rows(file)["k"]
     assert (row["evidence"], row["verdict"]) == ("paired", "inconclusive")
-    assert "more processes should settle it" in notes(row)
+    assert "more_processes" in kinds(row)
 
 
 def test_the_launch_is_the_unit_however_many_samples_it_has(product):
@@ -90,8 +95,8 @@ def test_the_weaker_side_sets_the_evidence(product):
     assert {name: (row["evidence"], row["verdict"], row["p"]) for name, row in rows.items()} == {
         "samples": ("samples", "inconclusive", None), "far": ("samples", "regressed", None),
         "single": ("single", "inconclusive", None), "one of each": ("single", "regressed", None)}
-    assert notes(rows["samples"]).startswith("after has one process")
-    assert notes(rows["single"]).startswith("before has one value")
+    assert note(rows["samples"], "one_process").startswith("after")
+    assert note(rows["single"], "one_process").startswith("before")
 
 
 def gbench(product, file, *entries):
@@ -107,7 +112,7 @@ def test_one_value_is_allowed_10_percent_and_a_microsecond_on_a_gpu(product):
     cpu, gpu = product.rows(*files).values()
     assert cpu["interval"] == approx([1.25 / 1.1, 1.25 * 1.1]) and cpu["verdict"] == "regressed"
     assert gpu["interval"] == approx([1.25 / 1.35, 1.25 * 1.35])
-    assert gpu["verdict"] == "inconclusive" and "run the two sides paired" in notes(gpu)
+    assert gpu["verdict"] == "inconclusive" and "one_process" in kinds(gpu)
     for row in product.rows("--noise", "2%", *files).values():
         assert row["interval"] == approx([1.25 / 1.02, 1.25 * 1.02])
 
@@ -131,30 +136,28 @@ def test_a_coarse_clock_does_not_pass_for_a_precise_one(product):
     rows = product.rows(*timings.launches(product, cases))
     assert verdicts(rows) == {"one tick": "inconclusive", "many ticks": "regressed",
                               "an outlier": "same"}
-    assert "too coarse" in notes(rows["one tick"])
+    assert "coarse_values" in kinds(rows["one tick"])
 
 
 def test_an_inconclusive_row_says_what_would_settle_it(product):
     rows = product.rows(*timings.paired(product, {
         "rough": rounds(1, 0.04, 30), "rougher": rounds(1, 0.041, 30), "wild": rounds(1, 0.6, 30),
         "astride": rounds(1.01, 0.002, 30)}))
-    assert notes(rows["rough"]).endswith("more rounds should settle it")
+    assert kinds(rows["rough"]) == ["more_rounds"]
     assert rows["rougher"]["notes"] == rows["rough"]["notes"]
-    assert "very noisy" in notes(rows["wild"])
-    assert "about as large as the threshold" in notes(rows["astride"])
+    assert "noisy_samples" in kinds(rows["wild"])
+    assert "near_threshold" in kinds(rows["astride"])
     assert product.call("bench-compare", "paired.csv").stdout.count("more rounds") == 1
-    assert "--threshold above 0" in notes(product.rows("--threshold", "0", "paired.csv")["rough"])
+    assert "zero_threshold" in kinds(product.rows("--threshold", "0", "paired.csv")["rough"])
 
     rows = product.rows(*timings.launches(product, {
         "rough": [around(100, 0.01, 4)] * 2, "wild": [around(100, 0.3, 4)] * 2}))
-    assert "more processes a side" in notes(rows["rough"])
-    assert notes(rows["wild"]) == (
-        "the processes differ too much: run the two sides paired if they can be, or else use a "
-        "quieter machine or a larger --threshold")
+    assert "more_processes" in kinds(rows["rough"])
+    assert kinds(rows["wild"]) == ["noisy_processes"]
 
     files = timings.samples(product, {"k": [around(100, 0.01)] * 2})
-    assert "one process cannot show" in notes(product.rows(*files)["k"])
-    assert "more samples a side" in notes(product.rows("--noise", "0", *files)["k"])
+    assert "one_process" in kinds(product.rows(*files)["k"])
+    assert "more_samples" in kinds(product.rows("--noise", "0", *files)["k"])
 
 
 def test_zero_is_a_count_but_not_a_time(product):
@@ -173,7 +176,7 @@ def test_zero_is_a_count_but_not_a_time(product):
     rows = product.rows(*timings.samples(product, cases))
     assert [rows[name]["verdict"] for name in ("none", "appears", "vanishes")] == [
         "inconclusive", "added", "removed"]
-    assert rows["appears"]["before"] is None and "no measurement" in notes(rows["appears"])
+    assert rows["appears"]["before"] is None and "no_measurement" in kinds(rows["appears"])
 
 
 OK, SLOW = {"real_time": 100}, {"real_time": 200}
@@ -255,7 +258,7 @@ def test_each_metric_has_its_better_direction(product):
     assert judge("--metric", "all") == {"time": "regressed", "bytes_per_second": "improved",
                                         "score": "changed"}
     assert judge("--metric", "score", "--gate") == {"score": "changed"}
-    assert "--higher-is-better" in notes(product.rows("--metric", "score", *files)["k"])
+    assert "unknown_direction" in kinds(product.rows("--metric", "score", *files)["k"])
     assert judge("--metric", "score", "--lower-is-better", "score") == {"score": "regressed"}
     assert judge("--metric", "score,time", "--higher-is-better", "all") == {
         "score": "improved", "time": "regressed"}
@@ -269,7 +272,7 @@ def test_sides_in_different_units_get_no_ratio(product):
              for unit in ("us", "cycles")]
     row = product.rows(*files)["k"]
     assert (row["verdict"], row["ratio"], row["p"]) == ("inconclusive", None, None)
-    assert "units differ" in notes(row)
+    assert "units_differ" in kinds(row)
 
 
 def test_rows_can_be_sorted(product):
@@ -355,7 +358,7 @@ def test_without_time_the_default_metric_is_one_that_both_sides_have(product):
     row = product.rows(before, product.write("b", "name,GB/s\nk,5\n"))["k"]
     assert (row["metric"], row["verdict"]) == ("bytes_per_second", "regressed")
     row = product.rows(before, product.write("b", "name,BW (GB/s)\nk,5\n"))["k"]
-    assert notes(row) == "after has the case, but not this metric; its first is 'bw'"
+    assert "'bw'" in note(row, "no_metric")
 
 
 def thousand_rows(product, seed, noise_of, ratio_of):

@@ -13,11 +13,17 @@ static struct {
     bool has_probe, is_watched, has_lost;
 } gpu;
 
-static void launch(const char *name, double seconds, KernelShape shape)
+static void launch(const char *name, uint64_t nanoseconds, KernelShape shape)
 {
-    gpu.now += seconds + 1e-6; /* the gap, which only events see */
+    gpu.now += 1e-9 * (double)nanoseconds + 1e-6; /* the gap, which only events see */
     if (gpu.is_watched && gpu.count < COUNT_OF(gpu.seen))
-        gpu.seen[gpu.count++] = (KernelRecord){name, seconds, shape};
+        gpu.seen[gpu.count++] =
+            (KernelRecord){name,
+                           .start = 1,
+                           .end = 1 + nanoseconds,
+                           .cycles = (double)nanoseconds,
+                           .shape = shape,
+                           .kind = shape.grid[0] ? RECORD_KERNEL : RECORD_MEMSET};
 }
 
 /* ---- The device, for benchmarks that have no buffers ---- */
@@ -71,7 +77,15 @@ Opened device_plugin_open(UNUSED size_t index)
                                                 .release_stream = release_stream,
                                                 .mark = mark,
                                                 .seconds_between_marks = seconds_between_marks};
-    static Device device = {.operations = &operations, .kind = BENCH_CUDA, .largest_batch = 8};
+    static Device device = {.operations = &operations,
+                            .name = "cuda",
+                            .kind = BENCH_CUDA,
+                            .capabilities = {.is_gpu = true,
+                                             .has_own_memory = true,
+                                             .queues_from_host = true,
+                                             .has_other_streams = true,
+                                             .has_probes = true},
+                            .largest_batch = 8};
     return (Opened){OPENED, &device, ""};
 }
 
@@ -113,19 +127,19 @@ static const KernelShape fat = {{64, 1, 1}, {32, 8, 1}, 96, 128, .occupancy_perc
 static void run_lean(BenchCase *c)
 {
     bench_metric(c, "probed", "count", BENCH_NO_DIRECTION, gpu.has_probe);
-    launch("_Z5scalePf", 10e-6, lean);
+    launch("_Z5scalePf", 10000, lean);
 }
 
 static void run_fat(UNUSED BenchCase *c)
 {
-    launch("_Z5scalePf", 30e-6, fat);
+    launch("_Z5scalePf", 30000, fat);
 }
 
 static void run_several(UNUSED BenchCase *c)
 {
-    launch("memset", 2e-6, (KernelShape){0});
-    launch("_Z5scalePf", 5e-6, fat);
-    launch("_Z5scalePf", 10e-6, lean);
+    launch("memset", 2000, SHAPE_UNKNOWN);
+    launch("_Z5scalePf", 5000, fat);
+    launch("_Z5scalePf", 10000, lean);
 }
 
 static void run_nothing(UNUSED BenchCase *c)

@@ -8,7 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from device_cases import FAULTS, FEATURES, DeviceCases  # noqa: E402
-from product import BUILD, need_gpu  # noqa: E402
+from product import BUILD, need_gpu  # noqa: E402, note
 
 
 def setUpModule():
@@ -37,7 +37,7 @@ class CudaTest(DeviceCases, unittest.TestCase):
         rows = self.product.compare("good", "secret-sync")["rows"]
         self.assertEqual([row["before"]["timer"] for row in rows],
                          ["event", "host-duration", "event"])
-        self.assertIn("secret-sync stalled behind the gate", " ".join(rows[1]["notes"]))
+        self.assertIn("secret-sync", note(rows[1], "timer_stalled"))
         self.assertEqual(rows[1]["before"]["samples"], 10)
 
     def test_work_on_the_default_stream_is_still_timed(self):
@@ -72,7 +72,7 @@ class CudaTest(DeviceCases, unittest.TestCase):
                 self.measure(FAULTS, "--control", "--axis", "n=1")
             finally:
                 other.terminate()
-        self.assertIn("another process was using the GPU", self.row()["notes"])
+        self.assertIn("gpu_shared", self.row()["note_kinds"])
 
     def test_a_gpu_that_is_not_there_is_an_error(self):
         done = self.product.call("bench-run", "--device", "cuda:99", code=3)

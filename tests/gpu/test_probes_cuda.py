@@ -8,7 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from device_cases import FEATURES  # noqa: E402
-from product import Product, need_gpu  # noqa: E402
+from product import Product, need_gpu  # noqa: E402, note
 
 
 def setUpModule():
@@ -89,7 +89,8 @@ class ProbesTest(unittest.TestCase):
         self.assertEqual([heavy[fact] for fact in facts], ["1", "2048", "32", "1024", "128"])
         self.assertEqual(lean["occupancy"], "100%")
         self.assertIn(heavy["occupancy"], ("33%", "50%"))  # one warp for each block of an SM
-        self.assertRegex(row["notes"][0], "^lean → heavy: block 256 → 32, 8× more blocks, .*"
+        self.assertRegex(note(row, "differences"),
+                         "^lean → heavy: block 256 → 32, 8× more blocks, .*"
                                           ", 128 bytes of local memory$")
 
 

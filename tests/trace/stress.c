@@ -35,17 +35,17 @@ static void require(bool holds, const char *what)
 }
 
 /* Of all lengths, so that the ring's end falls anywhere in a record. */
-static void spell_name(const Activity *activity, char name[LONGEST_NAME])
+static void spell_name(const KernelRecord *record, char name[LONGEST_NAME])
 {
-    size_t length = (activity->end * 7 + activity->stream) % LONGEST_NAME;
-    memset(name, 'a' + (int)activity->stream, length);
+    size_t length = (record->end * 7 + record->stream) % LONGEST_NAME;
+    memset(name, 'a' + (int)record->stream, length);
     name[length] = '\0';
 }
 
 static void *produce(void *argument)
 {
     Round *round = argument;
-    Activity next = {.stream = round->next_thread++};
+    KernelRecord next = {.stream = round->next_thread++};
     for (int i = 0; i < BUFFERS_EACH; i++) {
         uint8_t *buffer = pipeline_lend(round->pipeline);
         REQUIRE(buffer);
@@ -61,12 +61,13 @@ static void *produce(void *argument)
 static void read_buffer(void *context, uint8_t *buffer, size_t bytes)
 {
     Round *round = context;
-    for (size_t at = 0; at < bytes; at += sizeof(Activity)) {
-        Activity activity;
+    for (size_t at = 0; at < bytes; at += sizeof(KernelRecord)) {
+        KernelRecord record;
         char name[LONGEST_NAME];
-        memcpy(&activity, buffer + at, sizeof activity);
-        spell_name(&activity, name);
-        ring_put(round->ring, &activity, name);
+        memcpy(&record, buffer + at, sizeof record);
+        spell_name(&record, name);
+        record.name = name;
+        ring_put(round->ring, &record);
     }
 }
 
@@ -74,7 +75,7 @@ static void discard(void *context, uint8_t *buffer, size_t bytes)
 {
     Round *round = context;
     if (bytes)
-        round->discarded[((Activity *)buffer)->stream] += bytes / sizeof(Activity);
+        round->discarded[((KernelRecord *)buffer)->stream] += bytes / sizeof(KernelRecord);
 }
 
 /* As CUPTI does, it hands buffers over on the worker's own thread. */
@@ -97,16 +98,16 @@ static void hoard(Round *round)
     pipeline_hand_over(round->pipeline, one_too_many, 0);
 }
 
-static void hear(void *context, const Activity *activity, const char *name)
+static void hear(void *context, const KernelRecord *record)
 {
     Round *round = context;
     char wanted[LONGEST_NAME];
-    spell_name(activity, wanted);
-    REQUIRE(activity->stream < THREADS);
-    REQUIRE(activity->end >= round->next[activity->stream]);
-    round->next[activity->stream] = activity->end + 1;
-    round->heard[activity->stream]++;
-    REQUIRE(strcmp(name, wanted) == 0);
+    spell_name(record, wanted);
+    REQUIRE(record->stream < THREADS);
+    REQUIRE(record->end >= round->next[record->stream]);
+    round->next[record->stream] = record->end + 1;
+    round->heard[record->stream]++;
+    REQUIRE(strcmp(record->name, wanted) == 0);
 }
 
 static void *collect(void *argument)

@@ -282,12 +282,13 @@ TEST(the_stopping_rule_settles_noisy_rows_either_way)
     assert_in_range(same, 945, 950);
 }
 
-/* The N of a note that says "about N more", or 0. */
+/* How much more data the row asks for, or 0. */
 static size_t advised_number(const Row *row)
 {
     LIST_EACH (note, &row->notes)
-        if (strncmp(*note, "about ", 6) == 0)
-            return strtoul(*note + 6, NULL, 10);
+        if (note->kind == NOTE_MORE_ROUNDS || note->kind == NOTE_MORE_SAMPLES ||
+            note->kind == NOTE_MORE_PROCESSES)
+            return (size_t)note->numbers[0];
     return 0;
 }
 

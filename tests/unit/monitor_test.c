@@ -41,10 +41,13 @@ static const char *disturbances(Arena *arena, unsigned long long reasons, unsign
     process_count = processes;
     Monitor *monitor = monitor_new(NULL, "GPU-ours");
     assert_non_null(monitor);
-    const char *found[DEVICE_MOST_DISTURBANCES];
+    NoteKind found[DEVICE_MOST_DISTURBANCES];
     size_t count = monitor_find_disturbances(monitor, found);
     monitor_free(monitor);
-    return words_join(arena, &(Words){found, count, count}, "; ");
+    Words kinds = {0};
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(arena, &kinds, note_kind_name(found[i]));
+    return words_join(arena, &kinds, "; ");
 }
 
 TEST(idling_and_fixed_clocks_are_not_throttling)
@@ -54,22 +57,21 @@ TEST(idling_and_fixed_clocks_are_not_throttling)
 
 TEST(throttling_is_named_by_its_cause)
 {
-    assert_string_equal(disturbances(arena, 0x4, 1), "the GPU was throttled by its power limit");
-    assert_string_equal(disturbances(arena, 0x48, 1), "the GPU was throttled by its temperature");
-    assert_string_equal(disturbances(arena, 0x8, 1), "the GPU was throttled by its hardware");
+    assert_string_equal(disturbances(arena, 0x4, 1), "power_throttled");
+    assert_string_equal(disturbances(arena, 0x48, 1), "heat_throttled");
+    assert_string_equal(disturbances(arena, 0x8, 1), "hardware_throttled");
 }
 
 TEST(a_second_process_is_company)
 {
-    assert_string_equal(disturbances(arena, 0, 2), "another process was using the GPU");
+    assert_string_equal(disturbances(arena, 0, 2), "gpu_shared");
 }
 
 TEST(without_nvml_or_the_gpu_nothing_is_seen)
 {
     assert_null(monitor_new("libabsent.so", "GPU-ours"));
     assert_null(monitor_new(NULL, "GPU-other"));
-    assert_int_equal(monitor_find_disturbances(NULL, (const char *[DEVICE_MOST_DISTURBANCES]){0}),
-                     0);
+    assert_int_equal(monitor_find_disturbances(NULL, (NoteKind[DEVICE_MOST_DISTURBANCES]){0}), 0);
 }
 
 int main(void)

@@ -64,7 +64,7 @@ TEST(text_stays_text)
     Case *c = test_add_times(run, "k/a=007/b=-0/c=0.1/d=4kB/e=1e+20", "x", false, VALUES(1));
     case_set_status(run, c, STATUS_WRONG_OUTPUT, awkward);
     properties_set(run->arena, &c->attributes, awkward, awkward);
-    words_add_once(run->arena, &c->notes, awkward);
+    notes_add_once(run->arena, &c->notes, (Note){NOTE_UNCHECKED, .text = awkward});
     words_add_once(run->arena, &run->warnings, awkward);
 
     const Run *loaded = stored_and_loaded(arena, run);
@@ -74,7 +74,8 @@ TEST(text_stays_text)
     assert_true(back->status == STATUS_WRONG_OUTPUT);
     assert_string_equal(back->reason, awkward);
     assert_string_equal(properties_get(&back->attributes, awkward), awkward);
-    assert_true(words_contain(&back->notes, awkward) && words_contain(&loaded->warnings, awkward));
+    assert_string_equal(notes_find(&back->notes, NOTE_UNCHECKED)->text, awkward);
+    assert_true(words_contain(&loaded->warnings, awkward));
 }
 
 static Run *exported_and_read(Arena *arena, const Run *run)
@@ -114,8 +115,8 @@ TEST(any_text_comes_back_from_the_csv_byte_for_byte)
         Case *c = run_add_case(run, text, other);
         axes_add(run->arena, &c->axes, text, other);
         properties_set(run->arena, &c->attributes, other, text);
-        words_add_once(run->arena, &c->notes, text);
-        words_add_once(run->arena, &c->notes, other);
+        notes_add_once(run->arena, &c->notes, (Note){NOTE_UNCHECKED, .text = text});
+        notes_add_once(run->arena, &c->notes, (Note){NOTE_UNCHECKED, .text = other});
         case_set_status(run, c, STATUS_SKIPPED, other);
         Series *series = case_series(run, c, other, text);
         LIST_PUSH(run->arena, &series->samples, (Sample){-0.1, run_process_index(run, other), 7});
@@ -127,8 +128,11 @@ TEST(any_text_comes_back_from_the_csv_byte_for_byte)
         assert_string_equal(back->benchmark, other);
         assert_string_equal(axes_find(&back->axes, text)->text, other);
         assert_string_equal(properties_get(&back->attributes, other), text);
-        assert_string_equal(words_join(arena, &back->notes, "/"),
-                            words_join(arena, &c->notes, "/"));
+        assert_int_equal(back->notes.count, c->notes.count);
+        for (size_t n = 0; n < c->notes.count; n++) {
+            assert_string_equal(back->notes.items[n].text, c->notes.items[n].text);
+            assert_int_equal(back->notes.items[n].kind, NOTE_UNCHECKED);
+        }
         assert_string_equal(back->reason, other);
         assert_string_equal(case_find_series(back, other)->unit, text);
         assert_string_equal(loaded->processes.items[0].uid, other);

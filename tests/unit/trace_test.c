@@ -60,8 +60,8 @@ TEST(long_names_are_cut_and_still_differ)
 static const Kernel *add(KernelTotals *totals, const char *symbol, uint64_t duration,
                          uint32_t block)
 {
-    Activity activity = {.start = 5, .end = 5 + duration, .shape.block = {block}};
-    return kernel_totals_add(totals, &activity, symbol);
+    KernelRecord record = {symbol, .start = 5, .end = 5 + duration, .shape.block = {block}};
+    return kernel_totals_add(totals, &record);
 }
 
 /* Durations 1 to N: a fair sample of 500 has a mean of N/2, give or take 0.013 N. */
@@ -113,9 +113,9 @@ TEST(a_namesake_in_a_later_process_leaves_the_first_its_name)
     assert_string_equal(second->name, "k(double*)");
 }
 
-static void note_length(void *length, UNUSED const Activity *activity, const char *name)
+static void note_length(void *length, const KernelRecord *record)
 {
-    *(size_t *)length = strlen(name);
+    *(size_t *)length = strlen(record->name);
 }
 
 TEST(an_endless_name_is_cut)
@@ -123,7 +123,7 @@ TEST(an_endless_name_is_cut)
     Ring *ring = ARENA_NEW(arena, Ring);
     char *name = memset(arena_array(arena, 2 * RING_BYTES, 1), 'k', 2 * RING_BYTES - 1);
     size_t length = 0;
-    ring_put(ring, &(Activity){0}, name);
+    ring_put(ring, &(KernelRecord){.name = name});
     assert_true(ring_take(ring, note_length, &length));
     assert_int_equal(length, RING_NAME_BYTES - 1);
 }
@@ -132,7 +132,7 @@ TEST(a_ring_that_was_written_over_is_refused)
 {
     Ring *ring = ARENA_NEW(arena, Ring);
     size_t length = 0;
-    ring_put(ring, &(Activity){0}, "kernel");
+    ring_put(ring, &(KernelRecord){.name = "kernel"});
     ring->put_bytes--;
     assert_false(ring_take(ring, note_length, &length));
     ring->put_bytes = RING_BYTES + 1;

@@ -115,26 +115,27 @@ static Run *enqueuing_in(const char *label, double seconds)
     return run;
 }
 
-static const char *notes(Arena *arena, const Run *before, const Run *after)
+static const Note *find_note(Arena *arena, const Run *before, const Run *after, NoteKind kind)
 {
-    return words_join(arena, &compare(arena, before, after)->rows.items[0]->notes, " | ");
+    return notes_find(&compare(arena, before, after)->rows.items[0]->notes, kind);
 }
 
 TEST(a_time_row_says_when_enqueuing_changed_much)
 {
     Run *before = enqueuing_in("a", 2e-6);
-    assert_contains(notes(arena, before, enqueuing_in("b", 4e-6)), "longer to enqueue");
-    assert_contains(notes(arena, before, enqueuing_in("b", 1e-6)), "less time to enqueue");
-    assert_null(strstr(notes(arena, before, enqueuing_in("b", 2.3e-6)), "enqueue"));
+    assert_non_null(find_note(arena, before, enqueuing_in("b", 4e-6), NOTE_ENQUEUE_SLOWER));
+    assert_non_null(find_note(arena, before, enqueuing_in("b", 1e-6), NOTE_ENQUEUE_FASTER));
+    assert_null(find_note(arena, before, enqueuing_in("b", 2.3e-6), NOTE_ENQUEUE_SLOWER));
 }
 
 TEST(a_case_s_notes_name_their_side_unless_both_share_them)
 {
     Run *before = new_run("a"), *after = new_run("b");
-    LIST_PUSH(arena, &before->cases.items[0]->notes, "unchecked");
-    LIST_PUSH(arena, &after->cases.items[0]->notes, "unchecked");
-    LIST_PUSH(arena, &after->cases.items[0]->notes, "throttled");
-    assert_contains(notes(arena, before, after), " | unchecked | after: throttled");
+    LIST_PUSH(arena, &before->cases.items[0]->notes, (Note){.kind = NOTE_UNCHECKED});
+    LIST_PUSH(arena, &after->cases.items[0]->notes, (Note){.kind = NOTE_UNCHECKED});
+    LIST_PUSH(arena, &after->cases.items[0]->notes, (Note){.kind = NOTE_GPU_SHARED});
+    assert_int_equal(find_note(arena, before, after, NOTE_UNCHECKED)->side, ON_EACH_SIDE);
+    assert_int_equal(find_note(arena, before, after, NOTE_GPU_SHARED)->side, ON_AFTER);
 }
 
 int main(void)

@@ -2,6 +2,7 @@
  * and for each process that measured nothing. The rows may be sorted in any way. */
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/model/kernel_attributes.h"
 #include "db/formats/export.h"
 #include "db/formats/samples/samples_row.h"
 
@@ -58,6 +59,9 @@ static size_t write_rows(FILE *out, Arena *arena, const Run *run, size_t row_cou
         size_t rows_before = writer.rows;
         SamplesRow row = samples_row_blank();
         row.c = **c;
+        row.c.attributes = kernel_attributes_add(arena, *c);
+        row.notes = notes_texts(arena, &(*c)->notes);
+        row.note_kinds = notes_kind_names(arena, &(*c)->notes);
         LIST_EACH (series, &(*c)->series)
             write_series(&writer, row, *series);
         if (writer.rows == rows_before)
@@ -109,17 +113,19 @@ static uint32_t read_process(Run *run, const Process *told)
     return index;
 }
 
-static Case *read_case(Reader *reader, const Case *told)
+static Case *read_case(Reader *reader, const SamplesRow *row)
 {
+    const Case *told = &row->c;
     Run *run = reader->run;
     Case *c = run_find_case(run, told->name);
     if (!c && !reader_has_room(reader, run, told->name))
         return NULL;
-    if (!c)
+    if (!c) {
         c = run_add_namesake(run, told);
+        kernel_attributes_take(run->arena, c);
+    }
     case_set_status(run, c, told->status, told->reason);
-    LIST_EACH (note, &told->notes)
-        words_add_once(run->arena, &c->notes, *note);
+    notes_add_stored(run->arena, &c->notes, &row->notes, &row->note_kinds);
     return c;
 }
 
@@ -176,7 +182,7 @@ static bool read_row(Loader *loader, Arena *scratch, const Words *cells)
     if (!row.c.name)
         return true;
     row.c.benchmark = row.c.benchmark ? row.c.benchmark : row.c.name;
-    Case *c = read_case(reader, &row.c);
+    Case *c = read_case(reader, &row);
     return c && (!has_value || read_value(reader, c, &row, process));
 }
 

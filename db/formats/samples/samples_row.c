@@ -42,7 +42,7 @@ static const struct Column {
     {"items", AMOUNT, AT(c.work.items)},
     {"item_name", TEXT, AT(c.work.item_name)},
     {"attributes", PROPERTIES, AT(c.attributes)},
-    {"notes", WORD_LIST, AT(c.notes)},
+    {"notes", WORD_LIST, AT(notes)},
     {"launch_started", TEXT, AT(process.started)},
     {"launch_environment", PROPERTIES, AT(process.environment)},
     {"run_label", TEXT, AT(run.label)},
@@ -58,6 +58,7 @@ static const struct Column {
     {"run_incomplete", FLAG, AT(run.incomplete)},
     {"run_warnings", WORD_LIST, AT(run.warnings)},
     {"run_rows", NUMBER, AT(row_count)},
+    {"note_kinds", WORD_LIST, AT(note_kinds)},
 };
 typedef struct Column Column;
 

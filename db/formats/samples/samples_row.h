@@ -9,7 +9,8 @@
 
 /* NULL, NAN and empty lists are empty cells, and so is a zero where it means "not known". */
 typedef struct {
-    Case c;              /* without its series */
+    Case c; /* without its series */
+    Words notes, note_kinds;
     Series series;       /* without its samples */
     Process process;     /* all but the uid only in the process's first row */
     double round, value; /* a row with a metric and no summary is a sample, even of NAN */

@@ -232,8 +232,11 @@ static bool add_sample(Table *table, Run *run, Case *c, const Column *column, co
     if (!series)
         return false;
     if (!*unit.base && (text_equal(metric, METRIC_TIME) || !table->has_time))
-        words_add_once(run->arena, &c->notes,
-                       "the values have no unit, so neither side is called faster: give --unit");
+        notes_add_once(
+            run->arena, &c->notes,
+            (Note){NOTE_NO_UNIT,
+                   .text =
+                       "the values have no unit, so neither side is called faster: give --unit"});
     if (column->statistic && metric == column->metric)
         properties_set(run->arena, &c->attributes, ATTRIBUTE_TIME_STATISTIC, column->statistic);
     precision_observe(&table->precision, run, series, cell, unit);

@@ -116,7 +116,7 @@ static double seconds_between_marks(Device *device)
     return 1e-3 * milliseconds;
 }
 
-static size_t find_disturbances(Device *device, const char *found[DEVICE_MOST_DISTURBANCES])
+static size_t find_disturbances(Device *device, NoteKind found[DEVICE_MOST_DISTURBANCES])
 {
     return monitor_find_disturbances(((Cuda *)device)->monitor, found);
 }
@@ -255,9 +255,15 @@ Opened device_plugin_open(size_t index)
                  index, count - 1);
         return opened;
     }
-    cuda->device.operations = &operations;
-    cuda->device.kind = BENCH_CUDA;
-    cuda->device.largest_batch = LARGEST_BATCH;
+    cuda->device = (Device){.operations = &operations,
+                            .name = "cuda",
+                            .kind = BENCH_CUDA,
+                            .capabilities = {.is_gpu = true,
+                                             .has_own_memory = true,
+                                             .queues_from_host = true,
+                                             .has_other_streams = true,
+                                             .has_probes = true},
+                            .largest_batch = LARGEST_BATCH};
     if (start(cuda, (int)index))
         return (Opened){OPENED, &cuda->device, ""};
     snprintf(opened.reason, sizeof opened.reason, "%s", cuda->device.fault);

@@ -69,8 +69,7 @@ static bool has_company(const Monitor *monitor)
            monitor->processes(monitor->gpu, &count, NULL) == NVML_INSUFFICIENT_SIZE && count > 1;
 }
 
-size_t monitor_find_disturbances(const Monitor *monitor,
-                                 const char *found[DEVICE_MOST_DISTURBANCES])
+size_t monitor_find_disturbances(const Monitor *monitor, NoteKind found[DEVICE_MOST_DISTURBANCES])
 {
     if (!monitor)
         return 0;
@@ -79,12 +78,12 @@ size_t monitor_find_disturbances(const Monitor *monitor,
         reasons = 0;
     size_t count = 0;
     if (reasons & (SOFTWARE_POWER_CAP | HARDWARE_POWER_BRAKE))
-        found[count++] = "the GPU was throttled by its power limit";
+        found[count++] = NOTE_POWER_THROTTLED;
     if (reasons & (SOFTWARE_THERMAL | HARDWARE_THERMAL))
-        found[count++] = "the GPU was throttled by its temperature";
+        found[count++] = NOTE_HEAT_THROTTLED;
     if (reasons & HARDWARE_SLOWDOWN && !count)
-        found[count++] = "the GPU was throttled by its hardware";
+        found[count++] = NOTE_HARDWARE_THROTTLED;
     if (has_company(monitor))
-        found[count++] = "another process was using the GPU";
+        found[count++] = NOTE_GPU_SHARED;
     return count;
 }

@@ -164,7 +164,7 @@ static KernelRecords stop(void)
                        .pCounterDataImage = profiler.counters.bytes,
                        .counterDataImageSize = profiler.counters.size, .rangeIndex = i,
                        .ppMetricNames = &profiler.metric, .numMetrics = 1,
-                       .pMetricValues = &profiler.kernels[i].amount));
+                       .pMetricValues = &profiler.kernels[i].cycles));
     return (KernelRecords){profiler.kernels, count, profiler.failure};
 }
 

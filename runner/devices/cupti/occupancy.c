@@ -31,7 +31,7 @@ int32_t occupancy_percent(const struct cudaDeviceProp *gpu, const KernelShape *s
     cudaOccResult result;
     if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &kernel, &state, threads,
                                                 shared_bytes) != CUDA_OCC_SUCCESS)
-        return -1;
+        return FACT_UNKNOWN;
     int warps = result.activeBlocksPerMultiprocessor * ((threads - 1) / gpu->warpSize + 1);
     return (int32_t)lround(100.0 * warps * gpu->warpSize / gpu->maxThreadsPerMultiProcessor);
 }

@@ -1,11 +1,12 @@
 /* The probe of CUPTI's activity records: each kernel, copy and memset, with its time on the GPU. */
 #include "common/base/memory.h" /* for its macros only */
 #include "kernels/bench.h"
+#include "runner/devices/cupti/decode.h"
 #include "runner/devices/cupti/local_memory.h"
 #include "runner/devices/cupti/occupancy.h"
 #include "runner/devices/cupti/status.h"
+#include "runner/devices/probe.h"
 
-#include <cupti_activity.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -21,43 +22,20 @@ static struct {
     size_t count, lost;
 } seen = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void add(const char *name, uint64_t start, uint64_t end, KernelShape shape)
+static void add_record(const CUpti_Activity *activity)
 {
-    if (!start || end < start || seen.count == MOST_RECORDS)
-        seen.lost++;
-    else
-        seen.items[seen.count++] = (KernelRecord){name, 1e-9 * (double)(end - start), shape};
-}
-
-static void add_kernel(const CUpti_ActivityKernel10 *kernel)
-{
-    KernelShape shape = {
-        .grid = {(uint32_t)kernel->gridX, (uint32_t)kernel->gridY, (uint32_t)kernel->gridZ},
-        .block = {(uint32_t)kernel->blockX, (uint32_t)kernel->blockY, (uint32_t)kernel->blockZ},
-        .registers = kernel->registersPerThread,
-        .local_bytes = local_memory_bytes(kernel->correlationId),
-        .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory};
-    shape.occupancy_percent = occupancy_percent(&seen.gpu, &shape,
-                                                kernel->isSharedMemoryCarveoutRequested
-                                                    ? kernel->sharedMemoryCarveoutRequested
-                                                    : cudaSharedmemCarveoutDefault);
-    add(kernel->name ? kernel->name : "kernel", kernel->start, kernel->end, shape);
-}
-
-static void add_record(const CUpti_Activity *record)
-{
-    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
-        add_kernel((const void *)record);
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
-        const CUpti_ActivityMemcpy6 *copy = (const void *)record;
-        add("memcpy", copy->start, copy->end, (KernelShape){0});
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
-        const CUpti_ActivityMemcpyPtoP4 *copy = (const void *)record;
-        add("memcpy", copy->start, copy->end, (KernelShape){0});
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-        const CUpti_ActivityMemset4 *fill = (const void *)record;
-        add("memset", fill->start, fill->end, (KernelShape){0});
+    KernelRecord record;
+    if (!decode_activity(activity, &record))
+        return;
+    if (record.kind == RECORD_KERNEL) {
+        record.shape.local_bytes = local_memory_bytes(record.correlation);
+        record.shape.occupancy_percent =
+            occupancy_percent(&seen.gpu, &record.shape, record.carveout_percent);
     }
+    if (record_is_timed(&record) && seen.count < MOST_RECORDS)
+        seen.items[seen.count++] = record;
+    else
+        seen.lost++;
 }
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
@@ -111,10 +89,7 @@ BENCH_EXPORT ProbeEntry probe_open_records;
 const Probe *probe_open_records(const char **reason)
 {
     static const Probe probe = {start, stop};
-    /* CUPTI_ACTIVITY_KIND_KERNEL would run the kernels one at a time. */
-    static const CUpti_ActivityKind kinds[] = {
-        CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-        CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
+    static const CUpti_ActivityKind kinds[] = {DECODED_WORK};
     int index;
     if (cudaGetDevice(&index) != cudaSuccess ||
         cudaGetDeviceProperties(&seen.gpu, index) != cudaSuccess) {

@@ -215,7 +215,10 @@ Opened host_device_open(UNUSED size_t index)
     long last_cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
     Host *host = memory_new(1, sizeof *host);
     *host = (Host){
-        .device = {.operations = &operations, .kind = BENCH_HOST, .largest_batch = LARGEST_BATCH},
+        .device = {.operations = &operations,
+                   .name = "host",
+                   .kind = BENCH_HOST,
+                   .largest_batch = LARGEST_BATCH},
         .cache_bytes = last_cache > 0 ? (size_t)last_cache : ASSUMED_CACHE_BYTES,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .has_work = PTHREAD_COND_INITIALIZER,

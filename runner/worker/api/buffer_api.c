@@ -68,7 +68,7 @@ void bench_restore(BenchCase *c)
         Storage *storage = buffer->storage;
         if (buffer->role != BENCH_INOUT || !buffer->bytes || !storage)
             continue;
-        if (!storage->pristine && device->kind != BENCH_HOST &&
+        if (!storage->pristine && device->capabilities.has_own_memory &&
             (storage->pristine = device->operations->allocate(device, buffer->bytes)))
             device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
         device->operations->copy(device, storage->memory,

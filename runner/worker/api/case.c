@@ -3,6 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void case_note(BenchCase *c, Note note)
+{
+    notes_add_once(c->scratch->arena, &c->result.notes, note);
+}
+
 void case_enter(BenchCase *c, Step step)
 {
     static const char *const names[] = {

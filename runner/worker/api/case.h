@@ -94,6 +94,7 @@ static inline bool case_ok(const BenchCase *c)
     return c->result.status == STATUS_OK;
 }
 
+void case_note(BenchCase *c, Note note);
 /* Tells the parent that this case's code is about to run. */
 void case_enter(BenchCase *c, Step step);
 /* For a mistake in the use of bench.h, after which the step cannot be trusted to go on. */

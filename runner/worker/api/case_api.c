@@ -130,7 +130,7 @@ void bench_attribute(BenchCase *c, const char *name, const char *format, ...)
 void bench_note(BenchCase *c, const char *format, ...)
 {
     FORMATTED(note, format);
-    words_add_once(c->scratch->arena, &c->result.notes, note);
+    case_note(c, (Note){NOTE_REMARK, .text = note});
 }
 
 void bench_library(BenchCase *c, const char *name, const char *format, ...)

@@ -54,21 +54,21 @@ static void relate(BenchCase *common, const BufferSet *ours, const BufferSet *th
          signature++) {
         const BufferSignature *twin = find_signature(theirs, signature->name);
         if (!twin) {
-            bench_note(common, "the buffer %s is not in the first build", signature->name);
+            case_note(common, (Note){NOTE_BUFFER_ADDED, .name = signature->name});
         } else if (!digest_equal(signature->identity, twin->identity)) {
             bool matters = signature->role != BENCH_SCRATCH && !theirs->has_check;
-            bench_note(common, "the buffer %s differs between the builds, so %s", signature->name,
-                       matters ? "their outputs were not compared" : "it is not shared");
+            case_note(common, (Note){matters ? NOTE_OUTPUTS_NOT_COMPARED : NOTE_BUFFER_NOT_SHARED,
+                                     .name = signature->name});
             common->match.is_comparable &= !matters;
         }
     }
-    for (const BufferSignature *signature = theirs->buffers;
-         signature < theirs->buffers + theirs->count; signature++)
+    for (size_t i = 0; i < theirs->count; i++) {
+        const BufferSignature *signature = &theirs->buffers[i];
+        bool is_output = signature->role == BENCH_OUTPUT || signature->role == BENCH_INOUT;
         if (!find_signature(ours, signature->name))
-            bench_note(common, "the %s %s is only in the first build",
-                       signature->role == BENCH_OUTPUT || signature->role == BENCH_INOUT ? "output"
-                                                                                         : "buffer",
-                       signature->name);
+            case_note(common, (Note){is_output ? NOTE_OUTPUT_DROPPED : NOTE_BUFFER_DROPPED,
+                                     .name = signature->name});
+    }
 }
 
 void buffers_match(BenchCase *common, const BenchCase *first)

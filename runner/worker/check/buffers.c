@@ -32,7 +32,7 @@ static bool fits(BenchCase *common, const BenchCase *first)
         on_device += agree(case_find_buffer(first, buffer->name), buffer) ? 0 : bytes;
         on_host += bytes * (buffer_is_read(buffer) + has_copy);
     }
-    if (device->kind == BENCH_HOST)
+    if (!device->capabilities.has_own_memory)
         on_host += on_device;
     else if (!skip_unless_fits(common, on_device, device->operations->free_bytes(device), "GPU"))
         return false;

@@ -24,7 +24,7 @@ static bool finish_file(BenchCase *c, FILE *file, const char *path, bool is_whol
     if (file && fclose(file) == 0 && is_whole)
         return true;
     unlink(path);
-    bench_note(c, "its outputs were not compared with the other build's: TMPDIR has no room");
+    case_note(c, (Note){.kind = NOTE_NO_ROOM_TO_COMPARE});
     return false;
 }
 

@@ -22,9 +22,9 @@ static BatchTime time_batch(const Batch *batch)
     operations->mark(device, MARK_STOP);
     if (!operations->release_stream(device))
         return (BatchTime){.stalled = true};
-    /* The host device queues the call itself, at a cost that is the same for every variant. */
     return (BatchTime){operations->seconds_between_marks(device),
-                       .enqueue_seconds = device->kind == BENCH_HOST ? NAN : enqueue_seconds};
+                       .enqueue_seconds =
+                           device->capabilities.queues_from_host ? enqueue_seconds : NAN};
 }
 
 const Timer event_timer = {"event", UNIT_SECONDS, .fallback = &host_duration_timer,

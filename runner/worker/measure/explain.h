@@ -1,4 +1,4 @@
-/* For --explain: makes one untimed call of a variant, and records its kernels as attributes. */
+/* For --explain: makes one untimed call of a variant, and lists its kernels by their symbols. */
 #ifndef RUNNER_WORKER_MEASURE_EXPLAIN_H
 #define RUNNER_WORKER_MEASURE_EXPLAIN_H
 

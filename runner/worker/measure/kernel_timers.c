@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static BatchTime time_batch(const Batch *batch)
+static BatchTime add_up(const Batch *batch, double amount(const KernelRecord *))
 {
     Device *device = batch->device;
     batch_prime(batch);
@@ -18,17 +18,28 @@ static BatchTime time_batch(const Batch *batch)
 
     double sum = 0;
     for (size_t i = 0; i < seen.count; i++)
-        sum += seen.items[i].amount;
+        sum += amount(&seen.items[i]);
     return (BatchTime){sum, NAN, .failure = seen.failure, .is_unseen = !seen.count};
 }
 
-const Timer kernel_duration_timer = {"kernel-duration", UNIT_SECONDS, .probe = PROBE_OF_RECORDS,
-                                     .time = time_batch};
+static double record_cycles(const KernelRecord *record)
+{
+    return record->cycles;
+}
 
-const Timer kernel_cycles_timer = {
-    "kernel-cycles",
-    UNIT_CYCLES,
-    .probe = PROBE_OF_CYCLES,
-    .times_singly = true,
-    .caveat = "cycles are counted for kernels only, and not for copies or memsets",
-    .time = time_batch};
+static BatchTime time_durations(const Batch *batch)
+{
+    return add_up(batch, record_seconds);
+}
+
+static BatchTime time_cycles(const Batch *batch)
+{
+    return add_up(batch, record_cycles);
+}
+
+const Timer kernel_duration_timer = {"kernel-duration", UNIT_SECONDS, .probe = PROBE_OF_RECORDS,
+                                     .time = time_durations};
+
+const Timer kernel_cycles_timer = {"kernel-cycles",           UNIT_CYCLES,
+                                   .probe = PROBE_OF_CYCLES,  .times_singly = true,
+                                   .sees_only_kernels = true, .time = time_cycles};

@@ -33,7 +33,7 @@ bool probes_attach(Worker *worker, Error *error)
     bool explains = request->goal == GOAL_EXPLAIN;
     if (!explains && (request->goal != GOAL_MEASURE || !timer->probe))
         return true;
-    if (worker->device->kind == BENCH_CUDA)
+    if (worker->device->capabilities.has_probes)
         worker->probe =
             open_probe(worker->arena, explains ? PROBE_OF_RECORDS : timer->probe, error);
     else

@@ -29,7 +29,7 @@ typedef struct {
     Numbers *times;
     size_t calls;
     bool is_single; /* each call is timed alone, after a reset or a flush */
-    Words notes;
+    Notes notes;
 } RoundLoop;
 
 static Batch ready_batch(const RoundLoop *loop, size_t index, size_t calls)
@@ -131,13 +131,7 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     case_settle(c);
     if (reading.stalled) {
         loop->timer = loop->timer->fallback;
-        LIST_PUSH(
-            loop->arena, &loop->notes,
-            arena_format(
-                loop->arena,
-                "timed by the host's clock, because %s stalled behind the blocking kernel: it "
-                "synchronises (see BENCH_SYNC_SELF) or queues very much",
-                c->variant->name));
+        LIST_PUSH(loop->arena, &loop->notes, (Note){NOTE_TIMER_STALLED, .name = c->variant->name});
     }
     if (reading.failure)
         bench_fail(c, "%s", reading.failure);
@@ -161,10 +155,10 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
 static void note_disturbances(RoundLoop *loop)
 {
     Device *device = loop->worker->device;
-    const char *found[DEVICE_MOST_DISTURBANCES];
+    NoteKind found[DEVICE_MOST_DISTURBANCES];
     if (device->operations->find_disturbances)
         for (size_t i = device->operations->find_disturbances(device, found); i-- > 0;)
-            words_add_once(loop->arena, &loop->notes, found[i]);
+            notes_add_once(loop->arena, &loop->notes, (Note){.kind = found[i]});
 }
 
 static bool time_rounds(RoundLoop *loop, Random *random)
@@ -207,8 +201,7 @@ static void start_over(RoundLoop *loop, const VariantRuns *variants)
         if (c->sync != BENCH_SYNC_NONE && loop->timer->fallback) {
             loop->timer = loop->timer->fallback;
             if (loop->worker->request->timer)
-                LIST_PUSH(loop->arena, &loop->notes,
-                          "timed by the host's clock, because a variant synchronises");
+                LIST_PUSH(loop->arena, &loop->notes, (Note){.kind = NOTE_TIMER_REPLACED});
         }
         case_enter(c, STEP_RUN);
         buffers_refresh(c, false);
@@ -267,7 +260,7 @@ static bool warm_up_all(RoundLoop *loop)
     }
     loop->calls = choose_calls(loop);
     for (size_t i = 0; i < loop->running.count; i++) {
-        if (loop->worker->device->kind == BENCH_CUDA && leaves_work_behind(loop, i))
+        if (loop->worker->device->capabilities.has_other_streams && leaves_work_behind(loop, i))
             fail_stray(loop->running.items[i]);
         if (!case_ok(loop->running.items[i]))
             return false;
@@ -279,10 +272,9 @@ static void finish(const RoundLoop *loop, BenchCase *c)
 {
     c->result.timer = loop->timer->name;
     bench_attribute(c, ATTRIBUTE_BATCH, "%zu", loop->calls);
-    if (loop->timer->caveat)
-        bench_note(c, "%s", loop->timer->caveat);
-    LIST_EACH (note, &loop->notes)
-        bench_note(c, "%s", *note);
+    if (loop->timer->sees_only_kernels)
+        case_note(c, (Note){.kind = NOTE_KERNELS_ONLY});
+    notes_add_all(loop->arena, &c->result.notes, &loop->notes);
     LIST_EACH (metric, &c->metrics)
         if (!case_find_series(&c->result, metric->name))
             add_metric_sample(c, metric, NO_ROUND);

@@ -35,9 +35,9 @@ typedef struct Timer {
     const char *name, *unit;
     /* For a timer that cannot time calls that synchronise: the one that takes over. */
     const struct Timer *fallback;
-    const char *probe;  /* the entry of the probe that it reads, or NULL */
-    bool times_singly;  /* a batch would cost much, and add no precision */
-    const char *caveat; /* a note for all its results, or NULL */
+    const char *probe;      /* the entry of the probe that it reads, or NULL */
+    bool times_singly;      /* a batch would cost much, and add no precision */
+    bool sees_only_kernels; /* and no copy or memset */
     /* Leaves the stream idle. */
     BatchTime (*time)(const Batch *batch);
 } Timer;

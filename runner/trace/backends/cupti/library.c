@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The releases whose records start as records.c expects. */
+/* The releases whose records start as decode.c expects. */
 static const char *const names[] = {"libcupti.so.13", "libcupti.so.12"};
 
 static void *open_in(const char *folder, int flags)

@@ -1,4 +1,4 @@
-/* From CUPTI's records to activities. */
+/* From CUPTI's buffers into the ring. */
 #ifndef RUNNER_TRACE_BACKENDS_CUPTI_RECORDS_H
 #define RUNNER_TRACE_BACKENDS_CUPTI_RECORDS_H
 

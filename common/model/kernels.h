@@ -1,0 +1,46 @@
+/* What is known of the kernels that a case launches. */
+#ifndef COMMON_MODEL_KERNELS_H
+#define COMMON_MODEL_KERNELS_H
+
+#include "common/base/list.h"
+
+#include <stdint.h>
+
+enum { FACT_UNKNOWN = -1 };
+
+/* It has no padding, and so can be compared as bytes. */
+typedef struct {
+    uint32_t grid[3], block[3];     /* each starts with 0 if it is not known */
+    int32_t registers, local_bytes; /* of a thread */
+    int32_t shared_bytes;           /* of a block */
+    int32_t occupancy_percent;      /* the most warps that can be resident, of an SM's limit */
+} KernelShape;
+
+/* Also that of a copy or a memset. */
+#define SHAPE_UNKNOWN \
+    ((KernelShape){{0}, {0}, FACT_UNKNOWN, FACT_UNKNOWN, FACT_UNKNOWN, FACT_UNKNOWN})
+
+/* What is not known on one side differs from nothing. */
+static inline bool facts_differ(int32_t a, int32_t b)
+{
+    return a != FACT_UNKNOWN && b != FACT_UNKNOWN && a != b;
+}
+
+static inline bool extents_differ(const uint32_t a[3], const uint32_t b[3])
+{
+    return a[0] && b[0] && (a[0] != b[0] || a[1] != b[1] || a[2] != b[2]);
+}
+
+typedef struct {
+    const char *name; /* NULL for a traced case's one kernel, which is the case itself */
+    int32_t launches; /* in one call */
+    KernelShape shape;
+} KernelFacts;
+
+typedef struct {
+    LIST(KernelFacts) ranked; /* from the one that takes the most time */
+    bool is_explained;        /* by --explain, which counts: */
+    int32_t launches;         /* in one call, of all kernels, ranked or not */
+} CaseKernels;
+
+#endif

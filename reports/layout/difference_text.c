@@ -1,0 +1,170 @@
+#include "reports/layout/difference_text.h"
+
+#include "common/base/text.h"
+#include "common/model/traces.h"
+#include "reports/layout/signatures.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_PARTS = 4, LONGEST_NAME = 100 };
+
+static void add_change(Text *text, const char *name, const char *before, const char *after)
+{
+    text_separate(text, ", ");
+    text_printf(text, "%s %s → %s", name, before, after);
+}
+
+static void add_count(Text *text, const char *name, int32_t before, int32_t after,
+                      const char *suffix)
+{
+    if (facts_differ(before, after)) {
+        text_separate(text, ", ");
+        text_printf(text, "%s %" PRId32 "%s → %" PRId32 "%s", name, before, suffix, after, suffix);
+    }
+}
+
+static void add_memory(Text *text, const char *name, int32_t before, int32_t after)
+{
+    if (!facts_differ(before, after))
+        return;
+    text_separate(text, ", ");
+    if (before == 0)
+        text_printf(text, "%" PRId32 " bytes of %s", after, name);
+    else
+        text_printf(text, "%s %" PRId32 " → %" PRId32 " bytes", name, before, after);
+}
+
+/* "4× fewer blocks", in whole numbers from `whole_from` up. False if the factor is too small. */
+static bool add_factor(Text *text, const char *things, double before, double after,
+                       double whole_from)
+{
+    double factor = fmax(before, after) / fmin(before, after);
+    if (!isfinite(factor) || factor < 1.5)
+        return false;
+    factor = factor >= whole_from ? round(factor) : round(10 * factor) / 10;
+    text_separate(text, ", ");
+    text_printf(text, "%.10g× %s %s", factor, after > before ? "more" : "fewer", things);
+    return true;
+}
+
+static double volume(const uint32_t extent[3])
+{
+    return (double)extent[0] * extent[1] * extent[2];
+}
+
+static void add_facts(Text *text, const KernelFacts *before, const KernelFacts *after)
+{
+    const KernelShape *old = &before->shape, *new = &after->shape;
+    add_count(text, "launches", before->launches, after->launches, "");
+    if (extents_differ(old->block, new->block))
+        add_change(text, "block", format_extent(old->block).text, format_extent(new->block).text);
+    if (extents_differ(old->grid, new->grid) &&
+        !add_factor(text, "blocks", volume(old->grid), volume(new->grid), 2))
+        add_change(text, "grid", format_extent(old->grid).text, format_extent(new->grid).text);
+    add_count(text, "registers", old->registers, new->registers, "");
+    add_count(text, "occupancy", old->occupancy_percent, new->occupancy_percent, "%");
+    add_memory(text, "shared memory", old->shared_bytes, new->shared_bytes);
+    add_memory(text, "local memory", old->local_bytes, new->local_bytes);
+}
+
+/* Of two instances of one template, the arguments in which they part: "tile<…16…>". */
+static const char *telling_part(Arena *arena, const char *name, const char *rival)
+{
+    size_t start = 0, end = strlen(name), rival_end = strlen(rival);
+    while (name[start] == rival[start])
+        start++;
+    for (; end > start && rival_end > start && name[end - 1] == rival[rival_end - 1]; end--)
+        rival_end--;
+    while (start && !strchr("<(,: ", name[start - 1]))
+        start--;
+    end += strcspn(name + end, "<>(),:");
+    const char *part = arena_slice(arena, name + start, end - start);
+    return arena_format(arena, "%s<…%s…>", name_alone(arena, name),
+                        name_shorten(arena, part, LONGEST_NAME));
+}
+
+static const char *word_kernels(Arena *arena, const KernelFacts *before, const KernelFacts *after,
+                                bool is_only_pair)
+{
+    if (!before || !after)
+        return arena_format(arena, "%s %s", after ? "adds" : "drops",
+                            name_alone(arena, (after ? after : before)->name));
+    const char *old = name_alone(arena, before->name), *new = name_alone(arena, after->name);
+    Text text = text_new(arena), facts = text_new(arena);
+    if (!text_equal(old, new))
+        text_printf(&text, "%s → %s", old, new);
+    else if (!text_equal(before->name, after->name))
+        text_printf(&text, "%s → %s", telling_part(arena, before->name, after->name),
+                    telling_part(arena, after->name, before->name));
+    else if (!is_only_pair)
+        text_add(&text, new);
+    add_facts(&facts, before, after);
+    if (facts.length)
+        text_separate(&text, ": ");
+    text_add(&text, facts.bytes);
+    return text.bytes;
+}
+
+static void add_difference(Text *text, const Difference *difference, const Case *before,
+                           const Case *after)
+{
+    switch (difference->kind) {
+    case DIFFERENCE_ATTRIBUTE:
+        add_change(text, difference->attribute,
+                   properties_get(&before->attributes, difference->attribute),
+                   properties_get(&after->attributes, difference->attribute));
+        break;
+    case DIFFERENCE_KERNEL:
+        add_facts(text, difference->before, difference->after);
+        break;
+    case DIFFERENCE_LAUNCHES:
+        add_count(text, "launches", before->kernels.launches, after->kernels.launches, "");
+        break;
+    case DIFFERENCE_MEAN_SIZE:
+        add_change(text, "mean size", format_value(before->work.bytes, UNIT_BYTES).text,
+                   format_value(after->work.bytes, UNIT_BYTES).text);
+        break;
+    case DIFFERENCE_SHAPE_MIX:
+        text_separate(text, ", ");
+        text_add(text, "another mix of launch shapes");
+        break;
+    case DIFFERENCE_SIGNATURE:
+        text_separate(text, ", ");
+        text_add(text, "another signature");
+        break;
+    }
+}
+
+/* What is true of the case as a whole comes first, and then a part for each of its kernels. */
+const char *difference_text(Arena *arena, const Row *row)
+{
+    const Case *before = row->before.source, *after = row->after.source;
+    bool is_only_pair = before->kernels.ranked.count == 1 && after->kernels.ranked.count == 1;
+    Text whole = text_new(arena);
+    Words kernels = {0}, parts = {0};
+    LIST_EACH (difference, &row->differences) {
+        if (difference->kind == DIFFERENCE_KERNEL && !case_is_traced(before))
+            LIST_PUSH(arena, &kernels,
+                      word_kernels(arena, difference->before, difference->after, is_only_pair));
+        else
+            add_difference(&whole, difference, before, after);
+    }
+    if (whole.length)
+        LIST_PUSH(arena, &parts, whole.bytes);
+    LIST_APPEND(arena, &parts, &kernels);
+    if (parts.count > MOST_PARTS + 1) {
+        parts.items[MOST_PARTS] = arena_format(arena, "and %zu more", parts.count - MOST_PARTS);
+        parts.count = MOST_PARTS + 1;
+    }
+    return words_join(arena, &parts, "; ");
+}
+
+const char *difference_in_calls_text(Arena *arena, double before, double after)
+{
+    Text text = text_new(arena);
+    if (!add_factor(&text, "calls", before, after, 10))
+        add_change(&text, "calls", format_exact(before).text, format_exact(after).text);
+    return text.bytes;
+}

@@ -1,0 +1,263 @@
+#include "reports/layout/note_text.h"
+
+#include "common/base/text.h"
+#include "common/model/traces.h"
+#include "reports/layout/difference_text.h"
+
+#include <string.h>
+
+/* A note, and what it is on: a row, a trend, or with neither a case. */
+typedef struct {
+    const Note *note;
+    const Row *row;
+    const Trend *trend;
+} Context;
+
+static bool of_trend(Context context)
+{
+    return context.trend;
+}
+
+static bool of_trend_without_unit(Context context)
+{
+    return context.trend && !*context.trend->unit;
+}
+
+static bool on_each_side(Context context)
+{
+    return context.note->side == ON_EACH_SIDE;
+}
+
+static bool if_paired(Context context)
+{
+    return context.row && context.row->evidence == EVIDENCE_PAIRED;
+}
+
+/* Two traces cannot be paired, and their batches are the program's own. */
+static bool if_traced(Context context)
+{
+    return context.row && case_is_traced(context.row->subject);
+}
+
+static bool if_traced_alike(Context context)
+{
+    return if_traced(context) && on_each_side(context);
+}
+
+/* The first of a kind that applies is used. The kinds that are missing come with their text. */
+static const struct {
+    NoteKind kind;
+    bool (*applies)(Context context); /* NULL if it always does */
+    const char *sentence;
+} wordings[] = {
+    {NOTE_UNCHECKED, NULL,
+     "unchecked: there is no reference, check or other side's output to hold it against"},
+    {NOTE_NO_ROOM_TO_COMPARE, NULL,
+     "its outputs were not compared with the other build's: TMPDIR has no room"},
+    {NOTE_BUFFER_ADDED, NULL, "the buffer {name} is not in the first build"},
+    {NOTE_BUFFER_DROPPED, NULL, "the buffer {name} is only in the first build"},
+    {NOTE_OUTPUT_DROPPED, NULL, "the output {name} is only in the first build"},
+    {NOTE_BUFFER_NOT_SHARED, NULL,
+     "the buffer {name} differs between the builds, so it is not shared"},
+    {NOTE_OUTPUTS_NOT_COMPARED, NULL,
+     "the buffer {name} differs between the builds, so their outputs were not compared"},
+    {NOTE_OTHER_TOOLKIT, NULL, "built with CUDA {0}.{1}"},
+    {NOTE_SYNC_IGNORED, NULL, "--sync has no effect: {name} synchronises by itself"},
+    {NOTE_TIMER_STALLED, NULL,
+     "timed by the host's clock, because {name} stalled behind the blocking kernel: it "
+     "synchronises (see BENCH_SYNC_SELF) or queues very much"},
+    {NOTE_TIMER_REPLACED, NULL, "timed by the host's clock, because a variant synchronises"},
+    {NOTE_KERNELS_ONLY, NULL, "cycles are counted for kernels only, and not for copies or memsets"},
+    {NOTE_POWER_THROTTLED, NULL, "the GPU was throttled by its power limit"},
+    {NOTE_HEAT_THROTTLED, NULL, "the GPU was throttled by its temperature"},
+    {NOTE_HARDWARE_THROTTLED, NULL, "the GPU was throttled by its hardware"},
+    {NOTE_GPU_SHARED, NULL, "another process was using the GPU"},
+    {NOTE_EXPLAIN_FAILED, NULL, "no explanation: in the profiling run, {detail}"},
+    {NOTE_EXPLAIN_CRASHED, NULL, "no explanation: it crashed or hung in the profiling run"},
+    {NOTE_EXPLAIN_DISAGREES, NULL,
+     "no explanation: the profiling run chose a different {name} from the timed run"},
+
+    {NOTE_SKIPPED, NULL, "{side} was skipped: {detail}"},
+    {NOTE_FAILED, NULL, "{side} failed: {detail}"},
+    {NOTE_WRONG_OUTPUT, NULL, "{side} gave a wrong output: {detail}"},
+    {NOTE_NO_MEASUREMENT, of_trend,
+     "no run has a measurement: its values are zero, NaN or infinite"},
+    {NOTE_NO_MEASUREMENT, NULL, "{side} has no measurement: its values are zero, NaN or infinite"},
+    {NOTE_NO_VALUE, NULL, "{side} has the case, but no value"},
+    {NOTE_NO_METRIC, NULL, "{side} has the case, but not this metric; its first is '{name}'"},
+    {NOTE_VALUES_LEFT_OUT, NULL, "some values of {side} are no measurement, and were left out"},
+    {NOTE_UNITS_DIFFER, NULL,
+     "the sides' units differ ('{name}' and '{detail}'): measure both in one way"},
+    {NOTE_NO_RATIO, NULL, "these values have no ratio to judge: compare them by eye"},
+    {NOTE_FROM_ZERO, NULL, "a change from or to zero has no ratio"},
+    {NOTE_UNKNOWN_DIRECTION, of_trend_without_unit,
+     "which way is better is not known: give --unit, --lower-is-better or --higher-is-better"},
+    {NOTE_UNKNOWN_DIRECTION, NULL,
+     "which way is better is not known: give --lower-is-better or --higher-is-better"},
+    {NOTE_CONTRARY_MEDIANS, if_paired,
+     "the medians point the other way, since the change is estimated round by round"},
+    {NOTE_CONTRARY_MEDIANS, NULL,
+     "the medians point the other way, since the change is estimated process by process"},
+    {NOTE_SLIGHT_CHANGE, NULL,
+     "so few nanoseconds may not recur in another process: --processes 5 would tell"},
+    {NOTE_RENAMED, NULL, "after, it is {name}"},
+
+    {NOTE_OVERLAPS_ZERO, NULL, "one side's median is zero, but the samples overlap: take more"},
+    {NOTE_MAY_BE_CHANCE, NULL, "beyond the threshold, but among so many rows that can be chance"},
+    {NOTE_ZERO_THRESHOLD, NULL,
+     "no change shows, but only a --threshold above 0 can call the sides the same"},
+    {NOTE_NEAR_THRESHOLD, NULL,
+     "the change is about as large as the threshold: another --threshold would settle it"},
+    {NOTE_MORE_ROUNDS, NULL, "about {0} more rounds should settle it"},
+    {NOTE_MORE_SAMPLES, NULL, "about {0} more samples a side should settle it"},
+    {NOTE_MORE_PROCESSES, if_traced, "about {0} more --processes a side should settle it"},
+    {NOTE_MORE_PROCESSES, if_paired, "about {0} more processes should settle it"},
+    {NOTE_MORE_PROCESSES, NULL,
+     "about {0} more processes a side, or a paired run, should settle it"},
+    {NOTE_ONE_PROCESS, if_traced_alike,
+     "one process cannot show how far processes differ: trace each side with --processes 5"},
+    {NOTE_ONE_PROCESS, if_traced,
+     "{side} has one process, which cannot show how far processes differ: trace it with "
+     "--processes too"},
+    {NOTE_ONE_PROCESS, on_each_side,
+     "one {lone} cannot show how far processes differ: run the two sides paired, or give several "
+     "processes a side"},
+    {NOTE_ONE_PROCESS, NULL,
+     "{side} has one {lone}, which cannot show how far processes differ: give it several processes "
+     "too, or run the two sides paired"},
+    {NOTE_PAGEABLE_COPIES, NULL,
+     "copies of pageable memory can take twice as long in the next process: trace each side with "
+     "--processes 5"},
+    {NOTE_COARSE_VALUES, if_traced,
+     "the GPU's clock is too coarse for the threshold: give a larger --threshold"},
+    {NOTE_COARSE_VALUES, NULL,
+     "the values move in steps too coarse for the threshold: time longer batches, keep more "
+     "digits, or give a larger --threshold"},
+    {NOTE_NOISY_PROCESSES, if_traced,
+     "the processes differ too much: use a quieter machine, or a larger --threshold"},
+    {NOTE_NOISY_PROCESSES, NULL,
+     "the processes differ too much: run the two sides paired if they can be, or else use a "
+     "quieter machine or a larger --threshold"},
+    {NOTE_NOISY_SAMPLES, NULL,
+     "the timings are very noisy: use a quieter machine, or a larger --threshold"},
+
+    {NOTE_DIFFERENCES, NULL, "{differences}"},
+    {NOTE_SAME_KERNELS, NULL, "the kernels have the same names, shapes and registers"},
+    {NOTE_CALLS_CHANGED, NULL, "{calls}"},
+    {NOTE_ENQUEUE_SLOWER, NULL,
+     "the host now takes longer to enqueue a call: see --metric enqueue"},
+    {NOTE_ENQUEUE_FASTER, NULL,
+     "the host now takes less time to enqueue a call: see --metric enqueue"},
+    {NOTE_LAUNCH_BOUND, NULL,
+     "launch-bound: the host takes longer to queue a call than the GPU to run it"},
+    {NOTE_FITS_IN_CACHE, NULL,
+     "fits in L2, so this is the cache's speed: --cache cold gives the memory's"},
+
+    {NOTE_GONE, NULL, "the newest run has no measurement of it"},
+    {NOTE_FEW_RUNS, NULL,
+     "fewer than four runs cannot tell a change from noise: compare two of them"},
+    {NOTE_NOISY_RUNS, NULL,
+     "no change was found, but the noise could hide one of the threshold's size"},
+    {NOTE_FAILED_BEFORE, NULL, "it failed in {0} of {1} runs"},
+};
+
+static const char *find_sentence(Context context)
+{
+    for (size_t i = 0; i < COUNT_OF(wordings); i++)
+        if (wordings[i].kind == context.note->kind &&
+            (!wordings[i].applies || wordings[i].applies(context)))
+            return wordings[i].sentence;
+    return note_kind_name(context.note->kind);
+}
+
+static const char *side_name(Context context)
+{
+    static const char *const names[] = {
+        [ON_EACH_SIDE] = "each side", [ON_BEFORE] = "before", [ON_AFTER] = "after"};
+    return context.trend ? "the newest run" : names[context.note->side];
+}
+
+/* What the blank at the start of `rest` stands for. */
+static const char *fill_blank(Arena *arena, const char *rest, Context context)
+{
+    const Note *note = context.note;
+    if (text_starts_with(rest, "{name}"))
+        return note->name;
+    if (text_starts_with(rest, "{detail}"))
+        return note->detail;
+    if (text_starts_with(rest, "{side}"))
+        return side_name(context);
+    if (text_starts_with(rest, "{lone}"))
+        return context.row->evidence == EVIDENCE_SINGLE ? "value" : "process";
+    if (text_starts_with(rest, "{differences}"))
+        return difference_text(arena, context.row);
+    if (text_starts_with(rest, "{calls}"))
+        return difference_in_calls_text(arena, note->numbers[0], note->numbers[1]);
+    return arena_text(arena, format_exact(note->numbers[rest[1] == '1']).text);
+}
+
+static const char *word(Arena *arena, Context context)
+{
+    const Note *note = context.note;
+    const char *rest = note->text ? note->text : find_sentence(context);
+    bool has_blanks = !note->text && strchr(rest, '{');
+    bool needs_side = !on_each_side(context) && !(has_blanks && strstr(rest, "{side}"));
+    if (!has_blanks && !needs_side)
+        return rest;
+    Text text = text_new(arena);
+    if (needs_side)
+        text_printf(&text, "%s: ", side_name(context));
+    for (const char *blank; has_blanks && (blank = strchr(rest, '{'));
+         rest = strchr(blank, '}') + 1) {
+        text_add_slice(&text, rest, (size_t)(blank - rest));
+        text_add(&text, fill_blank(arena, blank, context));
+    }
+    text_add(&text, rest);
+    return text.bytes;
+}
+
+const char *note_text(Arena *arena, const Note *note, const Row *row)
+{
+    return word(arena, (Context){note, .row = row});
+}
+
+Words row_note_texts(Arena *arena, const Row *row)
+{
+    Words texts = {0};
+    LIST_EACH (note, &row->notes)
+        LIST_PUSH(arena, &texts, note_text(arena, note, row));
+    return texts;
+}
+
+Words trend_note_texts(Arena *arena, const Trend *trend)
+{
+    Words texts = {0};
+    LIST_EACH (note, &trend->notes)
+        LIST_PUSH(arena, &texts, word(arena, (Context){note, .trend = trend}));
+    return texts;
+}
+
+const char *row_notes_joined(Arena *arena, const Row *row)
+{
+    Words texts = row_note_texts(arena, row);
+    return words_join(arena, &texts, "; ");
+}
+
+const char *trend_notes_joined(Arena *arena, const Trend *trend)
+{
+    Words texts = trend_note_texts(arena, trend);
+    return words_join(arena, &texts, "; ");
+}
+
+const char *row_cause_text(Arena *arena, const Row *row)
+{
+    const Note *cause = notes_find(&row->notes, NOTE_DIFFERENCES);
+    cause = cause ? cause : notes_find(&row->notes, NOTE_SAME_KERNELS);
+    return cause ? note_text(arena, cause, row) : NULL;
+}
+
+void notes_put_in_words(Arena *arena, Notes *notes)
+{
+    LIST_EACH (note, notes)
+        note->text = note_text(arena, note, NULL);
+}

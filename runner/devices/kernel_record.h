@@ -1,0 +1,40 @@
+/* One thing that a GPU did, as the probes and the tracer see it. */
+#ifndef RUNNER_DEVICES_KERNEL_RECORD_H
+#define RUNNER_DEVICES_KERNEL_RECORD_H
+
+#include "common/model/kernels.h"
+
+typedef enum {
+    RECORD_KERNEL,
+    RECORD_COPY,
+    RECORD_MEMSET,
+    RECORD_DEVICE, /* no work: it only gives `device` its name */
+} RecordKind;
+
+enum { RECORD_KINDS = RECORD_DEVICE + 1 };
+
+typedef struct {
+    const char *name;    /* a kernel's symbol, or which way a copy goes */
+    uint64_t start, end; /* nanoseconds on the real-time clock */
+    double cycles;       /* from the probe of cycles, which gives nothing else */
+    uint64_t bytes;      /* of a copy or a memset */
+    KernelShape shape;
+    int32_t carveout_percent; /* of an SM's memory, that a kernel asks for as shared; or -1 */
+    uint32_t correlation;     /* with the call that launched it */
+    uint32_t device, stream;
+    RecordKind kind;
+    bool is_pageable; /* a copy, from or to host memory that is not pinned */
+} KernelRecord;
+
+static inline double record_seconds(const KernelRecord *record)
+{
+    return 1e-9 * (double)(record->end - record->start);
+}
+
+/* Work that was still running when it was reported has no end. */
+static inline bool record_is_timed(const KernelRecord *record)
+{
+    return record->start && record->start <= record->end;
+}
+
+#endif
