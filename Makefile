@@ -11,7 +11,8 @@ PYTHON   ?= /usr/bin/python3
 JOBS     ?= $(shell nproc)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2
-C_FLAGS   = -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
+C_FLAGS   = -std=c11 -D_GNU_SOURCE -pthread -fPIC -fno-semantic-interposition $(WARNINGS) \
+            $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 INCLUDES  = -I. -I$(BUILD)/generated
 # On x86-64 this pass of GCC 12.2, Debian 12's, can make `a & b ? a & b : b` read the wrong register.
 WORKAROUNDS := $(if $(filter 12.%,$(shell $(CC) -dumpfullversion 2> /dev/null)),-fno-peephole2)
@@ -68,6 +69,7 @@ RUNNER       := $(BUILD)/objects/runner.a
 WORKER_SOURCES := $(call sources_in,runner/worker runner/devices/host) $(wildcard runner/devices/*.c)
 RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/cli/*.c)) $(WORKER_SOURCES) \
                   $(call sources_in,runner/builds runner/protocol runner/schedule)
+WORKER       := $(PRIVATE)/libbench-worker.so
 HEADER       := $(BUILD)/include/bench-compare/bench.h
 
 # A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which
@@ -83,10 +85,11 @@ $(BIN)/bench-run: $(call objects,runner/cli/main.c) $(RUNNER)
 $(PROGRAMS): $(CORE)
 	$(call say,link,$@) $(call LINK,../lib/bench-compare) -o $@ $(filter-out $(CORE),$^) $(CORE) $(LIBRARIES)
 
-$(PRIVATE)/bench-worker: $(call objects,runner/worker/main.c $(WORKER_SOURCES)) $(RUNNER) $(CORE) \
-    runner/worker/exports.list
-	$(call say,link,$@) $(call LINK,.) -o $@ $(filter %.o %.a,$^) $(LIBRARIES) \
-	    -Wl,--dynamic-list=runner/worker/exports.list
+$(WORKER): $(call objects,$(WORKER_SOURCES)) $(RUNNER) $(CORE) runner/worker/exports.list
+	$(call say,link,$@) $(call LINK,.) -shared -o $@ $(filter %.o %.a,$^) $(LIBRARIES) \
+	    -Wl,-soname,$(@F),--version-script=runner/worker/exports.list
+$(PRIVATE)/bench-worker: $(call objects,runner/worker/main.c) $(WORKER)
+	$(call say,link,$@) $(call LINK,.) -o $@ $^
 
 $(HEADER): kernels/bench.h
 	$(call say,copy,$@) cp $< $@
@@ -96,7 +99,7 @@ $(RUNNER): $(call objects,$(RUNNER_SOURCES))
 $(CORE) $(RUNNER):
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/objects/%.c.o: %.c $(TOOLKIT)
+$(BUILD)/objects/%.c.o: %.c $(TOOLKIT) Makefile
 	$(call say,cc,$<) $(CC) $(C_FLAGS) $(WORKAROUNDS) -MMD -MP -c -o $@ $<
 
 # A file that a program carries inside it, as the bytes of a C string.
@@ -125,9 +128,9 @@ all: $(EXPERIMENTS) $(PLUGINS)
 # A module sees bench.h and nothing else of the project, exactly as a user's does.
 MODULE_FOLDERS := kernels tests/modules tests/releases runner/cli/templates docs
 $(MODULE_FOLDERS:%=$(BUILD)/objects/%/%) $(MODULE_FOLDERS:%=$(BUILD)/lint/%/%): \
-    INCLUDES = -Ikernels $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
+    INCLUDES = -Ikernels $(CUDA_INCLUDES) -fvisibility=hidden
 $(BUILD)/objects/runner/devices/cuda/% $(BUILD)/lint/runner/devices/cuda/%: \
-    INCLUDES = -I. $(CUDA_INCLUDES) -fPIC -fvisibility=hidden
+    INCLUDES = -I. $(CUDA_INCLUDES) -fvisibility=hidden
 
 LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
     $(CUDA_RUNTIME) -lpng -lm
@@ -158,7 +161,7 @@ VERSION = $(lastword $(shell $(BIN)/bench-run --version))
 install: all
 	@install -d '$(TARGET)'/share/man/man1 '$(TARGET)'/share/pkgconfig
 	@install -D -t '$(TARGET)'/bin $(PROGRAMS)
-	@install -D -t '$(TARGET)'/lib/bench-compare $(PRIVATE)/bench-worker $(PLUGINS)
+	@install -D -t '$(TARGET)'/lib/bench-compare $(PRIVATE)/bench-worker $(WORKER) $(PLUGINS)
 	@install -D -t '$(TARGET)'/lib/bench-compare/experiments -m 644 $(EXPERIMENTS)
 	@install -D -t '$(TARGET)'/include/bench-compare -m 644 $(HEADER)
 	@set -e; for name in $(notdir $(PROGRAMS)); do \
@@ -178,7 +181,7 @@ dist: all $(TEST_MODULES)
 	@rm -rf $(DIST) && mkdir -p $(DIST)/tests
 	@cp -R $(BIN) $(BUILD)/lib $(BUILD)/include README.md docs $(DIST)
 	@cp -R $(BUILD)/tests/modules tests/gpu tests/bench $(filter-out %/conftest.py,$(wildcard tests/*.py)) $(DIST)/tests
-	@ldd $(PROGRAMS) $(PRIVATE)/bench-worker $(EXPERIMENTS) | grep -Ev '$(SYSTEM_LIBRARIES)' \
+	@ldd $(PROGRAMS) $(WORKER) $(EXPERIMENTS) | grep -Ev '$(SYSTEM_LIBRARIES)' \
 	    | awk '$$2 == "=>" { print $$3 }' | sort -u | xargs cp -L -t $(DIST)/lib/bench-compare
 	@tar -C $(BUILD)/dist --exclude __pycache__ -czf $(DIST).tar.gz bench-compare
 	@echo "Wrote $(DIST).tar.gz"

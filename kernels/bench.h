@@ -85,6 +85,9 @@ typedef enum {
  * text, and then NULL; the axes that it does not name still multiply it. See bench_listed. */
 void bench_list_case(Bench *bench, BenchSweep sweep, const void *data, ...)
     __attribute__((sentinel));
+/* The same from two arrays, for a list that is made at run time or in another language. */
+void bench_list_case_values(Bench *bench, BenchSweep sweep, const void *data, size_t count,
+                            const char *const *names, const char *const *values);
 
 /* Inputs start as seeded random numbers: reals in [-1, 1), integers in [0, 255]. `inputs` may
  * overwrite them. */
@@ -119,6 +122,11 @@ typedef enum {
 
 void bench_variant_sync(BenchVariant *variant, BenchSync sync);
 
+/* For steps that are closures: a pointer for all of a benchmark's steps, and one for a variant's.
+ * What it points to must last as long as the process. See bench_user_data. */
+void bench_set_user_data(Bench *bench, void *user_data);
+void bench_variant_set_user_data(BenchVariant *variant, void *user_data);
+
 /* ---- In any step ----------------------------------------------------------------------------- */
 
 /* The case's value on an axis. bench_text works for any type, and is NULL if the case lacks the
@@ -131,6 +139,10 @@ const char *bench_text(BenchCase *c, const char *axis);
 const char *bench_option_value(BenchCase *c, const char *name);
 /* The `data` that was given to bench_list_case, or NULL. */
 const void *bench_listed(BenchCase *c);
+/* What was set for the benchmark, and for the variant; or NULL. In prepare, inputs and reference,
+ * which the variants share, there is no variant. */
+void *bench_user_data(BenchCase *c);
+void *bench_variant_user_data(BenchCase *c);
 
 BenchDevice bench_device(BenchCase *c);
 /* A cudaStream_t; NULL on the host. */

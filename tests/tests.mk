@@ -16,7 +16,7 @@ $(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUN
 $(BUILD)/tests/unit/monitor_test: $(call objects,runner/devices/cuda/monitor.c)
 $(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
 
-$(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fPIC -fvisibility=hidden
+$(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fvisibility=hidden
 $(BUILD)/tests/pretend_gpu.so: $(call objects,tests/fakes/pretend_gpu.c)
 	$(LINK_MODULE)
 

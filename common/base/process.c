@@ -62,6 +62,12 @@ bool process_start(Command command, const Redirect *redirects, size_t redirect_c
     return !fault || error_system(error, "cannot run %s", command.argv[0]);
 }
 
+bool process_has_ended(pid_t pid)
+{
+    siginfo_t child = {0};
+    return waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid;
+}
+
 int process_wait(pid_t pid)
 {
     int status = 0;

@@ -25,6 +25,8 @@ typedef struct {
 
 bool process_start(Command command, const Redirect *redirects, size_t redirect_count, pid_t *pid,
                    Error *error);
+/* Leaves the child unreaped, so that its number, and its group's, stay its own. */
+bool process_has_ended(pid_t pid);
 /* Waits for the child to end, and gives its status as waitpid does. */
 int process_wait(pid_t pid);
 /* "exited with code 3", "was killed by signal 11 (Segmentation fault)" */

@@ -41,12 +41,10 @@ bool interrupt_pending(Error *error)
     return interrupted;
 }
 
-/* Leaves the child unreaped, so that its group's number stays its own. */
 static bool ends_within(pid_t pid, double seconds, bool heeds_interrupts)
 {
     for (size_t pauses = 0; !(heeds_interrupts && interrupted); pauses++) {
-        siginfo_t child = {0};
-        if (waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid)
+        if (process_has_ended(pid))
             return true;
         if (1e-6 * WATCH_MICROSECONDS * (double)pauses >= seconds)
             break;
@@ -73,6 +71,8 @@ bool interrupt_run(Command command, int output, double timeout_seconds, int *sta
         kill(-pid, SIGKILL);
     }
     int ending = process_wait(pid);
+    if (ending) /* while any of its group is left, no other process can get that number */
+        kill(-pid, SIGKILL);
     *status = ended ? ending : TIMED_OUT;
     return !interrupt_pending(error);
 }

@@ -12,7 +12,8 @@ void interrupt_relax(void);
 bool interrupt_pending(Error *error);
 
 /* Runs a command with no input, and both its outputs going to the descriptor `output`. An interrupt
- * or the timeout stops it with all that it has started. `status` is as from waitpid, or TIMED_OUT.
+ * or the timeout stops it with all that it has started, and so does its own failure. `status` is as
+ * from waitpid, or TIMED_OUT.
  */
 bool interrupt_run(Command command, int output, double timeout_seconds, int *status, Error *error);
 enum { TIMED_OUT = -1 };

@@ -7,15 +7,16 @@ static const char *commit_or_none(const char *commit)
     return commit ? commit : "none";
 }
 
-void consistency_check_job(Store *store, const Run *run, const char *sweep, size_t shards)
+void consistency_check_job(Store *store, const Run *run, const char *sweep, const char *code,
+                           size_t shards)
 {
     Query *row = SQL_QUERY(store,
-                           "SELECT shards, label, git_commit, sweep, command FROM run"
+                           "SELECT shards, label, git_commit, sweep, command, code FROM run"
                            " WHERE job = ? AND sweep NOT NULL",
                            sql_text(run->job));
     while (sql_next(store, row)) {
         size_t stored_shards = sql_column_size(row, 0);
-        const char *commit = sql_column_text(row, 2);
+        const char *commit = sql_column_text(row, 2), *stored_code = sql_column_text(row, 5);
         if (stored_shards != shards)
             error_input(&store->error, "%s holds this job cut into %zu shard%s, not %zu",
                         store->path, stored_shards, plural(stored_shards), shards);
@@ -29,6 +30,11 @@ void consistency_check_job(Store *store, const Run *run, const char *sweep, size
                         "%s holds this job as another sweep: the cases, sides, files or ways of "
                         "measuring differ.\nThere: %s\nHere:  %s",
                         store->path, sql_column_text(row, 4), run->command);
+        else if (code && stored_code && !text_equal(code, stored_code))
+            error_input(&store->error,
+                        "%s holds this job with other code: a header, a library or another file "
+                        "that it is made of has changed",
+                        store->path);
     }
 }
 

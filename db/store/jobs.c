@@ -29,7 +29,7 @@ ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record)
     fingerprint_add_text(&identity, run->label);
     run->uid = arena_text(run->arena, fingerprint_text(identity).text);
     run->id = SQL_RUN(store, "SELECT id FROM run WHERE uid = ?", sql_text(run->uid));
-    consistency_check_job(store, run, record->sweep, record->shard.count);
+    consistency_check_job(store, run, record->sweep, record->code, record->shard.count);
     if (!claim_shard(store, run->uid, record->shard.number))
         error_input(&store->error,
                     "another bench-run is still measuring this into %s: let it finish, or stop it",
@@ -43,13 +43,16 @@ ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record)
 
 void store_begin_shard(Store *store, Run *run, const ShardRecord *record)
 {
-    if (store_find_shard(store, run, record) != SHARD_ABSENT)
-        return;
+    ShardState state = store_find_shard(store, run, record);
     if (!run->id) {
         store_add_run(store, run);
         SQL_RUN(store, "UPDATE run SET sweep = ?, shards = ? WHERE id = ?", sql_text(record->sweep),
                 sql_size(record->shard.count), sql_integer(run->id));
     }
+    SQL_RUN(store, "UPDATE run SET code = ? WHERE id = ?", sql_text(record->code),
+            sql_integer(run->id));
+    if (state != SHARD_ABSENT)
+        return;
     SQL_RUN(store,
             "INSERT INTO shard (run, number, attempt, command, complete) VALUES (?, ?, ?, ?, 0)",
             sql_integer(run->id), sql_size(record->shard.number), sql_text(record->attempt),

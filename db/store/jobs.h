@@ -1,7 +1,8 @@
 /* Runs that are measured shard by shard: in shards, or again after an interruption.
  *
  * Such a run is known by its job and its label, so every shard finds it, in any database. A shard
- * joins it only if both are of one sweep and one commit. A job that is not cut is shard 1 of 1. */
+ * joins it only if both are of one sweep, one commit and the same code. A job that is not cut is
+ * shard 1 of 1. */
 #ifndef DB_STORE_JOBS_H
 #define DB_STORE_JOBS_H
 
@@ -14,6 +15,7 @@ typedef struct {
 /* What one bench-run measures of its job. */
 typedef struct {
     const char *sweep; /* a fingerprint of all that the whole job measures */
+    const char *code;  /* a hash of the files that its code was made of */
     Shard shard;
     const char *attempt; /* unique to this bench-run */
 } ShardRecord;
@@ -34,7 +36,8 @@ typedef struct {
 /* These go between store_begin and store_commit. */
 
 /* Sets the uid of a run that has a job, and its id if it is stored. The shard is then this store's
- * until it closes. Fails if another has it, or if the job is stored with another sweep or commit.
+ * until it closes. Fails if another has it, or if the job is stored with another sweep, commit or
+ * code.
  */
 ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record);
 /* Likewise, and adds the run and the shard where they are new. */

@@ -10,7 +10,7 @@
 /* The columns that are copied as they stand. */
 #define RUN_COLUMNS                                                                            \
     "uid, job, label, source, created, git_commit, dirty, command, paired, control, complete," \
-    " warnings, sweep, shards"
+    " warnings, sweep, shards, code"
 #define CASE_COLUMNS "name, benchmark, axes, alias"
 #define RESULT_COLUMNS                                                                            \
     "variant, timer, on_gpu, bytes, flops, items, item_name, status, reason, attributes, notes, " \
@@ -32,7 +32,7 @@ static bool has_inserted(const Store *store)
 static void check_same_job(const Transfer *transfer)
 {
     Query *row = SQL_QUERY(transfer->source,
-                           "SELECT job, label, git_commit, command, sweep, shards FROM run"
+                           "SELECT job, label, git_commit, command, sweep, shards, code FROM run"
                            " WHERE id = ? AND sweep NOT NULL",
                            transfer->theirs);
     while (sql_next(transfer->source, row)) {
@@ -41,7 +41,7 @@ static void check_same_job(const Transfer *transfer)
                          .commit = sql_column_text(row, 2),
                          .command = sql_column_text(row, 3)};
         consistency_check_job(transfer->target, &run, sql_column_text(row, 4),
-                              sql_column_size(row, 5));
+                              sql_column_text(row, 6), sql_column_size(row, 5));
     }
 }
 
@@ -57,13 +57,14 @@ static int64_t copy_heading(const Transfer *transfer)
         if (id) {
             sql_run_with_row(target,
                              "UPDATE run SET created = min(created, ?5), dirty = max(dirty, ?7),"
-                             " complete = max(complete, ?11) WHERE uid = ?1",
+                             " complete = max(complete, ?11),"
+                             " code = coalesce(code, ?15) WHERE uid = ?1",
                              row, NULL);
             continue;
         }
         sql_run_with_row(target,
                          "INSERT INTO run (" RUN_COLUMNS ")"
-                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                          row, NULL);
         id = sqlite3_last_insert_rowid(target->database);
         transfer->merged->new_runs++;

@@ -2,7 +2,8 @@
 #ifndef RUNNER_BUILDS_BUILD_H
 #define RUNNER_BUILDS_BUILD_H
 
-#include "common/base/list.h"
+#include "common/base/digest.h"
+#include "common/model/results.h"
 #include "runner/builds/git/git.h"
 
 typedef struct {
@@ -27,7 +28,16 @@ typedef struct {
     const char *source; /* for people */
     Revision revision;
     Words warnings;
+    Words inputs;  /* every file that it was made of or loads, but the system's */
+    Digest code;   /* equal whenever it is made of the same code */
+    Text messages; /* from its compilers */
 } Build;
 typedef LIST(Build) Builds;
+
+/* Notes a file that goes into the build: a "header", say. Refuses one that a revision has taken
+ * from the user's own tree. */
+bool build_add_input(Build *build, const char *kind, const char *path, Error *error);
+/* Likewise for the libraries that a module or a program loads, which it also lists. */
+bool build_add_libraries(Build *build, const char *path, Properties *libraries, Error *error);
 
 #endif

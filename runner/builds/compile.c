@@ -5,17 +5,15 @@
 #include "common/base/random.h"
 #include "runner/builds/cache.h"
 #include "runner/builds/toolchain.h"
-#include "runner/home.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const Build *build;
+    Build *build;
     Arena *arena;
     Toolchain toolchain;
-    Text *messages;
 } Compilation;
 
 /* Runs the compiler with its flags and then `rest`, and gives what it printed, or NULL. */
@@ -31,8 +29,8 @@ static const char *run_compiler(const Compilation *work, const Words *rest, cons
     if (!process_capture(work->arena, (Command){.argv = argv.items, .folder = work->build->root},
                          "", &compiler, error))
         return NULL;
-    if (!strstr(work->messages->bytes, compiler.errors.bytes))
-        text_add(work->messages, compiler.errors.bytes);
+    if (!strstr(work->build->messages.bytes, compiler.errors.bytes))
+        text_add(&work->build->messages, compiler.errors.bytes);
     if (compiler.status == 0)
         return compiler.output.bytes;
     error_input(error, "%s %s", source, failure);
@@ -61,32 +59,6 @@ static Words read_prerequisites(Arena *arena, const char *rule)
     return paths;
 }
 
-static bool is_within_any(Arena *arena, const char *path, const Words *folders)
-{
-    LIST_EACH (folder, folders) {
-        const char *resolved = path_resolve(arena, *folder);
-        if (resolved && path_is_within(path, resolved))
-            return true;
-    }
-    return false;
-}
-
-bool compile_check_origin(const Build *build, const char *kind, const char *path, Error *error)
-{
-    Arena *arena = build->arena;
-    const char *resolved =
-        build->forbidden.count ? path_resolve(arena, path_from(arena, build->root, path)) : NULL;
-    if (!resolved || !is_within_any(arena, resolved, &build->forbidden) ||
-        is_within_any(arena, resolved, &build->allowed) ||
-        is_within_any(arena, resolved, WORDS(build->folder, home_path(arena, INCLUDE_FOLDER))))
-        return true;
-    return error_input(error,
-                       "%s takes the %s %s from your working tree, not from its own checkout, so "
-                       "both sides could be the same code. Give paths relative to the repository's "
-                       "root; or if the sides are meant to share it, name its folder with --allow",
-                       build->source, kind, resolved);
-}
-
 /* The source and every header that it includes. */
 static bool find_inputs(const Compilation *work, const char *source, Words *inputs, Error *error)
 {
@@ -101,7 +73,7 @@ static bool find_inputs(const Compilation *work, const char *source, Words *inpu
             "the compiler did not list the headers of %s: a flag may have sent the list elsewhere",
             source);
     LIST_EACH (path, inputs)
-        if (!compile_check_origin(work->build, "header", *path, error))
+        if (!build_add_input(work->build, "header", *path, error))
             return false;
     return true;
 }
@@ -181,6 +153,7 @@ static const char *link_module(const Compilation *work, Words objects, const cha
                                Error *error)
 {
     const char *module = new_file(work, source, ".so");
+    const Words own = objects; /* which need not come out the same twice */
     LIST_APPEND(work->arena, &objects, &work->toolchain.link_flags);
     const Words *rest = WORDS("-shared", "-o", module, "-Xlinker", "--trace");
     LIST_APPEND(work->arena, &objects, rest);
@@ -189,15 +162,15 @@ static const char *link_module(const Compilation *work, Words objects, const cha
         return NULL;
     Words inputs = words_split(work->arena, trace, '\n');
     LIST_EACH (input, &inputs)
-        if (**input && !compile_check_origin(work->build, "library",
-                                             without_member(work->arena, *input), error))
+        if (**input && !words_contain(&own, *input) &&
+            !build_add_input(work->build, "library", without_member(work->arena, *input), error))
             return NULL;
     return module;
 }
 
-const char *compile_module(const Build *build, const char *source, Text *messages, Error *error)
+const char *compile_module(Build *build, const char *source, Error *error)
 {
-    Compilation work = {.build = build, .arena = build->arena, .messages = messages};
+    Compilation work = {.build = build, .arena = build->arena};
     if (*source == '-')
         source = path_from(work.arena, ".", source);
     Language language = language_of(source);

@@ -8,10 +8,7 @@
 
 #include "runner/builds/build.h"
 
-/* Gives the module's path, or NULL. Whatever the compiler says is added to `messages`. */
-const char *compile_module(const Build *build, const char *source, Text *messages, Error *error);
-
-/* Refuses a file, of the kind named, that a revision's build has taken from the user's own tree. */
-bool compile_check_origin(const Build *build, const char *kind, const char *path, Error *error);
+/* Gives the module's path, or NULL. Whatever the compiler says is added to the build's messages. */
+const char *compile_module(Build *build, const char *source, Error *error);
 
 #endif

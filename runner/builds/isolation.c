@@ -115,18 +115,18 @@ static const char *find_shadowed_symbol(Arena *arena, const Symbols *module, boo
     return words_first_in_common(arena, &wanted, &worker->defined);
 }
 
-const char *isolation_shadowed(Arena *arena, const Build *build, const char *path, bool is_bound)
+const char *isolation_shadowed(Arena *arena, const Build *build, const char *path,
+                               const Properties *needed, bool is_bound)
 {
-    Properties resident = {0}, needed = {0};
+    Properties resident = {0};
     Symbols module = {0}, own = {0}, worker = {0};
     Error ignored = {0}; /* what cannot be read will not load either, and that says why */
     linkage_libraries(arena, home_path(arena, WORKER_PROGRAM), &build->environment, &resident,
                       &ignored);
-    linkage_libraries(arena, path, &build->environment, &needed, &ignored);
     linkage_symbols(arena, path, &module, &ignored);
     LIST_EACH (library, &resident)
         linkage_symbols(arena, library->value, &worker, &ignored);
-    LIST_EACH (library, &needed) {
+    LIST_EACH (library, needed) {
         const char *namesake = properties_get(&resident, library->key);
         if (!namesake)
             linkage_symbols(arena, library->value, &own, &ignored);

@@ -9,7 +9,9 @@
 const char *isolation_hazard(Arena *arena, const Builds *builds);
 
 /* A function or library of the module's own for which it would get the worker's, such as the C
- * library's, or else NULL. A bound module, as -Bsymbolic makes it, keeps what it defines itself. */
-const char *isolation_shadowed(Arena *arena, const Build *build, const char *path, bool is_bound);
+ * library's, or else NULL. `needed` is what it loads. A bound module, as -Bsymbolic makes it, keeps
+ * what it defines itself. */
+const char *isolation_shadowed(Arena *arena, const Build *build, const char *path,
+                               const Properties *needed, bool is_bound);
 
 #endif

@@ -4,15 +4,12 @@
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "common/cli/progress.h"
-#include "runner/builds/compile.h"
 #include "runner/builds/git/revisions.h"
-#include "runner/builds/isolation.h"
-#include "runner/builds/linkage.h"
+#include "runner/builds/kinds/kinds.h"
 #include "runner/builds/toolchain.h"
 #include "runner/home.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,63 +30,10 @@ static bool find_experiments(Build *build, Error *error)
            error_environment(error, "the built-in experiments are not in %s", folder);
 }
 
-/* A build system may have linked against the user's tree as readily as a compiler. */
-static bool check_libraries(const Build *build, const char *path, Error *error)
-{
-    Properties libraries = {0};
-    if (build->forbidden.count)
-        linkage_libraries(build->arena, path, &build->environment, &libraries, &(Error){0});
-    LIST_EACH (library, &libraries)
-        if (!compile_check_origin(build, "library", library->value, error))
-            return false;
-    return compile_check_origin(build, "file", path, error);
-}
-
-static void add_module(Build *build, const char *path, bool is_compiled_here)
-{
-    LIST_PUSH(build->arena, &build->modules, path);
-    Arena *scratch = arena_new();
-    const char *name = isolation_shadowed(scratch, build, path, is_compiled_here);
-    if (name) {
-        const char *warning =
-            arena_format(build->arena,
-                         "its own %s may never run, since bench-run has loaded "
-                         "one first: link it into the module, with -Wl,-Bsymbolic",
-                         name);
-        LIST_PUSH(build->arena, &build->warnings, warning);
-        notice("warning: %s: %s", build->source, warning); /* it may explain a failure to load */
-    }
-    arena_free(scratch);
-}
-
-static bool add_file(Build *build, const char *file, Text *messages, Error *error)
-{
-    const char *path = path_resolve(build->arena, path_from(build->arena, build->root, file));
-    if (!path)
-        return error_input(error, "%s: %s", build->root ? build->source : file, strerror(errno));
-    bool is_module = text_ends_with(file, ".so") || strstr(file, ".so.");
-    if (language_of(file)) {
-        if (!(path = compile_module(build, file, messages, error)))
-            return build->root ? error_locate(error, "%s", build->label) : false;
-    } else if (!is_module && path_is_program(path)) {
-        build->program = path;
-    } else if (!is_module) {
-        return error_input(error,
-                           "%s is not a source file (.cu, .c, .cpp), a module (.so) or an "
-                           "executable program. bench-compare compares result files",
-                           file);
-    }
-    if (!build->program)
-        add_module(build, path, language_of(file));
-    else if (build->files.count > 1)
-        return error_input(error, "the program %s must be alone on its side", file);
-    return check_libraries(build, path, error);
-}
-
 /* One build's compiling, on a thread of its own. */
 typedef struct {
     Build *build;
-    Text messages;
+    bool is_built_by_command;
     Error error;
     pthread_t thread;
     bool has_thread;
@@ -103,7 +47,10 @@ static void *run_task(void *argument)
         find_experiments(build, &task->error);
     LIST_EACH (file, &build->files)
         if (!task->error.code)
-            add_file(build, *file, &task->messages, &task->error);
+            kinds_add_file(build, *file, &task->error);
+    /* What a command generates need not come out the same twice: see revisions_check_out. */
+    for (size_t i = 0; !task->is_built_by_command && i < build->inputs.count; i++)
+        digest_add_file(&build->code, build->inputs.items[i]);
     if (build->root)
         return NULL;
     build->source = build->files.count ? words_join(build->arena, &build->files, ", ")
@@ -137,14 +84,15 @@ bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
     if (!recipe->git_range)
         return true;
     notice("checking out %s", recipe->git_range);
-    bool ok = revisions_check_out(recipe->git_range, &builds->items[0], &builds->items[1], error);
+    bool ok = revisions_check_out(recipe->git_range, recipe->command, &builds->items[0],
+                                  &builds->items[1], error);
     LIST_EACH (build, builds) /* now, since they may explain a compiler's complaint */
         LIST_EACH (warning, &build->warnings)
             notice("warning: %s", *warning);
     return ok;
 }
 
-static bool compile_all(const Builds *builds, Error *error)
+static bool compile_all(const Builds *builds, const Recipe *recipe, Error *error)
 {
     Task *tasks = memory_new(builds->count, sizeof *tasks);
     for (size_t i = 0; i < builds->count; i++) {
@@ -152,7 +100,8 @@ static bool compile_all(const Builds *builds, Error *error)
         if (has_source(build))
             notice("compiling %s",
                    build->root ? build->source : words_join(build->arena, &build->files, ", "));
-        tasks[i] = (Task){.build = build, .messages = text_new(build->arena)};
+        build->messages = text_new(build->arena);
+        tasks[i] = (Task){.build = build, .is_built_by_command = recipe->command};
         tasks[i].has_thread = pthread_create(&tasks[i].thread, NULL, run_task, &tasks[i]) == 0;
     }
     for (Task *task = tasks; task < tasks + builds->count; task++) {
@@ -160,10 +109,10 @@ static bool compile_all(const Builds *builds, Error *error)
             pthread_join(task->thread, NULL);
         else
             run_task(task);
-        bool is_repeat =
-            task > tasks && text_equal(task[0].messages.bytes, task[-1].messages.bytes);
+        bool is_repeat = task > tasks &&
+                         text_equal(task[0].build->messages.bytes, task[-1].build->messages.bytes);
         if (!interrupt_pending(error) && !is_repeat)
-            progress_quote(task->messages.bytes);
+            progress_quote(task->build->messages.bytes);
         task->build->has_failed = task->error.code;
         if (task->error.code)
             error_set(error, task->error.code, "%s", task->error.message);
@@ -180,5 +129,5 @@ bool builds_make(const Builds *builds, const Recipe *recipe, Error *error)
         if (builds->items[i].has_failed)
             return false;
     }
-    return compile_all(builds, error);
+    return compile_all(builds, recipe, error);
 }

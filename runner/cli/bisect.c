@@ -2,7 +2,8 @@
 
 #include "common/base/text.h"
 #include "compare/compare.h"
-#include "runner/schedule/modules.h"
+#include "runner/cli/describe_job.h"
+#include "runner/schedule/schedule.h"
 
 static bool list_alone(Arena *arena, Settings settings, Choice choice, size_t side, Words *names,
                        Error *error)
@@ -12,7 +13,7 @@ static bool list_alone(Arena *arena, Settings settings, Choice choice, size_t si
     choice.labels = (Words){choice.labels.items + side, 1, 1};
     Job job = {0};
     bool ok = job_describe(arena, &settings, &choice, NULL, &job, error) &&
-              modules_list(arena, &job, names, error);
+              schedule_list(arena, &job, names, error);
     runs_free(&job.runs);
     return ok || error_locate(error, "%s", choice.builds.items->source);
 }

@@ -7,8 +7,8 @@
 #include "runner/builds/make.h"
 #include "runner/cli/benchmark_out.h"
 #include "runner/cli/bisect.h"
-#include "runner/schedule/modules.h"
-#include "runner/schedule/programs.h"
+#include "runner/cli/describe_job.h"
+#include "runner/schedule/schedule.h"
 
 /* All that one bench-run owns. */
 typedef struct {
@@ -67,7 +67,7 @@ static bool prepare(State *state, Error *error)
 static bool list_cases(State *state, Error *error)
 {
     Words names = {0};
-    if (!modules_list(state->arena, &state->job, &names, error))
+    if (!schedule_list(state->arena, &state->job, &names, error))
         return false;
     LIST_EACH (name, &names)
         puts(text_visible(state->arena, *name));
@@ -94,9 +94,7 @@ static bool measure(State *state, Error *error)
     Job *job = &state->job;
     job->observe = state->settings.profile ? print_status : NULL;
     RunWriter writer = {.job = job, .arena = state->arena};
-    bool ok =
-        (job->specs.items[0].program ? programs_measure : modules_measure)(job, &writer, error) &&
-        run_writer_complete(&writer, error);
+    bool ok = schedule_measure(job, &writer, error) && run_writer_complete(&writer, error);
     state->failures = writer.failed.count;
     state->has_stored = writer.has_begun;
     for (size_t i = 0; ok && writer.store && job->shard.count == 1 && i < job->runs.count; i++) {

@@ -1,7 +1,7 @@
 #include "runner/devices/devices.h"
 
 #include "runner/devices/host/host.h"
-#include "runner/home.h"
+#include "runner/devices/plugin.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -40,7 +40,7 @@ static bool has_gpu_hardware(Arena *arena)
 
 static Opened open_cuda(Arena *arena, size_t index)
 {
-    const char *path = home_path(arena, "device-cuda.so");
+    const char *path = plugin_path(arena, "device-cuda.so");
     if (access(path, F_OK) != 0)
         return (Opened){NO_DRIVER, NULL, "bench-run was built without nvcc"};
     void *plugin = dlopen(path, RTLD_NOW);
@@ -87,6 +87,18 @@ Device *devices_open(Arena *arena, DeviceChoice choice, const bool offered[2], E
     if (host.opening != OPENED)
         error_environment(error, "%s", host.reason);
     return host.device;
+}
+
+bool devices_choose_gpu(Arena *arena, DeviceChoice choice, const bool offered[2])
+{
+    if (choice.kind != DEVICE_AUTO)
+        return choice.kind == DEVICE_CUDA;
+    if (!offered[BENCH_HOST] || !offered[BENCH_CUDA])
+        return offered[BENCH_CUDA];
+    Opened gpu = open_cuda(arena, choice.index);
+    if (gpu.opening == OPENED)
+        gpu.device->operations->close(gpu.device);
+    return gpu.opening == OPENED || !is_simply_absent(arena, gpu.opening);
 }
 
 Properties devices_describe(Arena *arena, const Device *device)

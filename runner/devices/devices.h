@@ -9,6 +9,9 @@
  * does not work is an error, never a quiet run on the CPU. */
 Device *devices_open(Arena *arena, DeviceChoice choice, const bool offered[2], Error *error);
 
+/* Whether devices_open would go for a GPU. It opens one only where that alone can tell. */
+bool devices_choose_gpu(Arena *arena, DeviceChoice choice, const bool offered[2]);
+
 Properties devices_describe(Arena *arena, const Device *device);
 
 #endif

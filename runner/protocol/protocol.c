@@ -109,6 +109,7 @@ void transfer_request(Wire *wire, void *message)
     LIST_EACH (policy, &request->policies)
         WIRE_PLAIN(wire, *policy);
     WIRE_PLAIN(wire, request->device);
+    WIRE_PLAIN(wire, request->asks_device);
     wire_text(wire, &request->timer);
     WIRE_PLAIN(wire, request->cold);
     WIRE_PLAIN(wire, request->rounds);
@@ -121,6 +122,7 @@ void transfer_catalog(Wire *wire, void *message)
 {
     Catalog *catalog = message;
     WIRE_PLAIN(wire, catalog->error);
+    WIRE_PLAIN(wire, catalog->is_on_gpu);
     WIRE_LIST(wire, &catalog->trials);
     LIST_EACH (trial, &catalog->trials)
         transfer_entries(wire, trial);

@@ -16,7 +16,8 @@
 /* The worker's descriptors: a socket for messages, and the memory that holds the Heartbeat. */
 enum { CHANNEL_DESCRIPTOR = 100, HEARTBEAT_DESCRIPTOR = 101 };
 
-/* What tells the sides apart. */
+/* What tells the sides apart. The numbers of this and of the next two are part of a job's stored
+ * fingerprint: add to them only at the end. */
 typedef enum {
     SIDES_VARIANTS, /* the variants named, or else each benchmark's first two */
     SIDES_CONTROL,  /* nothing: one variant, twice */
@@ -57,6 +58,7 @@ typedef struct {
     Policies policies;
 
     DeviceChoice device;
+    bool asks_device;  /* for Catalog's `is_on_gpu` */
     const char *timer; /* NULL for the default */
     bool cold;
     size_t rounds; /* 0 lets the noise decide */
@@ -79,6 +81,7 @@ enum { MOST_ENTRIES = 64 };
 typedef struct {
     Error error;
     LIST(Entries) trials;
+    bool is_on_gpu; /* if the request asks: whether they would be measured there */
 } Catalog;
 
 typedef struct {

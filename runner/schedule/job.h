@@ -2,8 +2,14 @@
 #ifndef RUNNER_SCHEDULE_JOB_H
 #define RUNNER_SCHEDULE_JOB_H
 
-#include "db/store/fingerprint.h"
-#include "runner/cli/sides.h"
+#include "db/store/jobs.h"
+#include "runner/builds/build.h"
+#include "runner/protocol/protocol.h"
+
+enum {
+    SEVERAL_PROCESSES = 5,   /* where the process is the unit of evidence */
+    PROCESSES_BY_DEVICE = 0, /* until the worker has said which it will use */
+};
 
 /* Sides that are measured in one process. Paired sides are one worker. Sides that cannot share a
  * process are a worker each, and take turns. */
@@ -25,17 +31,11 @@ typedef struct {
     const char *name; /* by --job, or NULL */
     Shard shard;
     bool resumes, explains;
-    Fingerprint method; /* of all but the cases that its shards, and a resumption, must agree on */
+    Builds builds;
+    const char *build_command; /* may be NULL */
+    const struct Scheduler *scheduler;
     /* Hears of each result as it comes. May be NULL. */
     void (*observe)(const Run *run, const Case *result);
 } Job;
-
-/* From builds that have been made. The caller frees the job's runs, also after a failure. */
-bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
-                  const char *workspace, Job *job, Error *error);
-
-/* Whose turn it is. Every other process takes the workers backwards, so that a steady drift favours
- * none of them. */
-size_t job_spec_at(const Job *job, size_t process, size_t turn);
 
 #endif

@@ -1,15 +1,13 @@
-#include "runner/schedule/modules.h"
+/* Measures modules: every trial, in every process, through as many workers as it takes. */
+#include "runner/schedule/scheduler.h"
 
 #include "common/cli/interrupt.h"
-#include "common/cli/progress.h"
 #include "runner/schedule/explain.h"
 
 typedef struct {
-    const Job *job;
-    RunWriter *writer;
-    ShardPlan plan;
+    Schedule *schedule;
     Explanations explanations;
-    Progress progress;
+    WorkerState *workers;
     WorkerState *worker;    /* whose turn it is */
     Supervisor *supervisor; /* NULL between a crash and the next request */
     /* The last result is saved while the worker is busy with the next, so it never waits for a
@@ -18,24 +16,16 @@ typedef struct {
     Arena *unsaved_arena;
 } ModuleRun;
 
-bool modules_list(Arena *arena, const Job *job, Words *names, Error *error)
-{
-    ShardPlan plan = {.arena = arena, .shard = job->shard};
-    bool ok = workers_list_cases(&plan, job, error);
-    *names = plan.names;
-    return ok;
-}
-
 static bool save(ModuleRun *run, Error *error)
 {
-    if (run->job->observe)
-        progress_clear(&run->progress);
+    if (run->schedule->job->observe)
+        progress_clear(&run->schedule->progress);
     LIST_EACH (entry, &run->unsaved.entries) {
-        entry->result.position = shard_plan_position(&run->plan, entry->result.name);
-        if (run->job->explains)
+        entry->result.position = shard_plan_position(&run->schedule->plan, entry->result.name);
+        if (run->schedule->job->explains)
             explain_attach(&run->explanations, run->unsaved_arena, run->worker->spec, entry);
     }
-    bool ok = run_writer_add_result(run->writer, run->worker->spec, &run->unsaved, error);
+    bool ok = run_writer_add_result(run->schedule->writer, run->worker->spec, &run->unsaved, error);
     run->unsaved = (MeasureResult){0};
     arena_free(run->unsaved_arena);
     run->unsaved_arena = NULL;
@@ -46,9 +36,9 @@ static bool start_worker(ModuleRun *run, Error *error)
 {
     Arena *scratch = arena_new();
     Properties environment;
-    run->supervisor = worker_start(scratch, run->job, run->worker, &environment, error);
+    run->supervisor = worker_start(scratch, run->schedule->job, run->worker, &environment, error);
     bool ok = run->supervisor &&
-              run_writer_add_process(run->writer, run->worker->spec, &environment, error);
+              run_writer_add_process(run->schedule->writer, run->worker->spec, &environment, error);
     arena_free(scratch);
     return ok;
 }
@@ -90,7 +80,7 @@ static bool measure_trial(ModuleRun *run, size_t index, size_t process, Error *e
         supervisor_send(run->supervisor, &asked);
         if (!save(run, error))
             return false;
-        progress_show(&run->progress, name);
+        progress_show(&run->schedule->progress, name);
 
         Crash crash;
         MeasureResult measured = {0};
@@ -104,18 +94,8 @@ static bool measure_trial(ModuleRun *run, size_t index, size_t process, Error *e
         if (!stop_worker(run, error))
             return false;
     }
-    run->progress.done++;
+    run->schedule->progress.done++;
     return true;
-}
-
-static bool measure_process(ModuleRun *run, size_t process, Error *error)
-{
-    const WorkerState *worker = run->worker;
-    bool ok = true;
-    for (size_t trial = 0; ok && trial < worker->catalog.trials.count; trial++)
-        if (process < worker_processes_left(worker, run->job, trial))
-            ok = measure_trial(run, trial, process, error);
-    return stop_worker(run, error) && ok;
 }
 
 /* Takes up a trial where an interruption left it, which as a rule is at its start. */
@@ -134,47 +114,45 @@ static void recall_trial(RunWriter *writer, WorkerState *worker, size_t index)
     }
 }
 
-static size_t count_steps(const Job *job, const WorkerState *workers)
+static bool plan(Schedule *schedule, Error *error)
 {
-    size_t steps = 0;
-    for (const WorkerState *worker = workers; worker < workers + job->specs.count; worker++)
-        for (size_t trial = 0; trial < worker->catalog.trials.count; trial++)
-            steps += worker_processes_left(worker, job, trial);
-    return steps;
+    Job *job = schedule->job;
+    ModuleRun *run = schedule->state = ARENA_NEW(schedule->arena, ModuleRun);
+    *run = (ModuleRun){schedule, .explanations.arena = schedule->arena,
+                       .workers = workers_list_cases(&schedule->plan, job, error)};
+    /* Where the loader puts two builds' host code can favour either by several percent, and for all
+     * of one process. Pairing does not cancel that. */
+    if (run->workers && job->processes == PROCESSES_BY_DEVICE)
+        job->processes = run->workers->catalog.is_on_gpu ? 1 : SEVERAL_PROCESSES;
+    return run->workers;
 }
 
-static bool measure_all(ModuleRun *run, Error *error)
+static bool prepare(Schedule *schedule, size_t *steps, Error *error)
 {
-    const Job *job = run->job;
-    WorkerState *workers = workers_list_cases(&run->plan, job, error);
-    if (!workers || !run_writer_open(run->writer, run->plan.cases, error))
-        return false;
-    for (WorkerState *worker = workers; worker < workers + job->specs.count; worker++)
+    const Job *job = schedule->job;
+    ModuleRun *run = schedule->state;
+    WorkerState *workers = run->workers, *end = workers + job->specs.count;
+    for (WorkerState *worker = workers; worker < end; worker++)
         for (size_t trial = 0; trial < worker->catalog.trials.count; trial++)
-            recall_trial(run->writer, worker, trial);
-    for (size_t i = 0; job->explains && i < job->specs.count; i++)
-        if (!explain_worker(&run->explanations, job, &workers[i], error))
+            recall_trial(schedule->writer, worker, trial);
+    for (const WorkerState *worker = workers; worker < end; worker++) {
+        for (size_t trial = 0; trial < worker->catalog.trials.count; trial++)
+            *steps += worker_processes_left(worker, job, trial);
+        if (job->explains && !explain_worker(&run->explanations, job, worker, error))
             return false;
-    run->progress = progress_start(count_steps(job, workers));
-    for (size_t process = 0; process < job->processes; process++) {
-        for (size_t turn = 0; turn < job->specs.count; turn++) {
-            run->worker = &workers[job_spec_at(job, process, turn)];
-            if (!measure_process(run, process, error))
-                return false;
-        }
     }
     return true;
 }
 
-bool modules_measure(const Job *job, RunWriter *writer, Error *error)
+static bool measure(Schedule *schedule, size_t worker, size_t process, Error *error)
 {
-    Arena *arena = arena_new();
-    ModuleRun run = {.job = job,
-                     .writer = writer,
-                     .plan = {.arena = arena, .shard = job->shard},
-                     .explanations = {.arena = arena}};
-    bool ok = measure_all(&run, error);
-    progress_clear(&run.progress);
-    arena_free(arena);
-    return ok;
+    ModuleRun *run = schedule->state;
+    run->worker = &run->workers[worker];
+    bool ok = true;
+    for (size_t trial = 0; ok && trial < run->worker->catalog.trials.count; trial++)
+        if (process < worker_processes_left(run->worker, schedule->job, trial))
+            ok = measure_trial(run, trial, process, error);
+    return stop_worker(run, error) && ok;
 }
+
+const Scheduler module_scheduler = {.plan = plan, .prepare = prepare, .measure = measure};

@@ -1,8 +1,8 @@
-#include "runner/schedule/programs.h"
+/* Measures Google Benchmark or NVBench programs, unchanged. */
+#include "runner/schedule/scheduler.h"
 
 #include "common/base/files.h"
 #include "common/cli/interrupt.h"
-#include "common/cli/progress.h"
 #include "common/model/names.h"
 #include "db/formats/formats.h"
 
@@ -84,8 +84,10 @@ typedef struct {
     Arena *arena;
     const Job *job;
     RunWriter *writer;
-    const char *folder; /* for one process's files */
-    Run *known;         /* the names and axes of all cases that any process has reported */
+    size_t processes;               /* that each side still lacks */
+    const char *workspace, *folder; /* the second is in the first, and for one process's files */
+    ProgramSide *sides;
+    Run *known; /* the names and axes of all cases that any process has reported */
 } ProgramRun;
 
 static bool save(const ProgramRun *run, const WorkerSpec *spec, const Run *reported, Error *error)
@@ -174,34 +176,49 @@ static size_t processes_left(const Job *job, RunWriter *writer)
     return job->processes - done;
 }
 
-bool programs_measure(const Job *job, RunWriter *writer, Error *error)
+static bool prepare(Schedule *schedule, size_t *steps, Error *error)
 {
-    if (!run_writer_open(writer, (Fingerprint){0}, error))
-        return false;
-    size_t processes = processes_left(job, writer);
-    Arena *arena = arena_new();
-    const char *folder = files_temporary_folder(arena, error);
-    const ProgramRun run = {arena, job, writer, path_from(arena, folder, "process"), run_new()};
-    ProgramSide *sides = arena_array(arena, job->specs.count, sizeof *sides);
+    Arena *arena = schedule->arena;
+    const Job *job = schedule->job;
+    const char *workspace = files_temporary_folder(arena, error);
+    ProgramRun *run = schedule->state = ARENA_NEW(arena, ProgramRun);
+    *run = (ProgramRun){.arena = arena,
+                        .job = job,
+                        .writer = schedule->writer,
+                        .processes = processes_left(job, schedule->writer),
+                        .workspace = workspace,
+                        .folder = path_from(arena, workspace, "process"),
+                        .sides = arena_array(arena, job->specs.count, sizeof(ProgramSide)),
+                        .known = run_new()};
     for (size_t i = 0; i < job->specs.count && !error->code; i++)
-        sides[i] = (ProgramSide){&job->specs.items[i],
-                                 identify(arena, job, &job->specs.items[i], folder, error), NULL};
-
-    Progress progress = progress_start(processes * job->specs.count);
-    for (size_t process = 0; process < processes; process++) {
-        for (size_t turn = 0; turn < job->specs.count && !error->code; turn++, progress.done++) {
-            size_t i = job_spec_at(job, process, turn);
-            progress_show(&progress, job->specs.items[i].runs.items[0]->source);
-            if (sides[i].framework && !sides[i].crash)
-                run_once(&run, &sides[i], error);
-        }
-    }
-    progress_clear(&progress);
-    for (size_t i = 0; i < job->specs.count && !error->code; i++)
-        if (sides[i].crash)
-            record_crash(&run, &sides[i], error);
-    run_free(run.known);
-    files_remove(folder);
-    arena_free(arena);
+        run->sides[i] =
+            (ProgramSide){&job->specs.items[i],
+                          identify(arena, job, &job->specs.items[i], workspace, error), NULL};
+    *steps = run->processes * job->specs.count;
     return !error->code;
 }
+
+static bool measure(Schedule *schedule, size_t worker, size_t process, Error *error)
+{
+    const ProgramRun *run = schedule->state;
+    ProgramSide *side = &run->sides[worker];
+    if (process >= run->processes)
+        return true;
+    progress_show(&schedule->progress, side->spec->runs.items[0]->source);
+    if (!side->crash)
+        run_once(run, side, error);
+    schedule->progress.done++;
+    return !error->code;
+}
+
+static void finish(Schedule *schedule, Error *error)
+{
+    const ProgramRun *run = schedule->state;
+    for (size_t i = 0; i < run->job->specs.count && !error->code; i++)
+        if (run->sides[i].crash)
+            record_crash(run, &run->sides[i], error);
+    run_free(run->known);
+    files_remove(run->workspace);
+}
+
+const Scheduler program_scheduler = {.prepare = prepare, .measure = measure, .finish = finish};

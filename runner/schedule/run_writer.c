@@ -6,6 +6,7 @@
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "reports/layout/note_text.h"
+#include "runner/schedule/identity.h"
 #include "runner/schedule/resume_file.h"
 
 static bool connect(RunWriter *writer, Error *error)
@@ -51,9 +52,12 @@ static bool find_earlier(RunWriter *writer, ShardState *state, Error *error)
 bool run_writer_open(RunWriter *writer, Fingerprint cases, Error *error)
 {
     const Job *job = writer->job;
-    fingerprint_add(&cases, &job->method, sizeof job->method);
-    writer->record = (ShardRecord){arena_text(writer->arena, fingerprint_text(cases).text),
-                                   job->shard, random_uid(writer->arena)};
+    Arena *arena = writer->arena;
+    writer->record =
+        (ShardRecord){.sweep = arena_text(arena, identity_of_sweep(arena, job, cases).text),
+                      .code = arena_text(arena, identity_of_code(job).text),
+                      .shard = job->shard,
+                      .attempt = random_uid(arena)};
     if (!job->database || (!job->name && !job->resumes))
         return true;
     ShardState state = SHARD_ABSENT;

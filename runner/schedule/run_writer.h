@@ -3,6 +3,7 @@
 #ifndef RUNNER_SCHEDULE_RUN_WRITER_H
 #define RUNNER_SCHEDULE_RUN_WRITER_H
 
+#include "db/store/fingerprint.h"
 #include "runner/schedule/job.h"
 
 /* Start from {.job = job, .arena = arena}. A new database is made as late as can be, so that a

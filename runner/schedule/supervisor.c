@@ -25,7 +25,7 @@ struct Supervisor {
     double timeout_seconds;
 };
 
-typedef enum { HEARD_SOMETHING, HEARD_NOTHING, HEARD_INTERRUPT } Heard;
+typedef enum { HEARD_SOMETHING, HEARD_END, HEARD_NOTHING, HEARD_INTERRUPT } Heard;
 
 /* Waits until the channel has a message or has closed, for as long as the heartbeat keeps beating.
  */
@@ -35,9 +35,12 @@ static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
     for (double waited = 0; waited < timeout_seconds;) {
         if (interrupt_pending(&(Error){0}))
             return HEARD_INTERRUPT;
+        bool has_ended = process_has_ended(supervisor->pid);
         int events = poll(&(struct pollfd){supervisor->channel, POLLIN, 0}, 1, WATCH_MILLISECONDS);
         if (events > 0)
             return HEARD_SOMETHING;
+        if (has_ended) /* and a fork of it holds the channel open */
+            return HEARD_END;
         /* Counted rather than read off a clock, so that time spent suspended is no hang. */
         waited = supervisor->heartbeat->beats == beats ? waited + 1e-3 * WATCH_MILLISECONDS : 0;
         beats = supervisor->heartbeat->beats;
@@ -47,7 +50,9 @@ static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
 
 static int reap(Supervisor *supervisor)
 {
-    kill(supervisor->pid, SIGKILL); /* which does not alter the status of one already dying */
+    /* With all that it has started. That does not alter the status of one already dying. */
+    kill(-supervisor->pid, SIGKILL);
+    kill(supervisor->pid, SIGKILL); /* in case it has left its group */
     int status = process_wait(supervisor->pid);
     supervisor->pid = 0;
     return status;
@@ -112,9 +117,11 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const WorkerSpec *spec, 
         error_system(error, "cannot share memory with the worker");
     } else {
         supervisor->heartbeat = heartbeat;
-        ok = process_start(
-            (Command){.argv = argv, .folder = spec->folder, .environment = spec->environment},
-            redirects, COUNT_OF(redirects), &supervisor->pid, error);
+        ok = process_start((Command){.argv = argv,
+                                     .folder = spec->folder,
+                                     .environment = spec->environment,
+                                     .has_own_group = true},
+                           redirects, COUNT_OF(redirects), &supervisor->pid, error);
     }
     if (!ok)
         error->code = EXIT_ENVIRONMENT;

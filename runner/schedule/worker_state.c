@@ -4,6 +4,7 @@ static bool fetch_catalog(Arena *arena, const Job *job, WorkerState *worker, Err
 {
     Request request = worker->request;
     request.goal = GOAL_LIST;
+    request.asks_device = job->processes == PROCESSES_BY_DEVICE;
     Supervisor *supervisor = supervisor_start(arena, &request, worker->spec, job->timeout_seconds,
                                               &worker->catalog, error);
     supervisor_stop(supervisor);

@@ -5,7 +5,7 @@ TRACE_SOURCES  := $(filter-out %/main.c,$(wildcard runner/trace/*.c))
 TRACE          := $(BUILD)/objects/trace.a
 TRACE_GUEST    := runner/trace/pipeline.c runner/trace/ring.c
 TRACE_TESTS    := $(BUILD)/tests/trace
-TRACE_INCLUDES  = -I. $(CUDA_INCLUDES) -isystem $(CUPTI_ROOT)/include -fPIC
+TRACE_INCLUDES  = -I. $(CUDA_INCLUDES) -isystem $(CUPTI_ROOT)/include
 
 PROGRAMS += $(BIN)/bench-trace
 
@@ -30,7 +30,7 @@ $(BUILD)/objects/tracing-omitted:
 else
 PLUGINS += $(PRIVATE)/trace-inject.so
 
-$(call objects,$(TRACE_GUEST)): INCLUDES = -I. -fPIC -fvisibility=hidden
+$(call objects,$(TRACE_GUEST)): INCLUDES = -I. -fvisibility=hidden
 $(BUILD)/objects/runner/trace/backends/cupti/% $(BUILD)/lint/runner/trace/backends/cupti/%: \
     INCLUDES = $(TRACE_INCLUDES) -fvisibility=hidden
 $(BUILD)/objects/tests/trace/fake/% $(BUILD)/lint/tests/trace/fake/%: INCLUDES = $(TRACE_INCLUDES)

@@ -8,7 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from device_cases import FAULTS, FEATURES, DeviceCases  # noqa: E402
-from product import BUILD, need_gpu  # noqa: E402, note
+from product import BUILD, need_gpu, note  # noqa: E402
 
 
 def setUpModule():

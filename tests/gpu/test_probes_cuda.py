@@ -8,7 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from device_cases import FEATURES  # noqa: E402
-from product import Product, need_gpu  # noqa: E402, note
+from product import Product, need_gpu, note  # noqa: E402
 
 
 def setUpModule():
@@ -91,7 +91,7 @@ class ProbesTest(unittest.TestCase):
         self.assertIn(heavy["occupancy"], ("33%", "50%"))  # one warp for each block of an SM
         self.assertRegex(note(row, "differences"),
                          "^lean → heavy: block 256 → 32, 8× more blocks, .*"
-                                          ", 128 bytes of local memory$")
+                         ", 128 bytes of local memory$")
 
 
 if __name__ == "__main__":

@@ -158,7 +158,15 @@ static bool has_changes_since(Arena *arena, const char *tree, const char *commit
     return here.dirty && text_equal(here.commit, commit);
 }
 
-bool revisions_check_out(const char *range, Build *base, Build *head, Error *error)
+static void digest_changes(Build *build, const char *tree)
+{
+    Text changes = GIT(build->arena, tree, NULL, &(Error){0}, "diff-index", "--patch",
+                       "--full-index", "--submodule=diff", "HEAD");
+    digest_add(&build->code, changes.bytes, changes.length);
+}
+
+bool revisions_check_out(const char *range, bool has_command, Build *base, Build *head,
+                         Error *error)
 {
     Arena *arena = base->arena;
     const char *tree = GIT(arena, NULL, NULL, error, "rev-parse", "--show-toplevel").bytes;
@@ -176,6 +184,8 @@ bool revisions_check_out(const char *range, Build *base, Build *head, Error *err
         LIST_PUSH(arena, &base->warnings, "both sides are the same commit");
     if (ends[1].commit && has_changes_since(arena, tree, ends[1].commit))
         notice("your uncommitted changes are not measured: --git BASE, with no dots, takes them");
+    if (has_command && !ends[1].commit)
+        digest_changes(head, tree);
     return check_out(base, tree, ends[0], error) && check_out(head, tree, ends[1], error) &&
            lend_new_files(base, head, error);
 }

@@ -5,8 +5,10 @@
 #include "runner/builds/build.h"
 
 /* `range` is BASE..HEAD, BASE...HEAD (from their merge base), or BASE (against the working tree).
- * The builds' files are then named from their roots. */
-bool revisions_check_out(const char *range, Build *base, Build *head, Error *error);
+ * The builds' files are then named from their roots. If a command is to build them, their code is
+ * known by their commits and by the working tree's changes to tracked files. */
+bool revisions_check_out(const char *range, bool has_command, Build *base, Build *head,
+                         Error *error);
 
 /* Runs a shell command in the build's root. Its output goes to standard error. */
 bool revisions_build(const Build *build, const char *command, Error *error);

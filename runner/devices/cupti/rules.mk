@@ -14,7 +14,7 @@ PLUGINS += $(PRIVATE)/probes.so
 endif
 
 $(BUILD)/objects/runner/devices/cupti/% $(BUILD)/lint/runner/devices/cupti/%: INCLUDES = -I. $(CUDA_INCLUDES) \
-    -isystem $(CUPTI_ROOT)/include -isystem runner/devices/cupti/shim -fPIC -fvisibility=hidden
+    -isystem $(CUPTI_ROOT)/include -isystem runner/devices/cupti/shim -fvisibility=hidden
 
 $(PRIVATE)/probes.so: $(call objects,$(wildcard runner/devices/cupti/*.c))
 	$(LINK_MODULE) $(CUPTI_PATH:%=-L%) $(CUPTI_PATH:%=-Wl,-rpath,%) -lcupti

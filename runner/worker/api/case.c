@@ -1,7 +1,6 @@
 #include "runner/worker/api/case.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 void case_note(BenchCase *c, Note note)
 {
@@ -26,8 +25,8 @@ void case_misuse(BenchCase *c, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
+    const Bench *bench = c->point->bench;
     if (c->worker)
         heartbeat_fatal(c->worker->heartbeat, "%s", reason);
-    fprintf(stderr, "%s: %s\n", c->point->bench->name, reason);
-    _Exit(EXIT_BAD_INPUT);
+    heartbeat_fatal(bench->module->host->heartbeat, "%s: %s", bench->name, reason);
 }

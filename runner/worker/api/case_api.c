@@ -49,12 +49,22 @@ const char *bench_text(BenchCase *c, const char *axis)
 
 const char *bench_option_value(BenchCase *c, const char *name)
 {
-    return properties_get(c->point->bench->module->given_options, name);
+    return properties_get(c->point->bench->module->host->options, name);
 }
 
 const void *bench_listed(BenchCase *c)
 {
     return c->point->listed;
+}
+
+void *bench_user_data(BenchCase *c)
+{
+    return c->point->bench->user_data;
+}
+
+void *bench_variant_user_data(BenchCase *c)
+{
+    return c->variant ? c->variant->user_data : NULL;
 }
 
 BenchDevice bench_device(BenchCase *c)

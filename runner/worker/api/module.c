@@ -3,7 +3,6 @@
 #include "common/base/text.h"
 #include "runner/worker/plan/axis_values.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 DeclaredAxis *benchmark_axis(const Bench *bench, const char *name)
@@ -34,7 +33,7 @@ static const char *take_name(BenchModule *module, const char *kind, const char *
 const char *bench_option(BenchModule *module, const char *name)
 {
     words_add_once(module->arena, &module->options, take_name(module, "option", name));
-    return properties_get(module->given_options, name);
+    return properties_get(module->host->options, name);
 }
 
 void bench_refuse(BenchModule *module, const char *format, ...)
@@ -100,24 +99,41 @@ void bench_axis_when(Bench *bench, const char *name, bool (*applies)(BenchCase *
         axis->applies = applies;
 }
 
-void bench_list_case(Bench *bench, BenchSweep sweep, const void *data, ...)
+void bench_list_case_values(Bench *bench, BenchSweep sweep, const void *data, size_t count,
+                            const char *const *names, const char *const *values)
 {
     Arena *arena = bench->module->arena;
     ListedCase listed = {sweep, data, {0}};
+    for (size_t i = 0; i < count; i++) {
+        const DeclaredAxis *axis = need_axis(bench, names[i]);
+        Words spelled = {0};
+        if (axis)
+            add_values(bench, axis, &(Words){(const char *[]){values[i] ? values[i] : ""}, 1, 1},
+                       &spelled);
+        if (!spelled.count)
+            break;
+        properties_set(arena, &listed.values, names[i], spelled.items[0]);
+    }
+    LIST_PUSH(arena, &bench->listed, listed);
+}
+
+void bench_list_case(Bench *bench, BenchSweep sweep, const void *data, ...)
+{
+    Arena *arena = bench->module->arena;
+    Words names = {0}, values = {0};
     va_list arguments;
     va_start(arguments, data);
     for (const char *name; (name = va_arg(arguments, const char *));) {
-        const char *value = va_arg(arguments, const char *);
-        const DeclaredAxis *axis = need_axis(bench, name);
-        Words spelled = {0};
-        if (axis)
-            add_values(bench, axis, &(Words){(const char *[]){value ? value : ""}, 1, 1}, &spelled);
-        if (!spelled.count)
-            break;
-        properties_set(arena, &listed.values, name, spelled.items[0]);
+        LIST_PUSH(arena, &names, name);
+        LIST_PUSH(arena, &values, va_arg(arguments, const char *));
     }
     va_end(arguments);
-    LIST_PUSH(arena, &bench->listed, listed);
+    bench_list_case_values(bench, sweep, data, names.count, names.items, values.items);
+}
+
+void bench_set_user_data(Bench *bench, void *user_data)
+{
+    bench->user_data = user_data;
 }
 
 void bench_inputs(Bench *bench, BenchStep *inputs)
@@ -167,48 +183,7 @@ void bench_variant_sync(BenchVariant *variant, BenchSync sync)
     variant->sync = sync;
 }
 
-/* ISO C has no cast from dlsym's result to a function pointer. POSIX promises that this works. */
-#define FIND(pointer, library, name) (*(void **)&(pointer) = dlsym(library, name))
-
-static bool declare(BenchModule *module, void *library)
+void bench_variant_set_user_data(BenchVariant *variant, void *user_data)
 {
-    int (*version)(void), (*cuda_version)(void);
-    void (*declare_all)(BenchModule *);
-    if (!FIND(version, library, "bench_module_version") ||
-        !FIND(declare_all, library, "bench_module_declare"))
-        return error_input(&module->error, "it is not a benchmark module: it has no BENCH_MODULE");
-    if (version() != BENCH_INTERFACE_VERSION)
-        return error_input(&module->error,
-                           "it was built for interface version %d, and this bench-run has version "
-                           "%d: build it again with this bench.h",
-                           version(), BENCH_INTERFACE_VERSION);
-    FIND(module->take_error, library, "bench_module_error");
-    if (FIND(cuda_version, library, "bench_module_cuda_version"))
-        module->cuda_version = cuda_version();
-    declare_all(module);
-    LIST_EACH (bench, &module->benchmarks)
-        if (!(*bench)->variants.count)
-            error_input(&module->error, "%s has no variant: see bench_variant", (*bench)->name);
-    return !module->error.code;
-}
-
-BenchModule *module_load(Arena *arena, const char *path, const Properties *options, Error *error)
-{
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        const char *reason = dlerror();
-        error_input(error, "cannot load a module: %s%s", reason,
-                    strstr(reason, "undefined symbol: bench_")
-                        ? ". It was built with the bench.h of a later bench-run"
-                        : "");
-        return NULL;
-    }
-    BenchModule *module = ARENA_NEW(arena, BenchModule);
-    *module = (BenchModule){.arena = arena, .path = path, .given_options = options};
-    if (declare(module, library))
-        return module;
-    if (!module->refused)
-        error_locate(&module->error, "%s", path);
-    error_set(error, module->error.code, "%s", module->error.message);
-    return NULL;
+    variant->user_data = user_data;
 }

@@ -1,10 +1,11 @@
-/* Loads modules, and keeps what they declare through bench.h. */
+/* What modules declare through bench.h. */
 #ifndef RUNNER_WORKER_API_MODULE_H
 #define RUNNER_WORKER_API_MODULE_H
 
 #include "common/base/error.h"
 #include "common/model/results.h"
-#include "kernels/bench.h"
+#include "runner/worker/api/loader.h"
+#include "runner/worker/heartbeat.h"
 
 typedef struct {
     const char *name;
@@ -24,22 +25,32 @@ struct BenchVariant {
     BenchDevice device;
     BenchSync sync;
     BenchStep *run, *set_up, *tear_down, *reset;
+    void *user_data;
 };
 
 struct Bench {
     BenchModule *module;
     const char *name;
     BenchStep *prepare, *inputs, *reference, *check;
+    void *user_data;
     LIST(DeclaredAxis) axes;
     LIST(ListedCase) listed;
     LIST(BenchVariant *) variants;
     Words variant_names; /* each once, in the order declared */
 };
 
+/* What all modules of one worker share. */
+typedef struct {
+    Arena *arena;
+    Heartbeat *heartbeat;
+    const Properties *options; /* from --option */
+    BenchLoader *loader;       /* may be NULL */
+    void *loader_data;
+} ModuleHost;
+
 struct BenchModule {
     Arena *arena;
-    const char *path;
-    const Properties *given_options;
+    const ModuleHost *host;
     Words options;
     LIST(Bench *) benchmarks;
     const char *(*take_error)(void); /* the last error of the module's own CUDA runtime; or NULL */
@@ -55,9 +66,6 @@ typedef struct {
     Axes axes;
     const char *name;
 } SweepPoint;
-
-/* A module stays loaded until the process ends. */
-BenchModule *module_load(Arena *arena, const char *path, const Properties *options, Error *error);
 
 /* These give NULL if there is none. */
 DeclaredAxis *benchmark_axis(const Bench *bench, const char *name);

@@ -1,6 +1,6 @@
 #include "runner/worker/measure/probes.h"
 
-#include "runner/home.h"
+#include "runner/devices/plugin.h"
 #include "runner/worker/measure/timers.h"
 
 #include <dlfcn.h>
@@ -8,7 +8,7 @@
 
 static const Probe *open_probe(Arena *arena, const char *entry, Error *error)
 {
-    const char *path = home_path(arena, "probes.so"), *reason = NULL;
+    const char *path = plugin_path(arena, "probes.so"), *reason = NULL;
     if (access(path, F_OK) != 0) {
         error_environment(error, "bench-run was built without the CUPTI of CUDA 13 or later");
         return NULL;

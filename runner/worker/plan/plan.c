@@ -1,5 +1,6 @@
 #include "runner/worker/plan/plan.h"
 
+#include "runner/worker/plan/load.h"
 #include "runner/worker/plan/selection.h"
 
 typedef struct {
@@ -10,13 +11,15 @@ typedef struct {
     Map trials_by_name;
 } Planner;
 
-static bool load_builds(Arena *arena, const Request *request, Selection *all, Error *error)
+static bool load_builds(const ModuleHost *host, const Request *request, Selection *all,
+                        Error *error)
 {
+    Arena *arena = host->arena;
     Words options = {0};
     for (size_t build = 0; build < request->builds.count; build++) {
         Words names = {0};
         LIST_EACH (path, &request->builds.items[build]) {
-            const BenchModule *module = module_load(arena, *path, &request->options, error);
+            const BenchModule *module = module_load(host, *path, error);
             if (!module)
                 return false;
             LIST_EACH (option, &module->options)
@@ -110,13 +113,14 @@ static bool check_sides(const Request *request, const Plan *plan, Error *error)
                        "it with --label NAME, give before=FILE after=FILE, or use --control");
 }
 
-bool plan_make(Arena *arena, const Request *request, Plan *plan, Error *error)
+bool plan_make(const ModuleHost *host, const Request *request, Plan *plan, Error *error)
 {
+    Arena *arena = host->arena;
     Planner planner = {.arena = arena, .request = request, .plan = plan};
     if (request->filter && !(planner.filter = pattern_new(request->filter, error)))
         return error_locate(error, "--filter");
     Selection selection = {0};
-    bool ok = load_builds(arena, request, &selection, error) &&
+    bool ok = load_builds(host, request, &selection, error) &&
               selection_narrow(arena, request, planner.filter, &selection, error);
     for (size_t i = 0; ok && i < selection.count; i++)
         LIST_EACH (point, &selection.items[i].points)

@@ -24,6 +24,6 @@ typedef struct {
 } Plan;
 
 /* Loads the request's modules. The same request always gives the same plan. */
-bool plan_make(Arena *arena, const Request *request, Plan *plan, Error *error);
+bool plan_make(const ModuleHost *host, const Request *request, Plan *plan, Error *error);
 
 #endif

@@ -1,21 +1,12 @@
-#include "runner/schedule/job.h"
+#include "runner/cli/describe_job.h"
 
-#include "common/base/files.h"
 #include "common/base/random.h"
 #include "common/cli/notice.h"
 #include "db/store/store.h"
 #include "runner/builds/isolation.h"
-#include "runner/builds/linkage.h"
+#include "runner/schedule/scheduler.h"
 
-#include <stdio.h>
-
-/* Where the process is the unit of evidence, there must be several. */
-enum { SEVERAL_PROCESSES = 5, DEFAULT_TIMEOUT_SECONDS = 60 };
-
-size_t job_spec_at(const Job *job, size_t process, size_t turn)
-{
-    return process % 2 ? job->specs.count - 1 - turn : turn;
-}
+enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
 /* What was asked of this build beyond its files, since that may be all that tells it from another.
  */
@@ -145,81 +136,11 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
            error_input(error, "name the sides, as in before=%s after=...", first->source);
 }
 
-static void fingerprint_words(Fingerprint *fingerprint, const Words *words)
-{
-    fingerprint_add(fingerprint, &words->count, sizeof words->count);
-    LIST_EACH (word, words)
-        fingerprint_add_text(fingerprint, *word);
-}
-
-static void fingerprint_add_file(Fingerprint *fingerprint, const char *path)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return;
-    char chunk[1 << 16];
-    for (size_t got; (got = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        fingerprint_add(fingerprint, chunk, got);
-    fclose(file);
-}
-
-/* The files as they were given, since compiling twice need not give the same bytes. */
-static void fingerprint_files(Arena *arena, Fingerprint *fingerprint, const Build *build)
-{
-    const Words *files = build->files.count ? &build->files : &build->modules;
-    LIST_EACH (file, files)
-        fingerprint_add_file(fingerprint, path_from(arena, build->root, *file));
-}
-
-/* It leaves out what may differ from node to node, and what only decides when to stop. */
-static Fingerprint fingerprint_method(Arena *arena, const Settings *settings, const Choice *choice,
-                                      const Job *job)
-{
-    const Request *request = &settings->request;
-    Text method = text_new(arena);
-    text_printf(&method, "%d %d %s %d %llu %zu %zu", choice->kind, request->device.kind,
-                request->timer ? request->timer : "", request->cold,
-                (unsigned long long)request->seed, job->processes, job->specs.count);
-    LIST_EACH (policy, &request->policies)
-        text_printf(&method, " %d", *policy);
-    LIST_EACH (option, &request->options)
-        text_printf(&method, " %s=%s", option->key, option->value);
-    Fingerprint fingerprint = {0};
-    fingerprint_add_text(&fingerprint, method.bytes);
-    fingerprint_words(&fingerprint, &choice->labels);
-    fingerprint_words(&fingerprint, &job->program_arguments);
-    LIST_EACH (build, &choice->builds) {
-        fingerprint_words(&fingerprint, &build->cflags);
-        fingerprint_words(&fingerprint, &build->environment);
-        if (settings->build_command)
-            fingerprint_add_text(&fingerprint, settings->build_command);
-        else
-            fingerprint_files(arena, &fingerprint, build);
-    }
-    return fingerprint;
-}
-
-static bool runs_on_host(const Builds *builds, DeviceKind asked)
-{
-    if (asked != DEVICE_AUTO)
-        return asked == DEVICE_HOST;
-    Arena *scratch = arena_new();
-    Symbols symbols = {0};
-    LIST_EACH (module, &builds->items[0].modules)
-        linkage_symbols(scratch, *module, &symbols, &(Error){0});
-    bool has_cuda = words_contain(&symbols.defined, "bench_module_cuda_version");
-    arena_free(scratch);
-    return !has_cuda;
-}
-
-/* Where the loader puts two builds' host code can favour either by several percent, and for all of
- * one process. Pairing does not cancel that. */
 static size_t default_processes(const Choice *choice, const Request *request, bool is_paired)
 {
     if (choice->kind != SIDES_BUILDS || request->goal != GOAL_MEASURE)
         return 1;
-    return is_paired && !runs_on_host(&choice->builds, request->device.kind) ? 1
-                                                                             : SEVERAL_PROCESSES;
+    return is_paired ? PROCESSES_BY_DEVICE : SEVERAL_PROCESSES;
 }
 
 bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
@@ -257,6 +178,8 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
     job->shard = settings->shard;
     job->resumes = settings->resume;
     job->explains = settings->explain && measures;
-    job->method = fingerprint_method(arena, settings, choice, job);
+    job->builds = *builds;
+    job->build_command = settings->build_command;
+    job->scheduler = has_programs ? &program_scheduler : &module_scheduler;
     return true;
 }

@@ -1,0 +1,12 @@
+/* From the command line and its builds to a job. */
+#ifndef RUNNER_CLI_DESCRIBE_JOB_H
+#define RUNNER_CLI_DESCRIBE_JOB_H
+
+#include "runner/cli/sides.h"
+#include "runner/schedule/job.h"
+
+/* From builds that have been made. The caller frees the job's runs, also after a failure. */
+bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
+                  const char *workspace, Job *job, Error *error);
+
+#endif

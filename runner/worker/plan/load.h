@@ -1,0 +1,10 @@
+/* Loads a module, or has the host do so, and lets it declare its benchmarks. */
+#ifndef RUNNER_WORKER_PLAN_LOAD_H
+#define RUNNER_WORKER_PLAN_LOAD_H
+
+#include "runner/worker/api/module.h"
+
+/* A module stays loaded until the process ends. */
+BenchModule *module_load(const ModuleHost *host, const char *path, Error *error);
+
+#endif

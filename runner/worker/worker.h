@@ -1,0 +1,13 @@
+/* libbench-worker.so: the process in which benchmarks run, as a library. It defines the functions
+ * of bench.h, so a host that loads it at run time must do so with RTLD_GLOBAL. bench-run starts the
+ * host, and talks to the library as runner/protocol/protocol.h describes. */
+#ifndef RUNNER_WORKER_WORKER_H
+#define RUNNER_WORKER_WORKER_H
+
+#include "runner/worker/api/loader.h"
+
+/* Serves bench-run until that is done with it, and gives the code to exit with: 2 if this process
+ * was not started by bench-run. `loader` may be NULL. */
+BENCH_EXPORT int bench_worker_serve(BenchLoader *loader, void *user_data);
+
+#endif
