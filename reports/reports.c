@@ -56,7 +56,7 @@ static Words file_names(Arena *arena)
 
 bool reports_prepare(const Output *output, Error *error)
 {
-    if (fcntl(fileno(stdout), F_GETFD) < 0)
+    if (fcntl(fileno(output->stream), F_GETFD) < 0)
         return error_system(error, "standard output");
     if (output->plot && output->format && output->format != &terminal_format)
         return error_input(error,
@@ -94,10 +94,8 @@ static void say_where(Arena *arena, const char *path, const Words *names, const 
     if (gallery->trouble.code)
         notice("warning: the report has no %splots: %s", plots ? "further " : "",
                gallery->trouble.message);
-    fprintf(stderr, "Wrote %s", words_join(arena, names, ", "));
-    if (plots)
-        fprintf(stderr, " and %zu plot%s", plots, plural(plots));
-    fprintf(stderr, " in %s\n", text_visible(arena, path));
+    notice("Wrote %s%s in %s", words_join(arena, names, ", "),
+           plots ? arena_format(arena, " and %zu plot%s", plots, plural(plots)) : "", path);
 }
 
 static const Format *printed_format(const Output *output)
@@ -105,9 +103,9 @@ static const Format *printed_format(const Output *output)
     return output->format ? output->format : &terminal_format;
 }
 
-static void flush_output(Error *error)
+static void flush_output(const Output *output, Error *error)
 {
-    if (fflush(stdout) != 0)
+    if (fflush(output->stream) != 0)
         error_system(error, "cannot write to standard output");
 }
 
@@ -119,8 +117,8 @@ bool reports_write(const Output *output, const Findings *findings, Error *error)
     Gallery gallery = {0};
     Words names = file_names(arena);
     bool saved = output->folder && save_all(arena, output->folder, findings, &gallery, error);
-    printed_format(output)->print(stdout, findings, output);
-    flush_output(error);
+    printed_format(output)->print(output->stream, findings, output);
+    flush_output(output, error);
     if (saved)
         say_where(arena, output->folder, &names, &gallery);
     arena_free(arena);
@@ -157,8 +155,8 @@ bool reports_write_history(const Output *output, const History *history, Error *
     Gallery gallery = {0};
     Words names = {0};
     bool saved = output->folder && save_history(arena, output, history, &names, &gallery, error);
-    printed_format(output)->write_history(stdout, history, output, &(Gallery){0});
-    flush_output(error);
+    printed_format(output)->write_history(output->stream, history, output, &(Gallery){0});
+    flush_output(output, error);
     if (saved)
         say_where(arena, output->folder, &names, &gallery);
     arena_free(arena);

@@ -12,14 +12,15 @@
 
 typedef struct Format Format;
 
-/* Zeroed, it prints the table. */
+/* With only a stream, it prints the table. */
 typedef struct {
-    const Format *format; /* for standard output */
+    FILE *stream;
+    const Format *format; /* for the stream */
     const char *folder;   /* for every format that has a file */
     bool plot, no_color;
 } Output;
 
-/* The gallery has the plots that lie beside the file. For standard output it is empty. */
+/* The gallery has the plots that lie beside the file. For the stream it is empty. */
 typedef void HistoryWriter(FILE *out, const History *history, const Output *output,
                            const Gallery *gallery);
 

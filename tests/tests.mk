@@ -1,7 +1,7 @@
 # Tests, benchmarks and fuzzing, for the Makefile to include. Each target first installs the system
 # packages that it lacks.
 
-.PHONY: test build-tests run-tests sanitize test-slurm bench fuzz
+.PHONY: test test-quick build-tests run-tests sanitize test-slurm bench fuzz
 
 RUN_PYTHON := BENCH_BUILD=$(abspath $(BUILD)) $(PYTHON) -B
 PYTEST     := $(RUN_PYTHON) -m pytest -q -p no:cacheprovider
@@ -24,10 +24,17 @@ test:
 	@.ci/packages build test
 	@$(MAKE) -j$(JOBS) run-tests
 
+# Those that compile benchmarks, drive a browser, draw or wait for processes take most of the time.
+SLOW_TESTS := builds git host install programs regions report_page report_plots resume shards \
+              store_safety trace
+
+test-quick:
+	@$(MAKE) test TESTS='--ignore=tests/gpu $(SLOW_TESTS:%=--ignore=tests/cli/test_%.py)'
+
 build-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
 
 run-tests: build-tests
-	@$(PYTEST) tests $(TESTS)
+	@$(PYTEST) -n $(JOBS) tests $(TESTS)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

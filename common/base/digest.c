@@ -41,8 +41,5 @@ bool digest_equal(Digest a, Digest b)
 
 Figure digest_text(Digest digest)
 {
-    Figure figure;
-    snprintf(figure.text, sizeof figure.text, "%016" PRIx64 "%016" PRIx64, digest.lanes[0],
-             digest.lanes[1]);
-    return figure;
+    return format_figure("%016" PRIx64 "%016" PRIx64, digest.lanes[0], digest.lanes[1]);
 }

@@ -26,7 +26,4 @@ bool error_choice(Error *error, const char *kind, const char *word, const Words 
 /* Puts "PLACE: " before the message of an error that is already set. */
 bool error_locate(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* For main: flushes standard output, prints the error if there is one, and gives the exit code. */
-int error_finish(Error *error, const char *program);
-
 #endif

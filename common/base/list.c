@@ -3,6 +3,7 @@
 #include "common/base/map.h"
 #include "common/base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
@@ -60,4 +61,42 @@ const char *words_join(Arena *arena, const Words *words, const char *separator)
         text_add(&joined, *word);
     }
     return joined.bytes;
+}
+
+enum { LONGEST_GUESS = 64, SHORTEST_START = 4 };
+
+/* Levenshtein's distance, blind to letter case, over at most LONGEST_GUESS bytes of each word. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t row[LONGEST_GUESS + 1];
+    size_t length = strnlen(b, LONGEST_GUESS);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; i < LONGEST_GUESS && a[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            bool differ = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]);
+            size_t replace = diagonal + differ;
+            size_t insert = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
+            diagonal = row[j];
+            row[j] = replace < insert ? replace : insert;
+        }
+    }
+    return row[length];
+}
+
+const char *words_nearest(const Words *choices, const char *word, size_t most_edits)
+{
+    const char *best = NULL, *longer = NULL;
+    size_t best_distance = most_edits + 1;
+    LIST_EACH (choice, choices) {
+        size_t distance = edit_distance(word, *choice);
+        if (distance < best_distance) {
+            best = *choice;
+            best_distance = distance;
+        }
+        if (!longer && strlen(word) >= SHORTEST_START && text_starts_with(*choice, word))
+            longer = *choice;
+    }
+    return longer && best_distance > 1 ? longer : best;
 }

@@ -1,5 +1,6 @@
 #include "common/base/memory.h"
 
+#include "common/base/c_locale.h"
 #include "common/base/exit.h"
 
 #include <stdalign.h>
@@ -109,13 +110,13 @@ char *arena_vformat(Arena *arena, const char *format, va_list arguments)
     char brief[256];
     va_list again;
     va_copy(again, arguments);
-    int written = vsnprintf(brief, sizeof brief, format, arguments);
+    int written = c_vsnprintf(brief, sizeof brief, format, arguments);
     size_t length = written > 0 ? (size_t)written : 0;
     char *text = take(arena, length + 1, 1);
     if (length < sizeof brief)
         memcpy(text, brief, length);
     else
-        vsnprintf(text, length + 1, format, again);
+        c_vsnprintf(text, length + 1, format, again);
     va_end(again);
     return text;
 }

@@ -2,13 +2,10 @@
 #ifndef COMMON_BASE_MEMORY_H
 #define COMMON_BASE_MEMORY_H
 
+#include "common/base/macros.h"
+
 #include <stdarg.h>
 #include <stddef.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define UNUSED __attribute__((unused))
-#define PRINTF_LIKE(format_index, first_index) \
-    __attribute__((format(printf, format_index, first_index)))
 
 /* Zeroed heap memory. Running out ends the program with exit code 3, so this is for bookkeeping:
  * memory whose size a user chooses, such as a benchmark's buffers, must be asked for politely. */

@@ -1,5 +1,7 @@
 #include "common/base/text.h"
 
+#include "common/base/c_locale.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +48,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments)
         size_t room = text->capacity - text->length;
         va_list copy;
         va_copy(copy, arguments);
-        int written = vsnprintf(text->bytes + text->length, room, format, copy);
+        int written = c_vsnprintf(text->bytes + text->length, room, format, copy);
         va_end(copy);
         size_t length = written > 0 ? (size_t)written : 0;
         if (length < room) {

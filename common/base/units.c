@@ -1,5 +1,6 @@
 #include "common/base/units.h"
 
+#include "common/base/c_locale.h"
 #include "common/base/text.h"
 
 #include <ctype.h>
@@ -28,12 +29,12 @@ bool unit_is_tally(const char *unit)
     return text_equal(unit, UNIT_BYTES) || text_equal(unit, UNIT_COUNT);
 }
 
-static PRINTF_LIKE(1, 2) Figure figure(const char *format, ...)
+Figure format_figure(const char *format, ...)
 {
     Figure result;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
+    c_vsnprintf(result.text, sizeof result.text, format, arguments);
     va_end(arguments);
     return result;
 }
@@ -61,13 +62,13 @@ static Figure format_digits(double value, bool keep_whole)
 {
     double size = fabs(value);
     if (size >= 1e9 || (size > 0 && size < 1e-3))
-        return figure("%.3g", value);
+        return format_figure("%.3g", value);
     if (size == 0 || (keep_whole && value == floor(value)))
-        return figure("%.0f", value);
+        return format_figure("%.0f", value);
     int decimals = 0;
     while (size * pow(10, decimals) < 99.95)
         decimals++;
-    return figure("%.*f", decimals, value);
+    return format_figure("%.*f", decimals, value);
 }
 
 Figure format_scaled(double value, const char *unit, Scale scale)
@@ -78,8 +79,8 @@ Figure format_scaled(double value, const char *unit, Scale scale)
                          : text_equal(unit, UNIT_PER_SECOND) ? "/s"
                                                              : unit;
     const char *space = unscaled && !*symbol ? "" : " ";
-    return figure("%s%s%s%.*s", digits.text, space, scale.prefix, (int)text_fit(symbol, 10),
-                  symbol);
+    return format_figure("%s%s%s%.*s", digits.text, space, scale.prefix, (int)text_fit(symbol, 10),
+                         symbol);
 }
 
 Figure format_value(double value, const char *unit)
@@ -94,14 +95,15 @@ Figure format_size(double size)
         size /= 1024;
         step++;
     }
-    return figure("%s%s%s", format_exact(size).text, step ? " " : "", binary_prefixes[step]);
+    return format_figure("%s%s%s", format_exact(size).text, step ? " " : "", binary_prefixes[step]);
 }
 
 Figure format_extent(const uint32_t extent[3])
 {
     if (extent[2] > 1)
-        return figure("%ux%ux%u", extent[0], extent[1], extent[2]);
-    return extent[1] > 1 ? figure("%ux%u", extent[0], extent[1]) : figure("%u", extent[0]);
+        return format_figure("%ux%ux%u", extent[0], extent[1], extent[2]);
+    return extent[1] > 1 ? format_figure("%ux%u", extent[0], extent[1])
+                         : format_figure("%u", extent[0]);
 }
 
 Figure format_memory(double bytes)
@@ -109,25 +111,25 @@ Figure format_memory(double bytes)
     size_t step = 0;
     for (; step + 1 < COUNT_OF(binary_prefixes) && bytes >= 1024; step++)
         bytes /= 1024;
-    return figure("%s %sB", format_digits(bytes, true).text, binary_prefixes[step]);
+    return format_figure("%s %sB", format_digits(bytes, true).text, binary_prefixes[step]);
 }
 
 Figure format_change(double ratio)
 {
     double percent = 100 * (ratio - 1);
     if (fabs(percent) < 0.05)
-        return figure("0.0");
-    return figure(percent >= 1e6 ? "%+.2g" : percent >= 99.95 ? "%+.0f" : "%+.1f", percent);
+        return format_figure("0.0");
+    return format_figure(percent >= 1e6 ? "%+.2g" : percent >= 99.95 ? "%+.0f" : "%+.1f", percent);
 }
 
 Figure format_exact(double value)
 {
     if (value != 0 && fabs(value) < 1e15 && value == floor(value))
-        return figure("%lld", (long long)value); /* the same text, many times sooner */
+        return format_figure("%lld", (long long)value); /* the same text, many times sooner */
     Figure result;
     for (int digits = 15; digits <= 17; digits++) {
-        result = figure("%.*g", digits, value);
-        if (strtod(result.text, NULL) == value)
+        result = format_figure("%.*g", digits, value);
+        if (c_strtod(result.text, NULL) == value)
             break;
     }
     return result;
@@ -203,7 +205,7 @@ const char *read_number(const char *text, double *number)
         return NULL;
     memcpy(digits, text, length);
     digits[length] = '\0';
-    *number = strtod(digits, &end);
+    *number = c_strtod(digits, &end);
     return end > digits && isfinite(*number) ? text + (end - digits) : NULL;
 }
 

@@ -2,6 +2,8 @@
 #ifndef COMMON_BASE_UNITS_H
 #define COMMON_BASE_UNITS_H
 
+#include "common/base/macros.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -26,6 +28,8 @@ bool unit_is_tally(const char *unit);
 typedef struct {
     char text[64];
 } Figure;
+
+Figure format_figure(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* The SI prefix for showing values of about one size, so that a row's values share it. */
 typedef struct {

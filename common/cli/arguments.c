@@ -18,10 +18,15 @@ static const Option *find_option(Arena *arena, const Program *program, const cha
             }
             if (option->help)
                 LIST_PUSH(arena, &names, option->name);
+            if (option->help && option->alias)
+                LIST_PUSH(arena, &names, option->alias);
         }
     }
     LIST_PUSH(arena, &names, "--help");
-    error_choice(error, "flag", name, &names);
+    LIST_PUSH(arena, &names, "--version");
+    const char *nearest = words_nearest(&names, name, strlen(name) / 2);
+    error_input(error, "unknown flag '%s'%s --help lists them all", name,
+                nearest ? arena_format(arena, "; did you mean '%s'?", nearest) : ".");
     return NULL;
 }
 

@@ -1,12 +1,15 @@
-/* What the user must hear though it is no error, and so never comes back to main. Each notice is a
- * line on standard error, with nothing in it that a terminal would obey. */
+/* What the user must hear though it is no error, and so never comes back to main; and main's own
+ * last word. Each is a line on standard error, with nothing in it that a terminal would obey. */
 #ifndef COMMON_CLI_NOTICE_H
 #define COMMON_CLI_NOTICE_H
 
-#include "common/base/memory.h"
+#include "common/base/error.h"
 
 void notice(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Names the program, and comes after the results printed so far. NULL is no warning. */
 void notice_warning(const char *warning);
+
+/* For main: flushes standard output, prints the error if there is one, and gives the exit code. */
+int error_finish(Error *error, const char *program);
 
 #endif

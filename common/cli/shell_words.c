@@ -2,15 +2,16 @@
 
 #include "common/base/text.h"
 
-#include <ctype.h>
 #include <string.h>
+
+#define SPACES " \t\n\v\f\r"
 
 bool shell_words_add(Arena *arena, const char *line, Words *words, Error *error)
 {
-    for (const char *c = line; *(c += strspn(c, " \t\n"));) {
+    for (const char *c = line; *(c += strspn(c, SPACES));) {
         Text word = text_new(arena);
         char quote = '\0';
-        for (; *c && (quote || !isspace((unsigned char)*c)); c++) {
+        for (; *c && (quote || !strchr(SPACES, *c)); c++) {
             if (quote ? *c == quote : *c == '\'' || *c == '"') {
                 quote = (char)(quote ? '\0' : *c);
                 continue;

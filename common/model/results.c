@@ -1,9 +1,9 @@
 #include "common/model/results.h"
 
-#include "common/base/numbers.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/model/numbers.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 /* bench-compare: did this change make the code faster, at which sizes, and can I believe it? */
 #include "common/base/text.h"
 #include "common/cli/arguments.h"
+#include "common/cli/notice.h"
 #include "compare/cli/compare_py.h"
 #include "compare/cli/review.h"
 #include "compare/history/history.h"
@@ -131,6 +132,7 @@ static bool show_history(Arena *arena, const Settings *settings, const Arguments
 int main(int argc, char **argv)
 {
     Settings settings = {.review = REVIEW_DEFAULT};
+    settings.review.output.stream = stdout;
     const OptionGroup groups[] = {
         {"Choosing", selection_options, &settings},
         {NULL, store_options, &settings.sources.database},

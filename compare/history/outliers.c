@@ -1,6 +1,6 @@
 #include "compare/history/outliers.h"
 
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 #include "compare/stats/statistics.h"
 
 #include <math.h>

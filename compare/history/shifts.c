@@ -1,7 +1,7 @@
 #include "compare/history/shifts.h"
 
-#include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/model/numbers.h"
 #include "compare/history/levels.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "compare/history/snapshot.h"
 
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 
 #include <math.h>
 

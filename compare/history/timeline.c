@@ -1,7 +1,7 @@
 #include "compare/history/timeline.h"
 
-#include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/model/numbers.h"
 #include "compare/history/conditions.h"
 #include "compare/match/choices.h"
 

@@ -1,6 +1,6 @@
 #include "compare/stats/pairs.h"
 
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef COMPARE_STATS_RANK_TEST_H
 #define COMPARE_STATS_RANK_TEST_H
 
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 
 /* The two-sided p of two sorted, non-empty lists: twice the smaller tail. It is exact, ties
  * included, for up to 100 values in all; beyond that it is the normal approximation, corrected for

@@ -1,7 +1,7 @@
 #include "compare/verdict/sweeps.h"
 
-#include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/model/numbers.h"
 #include "compare/verdict/crossovers.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "compare/verdict/verdict.h"
 
-#include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/model/numbers.h"
 #include "compare/stats/evidence.h"
 #include "compare/stats/pooling.h"
 #include "compare/verdict/advice.h"

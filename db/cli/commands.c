@@ -21,7 +21,8 @@ static PRINTF_LIKE(2, 3) void say(Invocation *call, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    puts(text_visible(call->arena, arena_vformat(call->arena, format, arguments)));
+    fprintf(call->out, "%s\n",
+            text_visible(call->arena, arena_vformat(call->arena, format, arguments)));
     va_end(arguments);
 }
 
@@ -46,7 +47,7 @@ bool command_list(Invocation *call, Error *error)
     if (label && !entries.count) /* the first says what labels there are */
         return store_find_run(call->store, label, &(int64_t){0}, error) &&
                error_input(error, "list takes a label, and %s is one run: use show", label);
-    display_entries(stdout, &entries);
+    display_entries(call->out, &entries);
     return true;
 }
 
@@ -54,14 +55,14 @@ bool command_show(Invocation *call, Error *error)
 {
     if (!load_run(call, error))
         return false;
-    display_run(stdout, call->runs.items[0]);
+    display_run(call->out, call->runs.items[0]);
     return true;
 }
 
 bool command_export(Invocation *call, Error *error)
 {
     return load_run(call, error) &&
-           call->exporter(stdout, call->arena, call->runs.items[0], &call->warnings, error);
+           call->exporter(call->out, call->arena, call->runs.items[0], &call->warnings, error);
 }
 
 /* A table's commits share a line. */

@@ -1,4 +1,5 @@
-/* bench-db's commands. Each prints its results, and leaves its warnings and errors to main. */
+/* bench-db's commands. Each writes its results to `out`, and leaves its warnings and errors to
+ * main. */
 #ifndef DB_CLI_COMMANDS_H
 #define DB_CLI_COMMANDS_H
 
@@ -9,6 +10,7 @@
 /* One use of bench-db. */
 typedef struct {
     Arena *arena;
+    FILE *out;
     Sources sources;
     Import import;
     Exporter *exporter;

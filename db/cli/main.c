@@ -115,7 +115,7 @@ static bool run(Invocation *call, int argc, char **argv, Error *error)
 
 int main(int argc, char **argv)
 {
-    Invocation call = {.arena = arena_new(), .exporter = export_csv};
+    Invocation call = {.arena = arena_new(), .out = stdout, .exporter = export_csv};
     Error error = {0};
     if (run(&call, argc, argv, &error)) {
         LIST_EACH (warning, &call.warnings)

@@ -3,7 +3,6 @@
 #include "common/base/random.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static void add_word(Fingerprint *fingerprint, uint64_t word)
@@ -31,8 +30,5 @@ void fingerprint_add_text(Fingerprint *fingerprint, const char *text)
 
 Figure fingerprint_text(Fingerprint fingerprint)
 {
-    Figure figure;
-    snprintf(figure.text, sizeof figure.text, "%016" PRIx64 "%016" PRIx64, fingerprint.lanes[0],
-             fingerprint.lanes[1]);
-    return figure;
+    return format_figure("%016" PRIx64 "%016" PRIx64, fingerprint.lanes[0], fingerprint.lanes[1]);
 }

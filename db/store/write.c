@@ -1,11 +1,11 @@
 /* Results into rows. */
 #include "db/store/store.h"
 
-#include "common/base/numbers.h"
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "common/model/kernel_attributes.h"
+#include "common/model/numbers.h"
 #include "common/output/json_writer.h"
 #include "db/store/consistency.h"
 #include "db/store/sql.h"

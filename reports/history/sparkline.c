@@ -1,6 +1,6 @@
 #include "reports/history/sparkline.h"
 
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 #include "reports/plots/plot_axis.h"
 
 /* The least that the full height stands for, in thresholds and in deviations of the noise: a trend

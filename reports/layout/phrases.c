@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *verdict_word(Verdict verdict, const char *unit)
@@ -22,14 +21,10 @@ const char *verdict_word(Verdict verdict, const char *unit)
  * faster" reads as 1.9 times as often as it reads as 10 times. */
 Figure row_magnitude(const Row *row)
 {
-    Figure figure;
     double factor = fmax(row->ratio, 1 / row->ratio), percent = 100 * fabs(row->ratio - 1);
     if (factor >= FACTOR_FROM)
-        snprintf(figure.text, sizeof figure.text, "%.*f×", (factor < 99.95) + (factor < 9.995),
-                 fmin(factor, 1e15));
-    else
-        snprintf(figure.text, sizeof figure.text, "%.*f%%", percent < 9.95, percent);
-    return figure;
+        return format_figure("%.*f×", (factor < 99.95) + (factor < 9.995), fmin(factor, 1e15));
+    return format_figure("%.*f%%", percent < 9.95, percent);
 }
 
 const char *axis_display(Arena *arena, const Axis *axis)

@@ -1,7 +1,7 @@
 #include "reports/plots/plot_axis.h"
 
-#include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/model/numbers.h"
 #include "reports/layout/phrases.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 #include "reports/xlsx/sheets.h"
 
-#include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/model/numbers.h"
 #include "reports/layout/phrases.h"
 
 #include <math.h>

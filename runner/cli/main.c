@@ -168,6 +168,7 @@ int main(int argc, char **argv)
     } else if (settings->template_text) {
         fputs(settings->template_text, stdout);
     } else if (!settings->arguments.answered) {
+        state.settings.review.output.stream = stdout;
         run(&state, &error);
     }
     runs_free(&state.results);

@@ -4,8 +4,8 @@
 #define RUNNER_TRACE_KERNEL_TOTALS_H
 
 #include "common/base/map.h"
-#include "common/base/numbers.h"
 #include "common/base/random.h"
+#include "common/model/numbers.h"
 #include "common/model/traces.h"
 #include "runner/devices/kernel_record.h"
 

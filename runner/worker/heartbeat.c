@@ -1,5 +1,7 @@
 #include "runner/worker/heartbeat.h"
 
+#include "common/base/c_locale.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +17,8 @@ void heartbeat_fatal(Heartbeat *heartbeat, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(heartbeat->fatal_message, sizeof heartbeat->fatal_message, format, arguments);
+    c_vsnprintf(heartbeat->fatal_message, sizeof heartbeat->fatal_message, format, arguments);
     va_end(arguments);
-    fflush(stdout);
+    fflush(NULL); /* what the module has written */
     _Exit(EXIT_FOUND);
 }

@@ -348,3 +348,11 @@ def test_the_tutorials_two_kernels_compile(product):
     done = product.call("bench-run", "--list", f"before={examples}/transpose-naive.cu",
                         f"after={examples}/transpose-tiled.cu")
     assert len(done.stdout.splitlines()) == 9
+
+
+@pytest.mark.parametrize("space", ["\r", "\r\n", "\v", "\f"])
+def test_any_white_space_separates_cflags(product, space):
+    product.write("k.c", kernel("A + B"))
+    product.call("bench-run", *QUICK, "k.c", "--control", "--cflags",
+                 f"{space}-DA=1{space}-DB=2{space}", timeout=30)
+    assert side_values(product) == (3, 3)

@@ -271,3 +271,17 @@ def test_bisect_skips_a_commit_that_cannot_be_judged_whole(repository, head, mes
     repository.call(*bisect)
     repository.write("bench/k.c", head)
     assert message in repository.call(*bisect, code=125).stderr
+
+
+@pytest.mark.parametrize("how", ["compiled", "built"])
+def test_a_job_of_the_working_tree_goes_on_only_while_its_headers_stay(product, how):
+    git(product, "init")
+    commit(product, {"bench/k.c": BENCHMARK, "include/value.h": "#define VALUE 1\n"})
+    build = "cc -shared -fPIC -g -Iinclude -I$BENCH_INCLUDE bench/k.c -o k.so"
+    run = RUN if how == "compiled" else ("bench-run", *QUICK, "k.so", "--build", build)
+    shard = *run, "--git", "HEAD", "--axis", "n=1,2,3", "--processes", 1, "--job", "j", "--shard"
+    product.write("include/value.h", "#define VALUE 2\n")
+    product.call(*shard, "1/3")
+    product.call(*shard, "2/3")
+    product.write("include/value.h", "#define VALUE 3\n")
+    assert "with other code" in product.refuses(*shard, "3/3")

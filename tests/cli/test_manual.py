@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from kernels import kernel
 from product import BUILD, ROOT
 from result_files import FIXTURES
 
@@ -27,6 +28,16 @@ def test_help_has_examples_and_fits_the_page(product, program):
     assert max(map(len, text.splitlines())) <= 100
 
 
+@pytest.mark.parametrize("program, flag, nearest", [
+    ("bench-run", "--proceses", "--processes"), ("bench-run", "--launch", "--launches"),
+    ("bench-run", "--thresh=2%", "--threshold"), ("bench-run", "--zzzzzzzz", None),
+    ("bench-compare", "--fromat", "--format"), ("bench-compare", "-gate", "--gate"),
+    ("bench-db", "--dat", "--date"), ("bench-trace", "--lable", "--label")])
+def test_an_unknown_flag_gets_the_nearest_and_no_list(product, program, flag, nearest):
+    named = re.findall(r"-[-\w]+", product.refuses(program, flag).split(":", 1)[1])
+    assert named == [flag.split("=")[0], *([nearest] if nearest else []), "--help"]
+
+
 def on_the_host(command):
     """As the README says to go without a GPU; briefly, and with no verdict for noise to sway."""
     command = command.split("  #")[0].replace("--template cuda", "--template host")
@@ -34,24 +45,46 @@ def on_the_host(command):
     return command.replace(".cu", ".c").replace("bench-run", brief)
 
 
-def test_the_readmes_commands_run(product):
+def readme_commands():
     text = PAGES[0].read_text()
     lines = "".join(re.findall("```sh\n(.*?)```", text, re.DOTALL)).splitlines()
-    commands = [line for line in lines if not line.startswith("make ")]
-    commands += re.findall(r"^\$ (.*)", text, re.MULTILINE)
+    return ([line for line in lines if not line.startswith("make ")]
+            + re.findall(r"^\$ (.*)", text, re.MULTILINE))
+
+
+def shell(product, script, folder, code=0):
+    path = f"{folder}:{product.environment['PATH']}"
+    done = subprocess.run(["sh", "-exc", script], cwd=product.folder, capture_output=True,
+                          env={**product.environment, "PATH": path}, encoding="utf-8")
+    assert done.returncode == code, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("spin_us, code", [(20, 0), (2000, 1)])
+def test_the_readmes_gate_stops_a_slower_commit_and_passes_a_faster_one(product, spin_us, code):
+    """As it stands, with the default threshold."""
+    (command,) = [line for line in readme_commands() if "--gate" in line]
+    product.write("bench/saxpy.c", kernel(spin_us=200))
+    product.write("changed.c", kernel(spin_us=spin_us))
+    done = shell(product, f"""
+        export GIT_CONFIG_GLOBAL=/dev/null
+        commit() {{ git -c user.name=a -c user.email=a@example.com commit -qam "$1"; }}
+        git init -q -b main . && git add bench && commit base
+        git checkout -qb change && cp changed.c bench/saxpy.c && commit change
+        {command.replace(".cu", ".c")}""", product.programs, code)
+    assert ("does not pass the gate" in done.stderr) == bool(code)
+    assert ("1 slower" if code else "1 faster") in done.stdout
+
+
+def test_the_readmes_commands_run(product):
+    text = PAGES[0].read_text()
     rules = "".join(path.read_text() for path in [ROOT / "Makefile", *ROOT.glob("*/*.mk")])
     for target in re.findall(r"(?:^|`)make (\w+)", text, re.MULTILINE):
         assert f"\n{target}:" in rules
 
-    def shell(script, folder):
-        path = f"{folder}:{product.environment['PATH']}"
-        done = subprocess.run(["sh", "-exc", script], cwd=product.folder, capture_output=True,
-                              env={**product.environment, "PATH": path}, encoding="utf-8")
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    shell(SURROUNDINGS, product.programs)
-    printed = shell("\n".join(map(on_the_host, commands)), product.folder / "tools")
+    shell(product, SURROUNDINGS, product.programs)
+    printed = shell(product, "\n".join(map(on_the_host, readme_commands())),
+                    product.folder / "tools").stdout
     assert "<details>" in printed and "loop → memset" in printed
     assert (product.folder / "report/report.html").exists()
 

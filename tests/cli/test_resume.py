@@ -1,4 +1,5 @@
 """bench-run --resume, after runs that were really killed."""
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,44 @@ def test_other_code_cases_or_commits_never_join_a_run(product):
     product.write("new.c", holding_kernel("after", spin_us=1))
     assert "another sweep" in product.refuses("bench-run", "--resume")
     assert (product.folder / "bench.db").read_bytes() == stored
+
+
+def build_library(product, file, value):
+    product.write("part.c", f"int part(void) {{ return {value}; }}")
+    command = ("cc -fPIC -c part.c && ar rcs libpart.a part.o" if file.endswith(".a")
+               else "cc -fPIC -shared part.c -o libpart.so")
+    subprocess.run(command, shell=True, cwd=product.folder, check=True)
+
+
+def write_part(product, file, value):
+    if file.startswith("lib"):
+        build_library(product, file, value)
+    else:
+        product.write(file, f"int part(void) {{ return {value}; }}")
+
+
+@pytest.mark.parametrize("file, flags", [("part.h", "-include part.h"), ("part.c", "part.c"),
+                                         ("libpart.a", "libpart.a"), ("libpart.so", "-L. -lpart")])
+def test_a_run_is_not_resumed_after_anything_that_it_was_made_of_has_changed(product, file, flags):
+    write_part(product, file, 1)
+    args = *two_sides(product, value="({ int part(void); part(); })"), "--cflags", f"after:{flags}"
+    kill_at(product, args, "before-3", results=4)
+    stored = contents(product)
+    write_part(product, file, 2)
+    assert "with other code" in product.refuses("bench-run", "--resume")
+    assert contents(product) == stored
+    write_part(product, file, 1)
+    product.call("bench-run", "--resume")
+    assert query(product, "SELECT value, count(*) FROM results WHERE metric = 'value' "
+                          "AND label = 'after' GROUP BY value") == [(1, 5)]
+
+
+def test_shards_of_different_headers_are_not_merged(product):
+    args = *two_sides(product, value="VALUE"), "--cflags", "-include value.h", "--job", "j"
+    for shard in 1, 2:
+        product.write("value.h", f"#define VALUE {shard}")
+        product.call("bench-run", *args, "--shard", f"{shard}/2", "--db", f"{shard}.db")
+    assert "with other code" in product.refuses("bench-db", "merge", "1.db", "2.db")
 
 
 def test_a_run_that_began_on_a_gpu_is_not_finished_on_the_cpu(product):

@@ -77,7 +77,7 @@ def test_listed_cases_multiply_by_the_axes_they_leave_open(product):
 
 
 @pytest.mark.parametrize("args, words", [
-    (["--fliter", "x"], ["'--fliter'", "did you mean '--filter'", "--axis"]),
+    (["--fliter", "x"], ["'--fliter'", "did you mean '--filter'"]),
     (["--rounds"], ["--rounds needs a value"]),
     (["--rounds", "0"], ["--rounds", "'0'"]),
     (["--timing", "sundial"], ["sundial", "event, host-duration"]),

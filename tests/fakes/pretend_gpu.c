@@ -1,6 +1,6 @@
 /* One library that stands in for the CUDA device, for the probes, and for a module with kernels.
  * Tests link it under all three names, and so try the runner's use of probes without a GPU. */
-#include "common/base/memory.h" /* for its macros only */
+#include "common/base/macros.h"
 #include "runner/devices/device.h"
 #include "runner/devices/probe.h"
 

@@ -1,8 +1,8 @@
 /* A run as Google Benchmark would have written it, for compare.py and for dashboards. */
 #include "db/formats/export.h"
-#include "common/base/numbers.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/model/numbers.h"
 #include "common/output/json_writer.h"
 #include "db/formats/quantity.h"
 

@@ -1,6 +1,6 @@
 #include "runner/devices/cupti/local_memory.h"
 
-#include "common/base/memory.h" /* for its macros only */
+#include "common/base/macros.h"
 #include "runner/devices/cupti/driver.h"
 #include "runner/devices/cupti/status.h"
 

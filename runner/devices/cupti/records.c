@@ -1,5 +1,5 @@
 /* The probe of CUPTI's activity records: each kernel, copy and memset, with its time on the GPU. */
-#include "common/base/memory.h" /* for its macros only */
+#include "common/base/macros.h"
 #include "kernels/bench.h"
 #include "runner/devices/cupti/decode.h"
 #include "runner/devices/cupti/local_memory.h"

@@ -1,5 +1,7 @@
 #include "runner/worker/api/case.h"
 
+#include "common/base/c_locale.h"
+
 #include <stdio.h>
 
 void case_note(BenchCase *c, Note note)
@@ -23,7 +25,7 @@ void case_misuse(BenchCase *c, const char *format, ...)
     char reason[sizeof c->worker->heartbeat->fatal_message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
+    c_vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     const Bench *bench = c->point->bench;
     if (c->worker)

@@ -2,6 +2,7 @@
  * inside the timed span, so the common paths allocate nothing. */
 #include "runner/worker/api/case.h"
 
+#include "common/base/c_locale.h"
 #include "common/base/units.h"
 
 #include <math.h>
@@ -109,13 +110,13 @@ void *bench_variant_state(BenchCase *c, size_t size)
 enum { LONGEST_TEXT = 1024 };
 
 /* Declares `text`, holding the formatted arguments that follow the parameter `format`. */
-#define FORMATTED(text, format)                          \
-    char text[LONGEST_TEXT];                             \
-    do {                                                 \
-        va_list arguments;                               \
-        va_start(arguments, format);                     \
-        vsnprintf(text, sizeof text, format, arguments); \
-        va_end(arguments);                               \
+#define FORMATTED(text, format)                            \
+    char text[LONGEST_TEXT];                               \
+    do {                                                   \
+        va_list arguments;                                 \
+        va_start(arguments, format);                       \
+        c_vsnprintf(text, sizeof text, format, arguments); \
+        va_end(arguments);                                 \
     } while (0)
 
 void bench_skip(BenchCase *c, const char *format, ...)

@@ -7,7 +7,6 @@
 #include "runner/worker/check/exchange.h"
 
 #include <math.h>
-#include <stdio.h>
 
 /* A benchmark's own check is the last word, since outputs may rightly differ: in order, say. But a
  * later build is held to the first one's standard: the change may have broken its reference too. */
@@ -46,11 +45,8 @@ static bool is_poison(const unsigned char *bytes, size_t size)
 static Figure spell(BenchType type, const void *elements, size_t index)
 {
     double value = element_value(type, elements, index);
-    Figure figure;
-    snprintf(figure.text, sizeof figure.text, "%.*g",
-             type == BENCH_F64 || element_default_tolerance(type) == 0 ? 17 : 8,
-             isnan(value) ? NAN : value);
-    return figure;
+    return format_figure("%.*g", type == BENCH_F64 || element_default_tolerance(type) == 0 ? 17 : 8,
+                         isnan(value) ? NAN : value);
 }
 
 static double tolerance_for(const Buffer *buffer, double declared)

@@ -3,7 +3,7 @@
 #ifndef RUNNER_WORKER_MEASURE_STOPPING_H
 #define RUNNER_WORKER_MEASURE_STOPPING_H
 
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 
 #include <stdbool.h>
 

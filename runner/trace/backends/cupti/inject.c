@@ -1,6 +1,6 @@
 /* The library that CUDA loads into a traced program. It is a guest there: it prints nothing, ends
  * nothing, handles no signal and keeps no descriptor. What it has to say goes in its ring. */
-#include "common/base/memory.h" /* for its macros only */
+#include "common/base/macros.h"
 #include "runner/trace/backends/cupti/records.h"
 #include "runner/trace/pipeline.h"
 

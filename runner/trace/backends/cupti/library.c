@@ -1,6 +1,6 @@
 #include "runner/trace/backends/cupti/library.h"
 
-#include "common/base/memory.h" /* for its macros only */
+#include "common/base/macros.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "runner/trace/backends/cupti/records.h"
 
-#include "common/base/memory.h" /* for its macros only */
+#include "common/base/macros.h"
 #include "runner/devices/cupti/decode.h"
 
 CUptiResult records_enable(const Cupti *cupti)

@@ -1,4 +1,4 @@
-#include "common/base/numbers.h"
+#include "common/model/numbers.h"
 
 #include <stdlib.h>
 

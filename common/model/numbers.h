@@ -1,6 +1,6 @@
 /* Order statistics, which both the store and the comparison need. */
-#ifndef COMMON_BASE_NUMBERS_H
-#define COMMON_BASE_NUMBERS_H
+#ifndef COMMON_MODEL_NUMBERS_H
+#define COMMON_MODEL_NUMBERS_H
 
 #include "common/base/list.h"
 

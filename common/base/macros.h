@@ -1,0 +1,10 @@
+/* Macros that every part uses, the plug-ins included. */
+#ifndef COMMON_BASE_MACROS_H
+#define COMMON_BASE_MACROS_H
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define UNUSED __attribute__((unused))
+#define PRINTF_LIKE(format_index, first_index) \
+    __attribute__((format(printf, format_index, first_index)))
+
+#endif
