@@ -9,7 +9,7 @@ from kernels import QUICK, kernel
 from product import ROOT
 
 DATABASES = ROOT / "tests/databases"
-SCHEMA = sorted((ROOT / "db/store/schema").iterdir(), key=lambda script: int(script.stem))
+SCHEMA = sorted(ROOT.glob("db/store/schema/*.sql"), key=lambda script: int(script.stem))
 
 # A case waits in its `prepare` for as long as there is a file named like hold-after-3. It
 # marks its arrival by making that file longer.
