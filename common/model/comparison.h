@@ -42,7 +42,9 @@ typedef struct {
 
 typedef enum {
     DIFFERENCE_ATTRIBUTE,
-    DIFFERENCE_KERNEL,   /* one that only one side has, or in the name or the facts of a pair */
+    DIFFERENCE_KERNEL, /* in the name or the facts of a pair */
+    DIFFERENCE_KERNEL_ADDED,
+    DIFFERENCE_KERNEL_DROPPED,
     DIFFERENCE_LAUNCHES, /* in one call */
     /* Between traced cases: */
     DIFFERENCE_MEAN_SIZE,

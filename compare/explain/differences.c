@@ -77,11 +77,12 @@ static void add_kernels(Arena *arena, Differences *differences, const Case *befo
     LIST_APPEND(arena, differences, &namesakes);
     LIST_EACH (added, &new)
         if (!added->is_matched)
-            LIST_PUSH(arena, differences, (Difference){DIFFERENCE_KERNEL, .after = added->facts});
+            LIST_PUSH(arena, differences,
+                      (Difference){DIFFERENCE_KERNEL_ADDED, .after = added->facts});
     LIST_EACH (dropped, &old)
         if (!dropped->is_matched)
             LIST_PUSH(arena, differences,
-                      (Difference){DIFFERENCE_KERNEL, .before = dropped->facts});
+                      (Difference){DIFFERENCE_KERNEL_DROPPED, .before = dropped->facts});
 }
 
 /* A traced case is one kernel, or one kind of copy. Sizes count as different if they look it. */

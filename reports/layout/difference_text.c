@@ -85,12 +85,9 @@ static const char *telling_part(Arena *arena, const char *name, const char *riva
                         name_shorten(arena, part, LONGEST_NAME));
 }
 
-static const char *word_kernels(Arena *arena, const KernelFacts *before, const KernelFacts *after,
-                                bool is_only_pair)
+static const char *word_pair(Arena *arena, const KernelFacts *before, const KernelFacts *after,
+                             bool is_only_pair)
 {
-    if (!before || !after)
-        return arena_format(arena, "%s %s", after ? "adds" : "drops",
-                            name_alone(arena, (after ? after : before)->name));
     const char *old = name_alone(arena, before->name), *new = name_alone(arena, after->name);
     Text text = text_new(arena), facts = text_new(arena);
     if (!text_equal(old, new))
@@ -105,6 +102,11 @@ static const char *word_kernels(Arena *arena, const KernelFacts *before, const K
         text_separate(&text, ": ");
     text_add(&text, facts.bytes);
     return text.bytes;
+}
+
+static const char *word_lone(Arena *arena, const char *verb, const KernelFacts *kernel)
+{
+    return arena_format(arena, "%s %s", verb, name_alone(arena, kernel->name));
 }
 
 static void add_difference(Text *text, const Difference *difference, const Case *before,
@@ -134,6 +136,9 @@ static void add_difference(Text *text, const Difference *difference, const Case 
         text_separate(text, ", ");
         text_add(text, "another signature");
         break;
+    case DIFFERENCE_KERNEL_ADDED:
+    case DIFFERENCE_KERNEL_DROPPED:
+        break; /* each is a part of its own */
     }
 }
 
@@ -145,9 +150,13 @@ const char *difference_text(Arena *arena, const Row *row)
     Text whole = text_new(arena);
     Words kernels = {0}, parts = {0};
     LIST_EACH (difference, &row->differences) {
-        if (difference->kind == DIFFERENCE_KERNEL && !case_is_traced(before))
+        if (difference->kind == DIFFERENCE_KERNEL_ADDED)
+            LIST_PUSH(arena, &kernels, word_lone(arena, "adds", difference->after));
+        else if (difference->kind == DIFFERENCE_KERNEL_DROPPED)
+            LIST_PUSH(arena, &kernels, word_lone(arena, "drops", difference->before));
+        else if (difference->kind == DIFFERENCE_KERNEL && !case_is_traced(before))
             LIST_PUSH(arena, &kernels,
-                      word_kernels(arena, difference->before, difference->after, is_only_pair));
+                      word_pair(arena, difference->before, difference->after, is_only_pair));
         else
             add_difference(&whole, difference, before, after);
     }

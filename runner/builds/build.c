@@ -24,12 +24,13 @@ static bool is_forbidden(const Build *build, const char *path)
 /* These may differ from node to node of one job, and are nobody's change. */
 static bool is_the_systems(const char *path)
 {
-    static const char *const starts[] = {"/usr/include/", "/usr/lib", "/lib", "/usr/local/cuda",
-                                         "/usr/local/nvidia/"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (text_starts_with(path, starts[i]))
+    static const char *const folders[] = {
+        "/usr/include", "/usr/lib",        "/usr/lib64",       "/lib",
+        "/lib64",       "/usr/local/cuda", "/usr/local/nvidia"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (path_is_within(path, folders[i]))
             return true;
-    return false;
+    return text_starts_with(path, "/usr/local/cuda-");
 }
 
 bool build_add_input(Build *build, const char *kind, const char *path, Error *error)

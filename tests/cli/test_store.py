@@ -107,7 +107,8 @@ def test_the_manual_names_the_columns_of_each_view(product):
     manual = (ROOT / "docs/database.md").read_text()
     for (view,) in query(product, "SELECT name FROM sqlite_master WHERE type = 'view'"):
         columns = query(product, f"SELECT name FROM pragma_table_info('{view}')")
-        assert re.search(rf"\| `{view}` \|.*\| {', '.join(name for (name,) in columns)}\b", manual)
+        names = r"(?: \(.*?\))?, ".join(name for (name,) in columns)
+        assert re.search(rf"\| `{view}` \|.*\| {names}\b", manual)
 
 
 def test_whole_samples_divide_as_reals_and_pair_only_by_a_real_round(product):

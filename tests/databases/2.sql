@@ -96,7 +96,7 @@ FROM run ORDER BY id;
 CREATE VIEW results AS
 SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
        status, reason, timer, bytes, flops, items, item_name, attributes, notes, metric, unit,
-       better, count, coalesce(median, mean) AS value
+       better, count, coalesce(median, mean) AS value, note_kinds
 FROM run
 JOIN result ON result.run = run.id
 JOIN bench_case ON bench_case.id = result.bench_case

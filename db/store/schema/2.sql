@@ -34,3 +34,15 @@ SET note_kinds = (SELECT json_group_array(coalesce(
                       (SELECT kind FROM known WHERE note.value GLOB pattern), 'remark'))
                   FROM json_each(notes) AS note)
 WHERE json_valid(notes);
+
+-- New columns come last, so that SELECT * keeps the old ones in their places.
+DROP VIEW IF EXISTS results;
+CREATE VIEW results AS
+SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
+       status, reason, timer, bytes, flops, items, item_name, attributes, notes, metric, unit,
+       better, count, coalesce(median, mean) AS value, note_kinds
+FROM run
+JOIN result ON result.run = run.id
+JOIN bench_case ON bench_case.id = result.bench_case
+JOIN launch ON launch.id = result.launch
+LEFT JOIN series ON series.result = result.id;
