@@ -188,7 +188,7 @@ static const char *fill_blank(Arena *arena, const char *rest, Context context)
     if (text_starts_with(rest, "{side}"))
         return side_name(context);
     if (text_starts_with(rest, "{lone}"))
-        return context.row->evidence == EVIDENCE_SINGLE ? "value" : "process";
+        return context.row && context.row->evidence == EVIDENCE_SINGLE ? "value" : "process";
     if (text_starts_with(rest, "{differences}"))
         return difference_text(arena, context.row);
     if (text_starts_with(rest, "{calls}"))

@@ -1,6 +1,7 @@
 /* store_replay FROM TO: stores the runs "before" and "after" again, a transaction for each case as
  * bench-run does, and prints the seconds that took. */
 #include "common/base/units.h"
+#include "common/cli/notice.h"
 #include "db/store/store.h"
 
 #include <stdio.h>
