@@ -87,16 +87,15 @@ static size_t edit_distance(const char *a, const char *b)
 
 const char *words_nearest(const Words *choices, const char *word, size_t most_edits)
 {
-    const char *best = NULL, *longer = NULL;
+    const char *best = NULL;
     size_t best_distance = most_edits + 1;
     LIST_EACH (choice, choices) {
-        size_t distance = edit_distance(word, *choice);
+        bool is_start = strlen(word) >= SHORTEST_START && text_starts_with(*choice, word);
+        size_t distance = is_start ? 0 : edit_distance(word, *choice);
         if (distance < best_distance) {
             best = *choice;
             best_distance = distance;
         }
-        if (!longer && strlen(word) >= SHORTEST_START && text_starts_with(*choice, word))
-            longer = *choice;
     }
-    return longer && best_distance > 1 ? longer : best;
+    return best;
 }

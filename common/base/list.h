@@ -42,8 +42,8 @@ typedef LIST(const char *) Words;
 bool words_contain(const Words *words, const char *word);
 /* The first word of `b` that `a` has too, or NULL. */
 const char *words_first_in_common(Arena *arena, const Words *a, const Words *b);
-/* What a mistyped word may have been: the choice that is one edit away, or else starts with the
- * word, or else takes the fewest edits to reach. NULL if that is more than `most_edits`. */
+/* What a mistyped word may have been: the first choice that starts with it, or else the one that
+ * takes the fewest edits to reach. NULL if that is more than `most_edits`. */
 const char *words_nearest(const Words *choices, const char *word, size_t most_edits);
 /* Adds a copy of `word`, unless the list has it already. */
 void words_add_once(Arena *arena, Words *words, const char *word);

@@ -24,7 +24,7 @@ static const Option *find_option(Arena *arena, const Program *program, const cha
     }
     LIST_PUSH(arena, &names, "--help");
     LIST_PUSH(arena, &names, "--version");
-    const char *nearest = words_nearest(&names, name, strlen(name) / 2);
+    const char *nearest = words_nearest(&names, name, 1 + strlen(name) / 5);
     error_input(error, "unknown flag '%s'%s --help lists them all", name,
                 nearest ? arena_format(arena, "; did you mean '%s'?", nearest) : ".");
     return NULL;

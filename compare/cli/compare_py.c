@@ -247,8 +247,8 @@ bool compare_py_load(Arena *arena, const ComparePy *command, const Sources *sour
                                     filter_side(arena, command, 1, last, sides, error));
 }
 
-bool compare_py_dump(Arena *arena, const ComparePy *command, const Rules *rules, const Runs *sides,
-                     Error *error)
+bool compare_py_write_json(Arena *arena, const ComparePy *command, const Rules *rules,
+                           const Runs *sides, Error *error)
 {
     if (!command->dump_path)
         return true;

@@ -32,7 +32,7 @@ bool compare_py_load(Arena *arena, const ComparePy *command, const Sources *sour
                      Runs *sides, Error *error);
 
 /* Writes the file of -d, if one was asked for, of the first two sides. */
-bool compare_py_dump(Arena *arena, const ComparePy *command, const Rules *rules, const Runs *sides,
-                     Error *error);
+bool compare_py_write_json(Arena *arena, const ComparePy *command, const Rules *rules,
+                           const Runs *sides, Error *error);
 
 #endif

@@ -98,7 +98,8 @@ static bool compare(Arena *arena, const Settings *settings, const Arguments *arg
               load_sides(arena, settings, &arguments->operands, &loaded, &parts, error);
     const Runs *sides = parts.count ? &parts : &loaded;
     ok = ok &&
-         compare_py_dump(arena, &settings->compare_py, &settings->review.rules, sides, error) &&
+         compare_py_write_json(arena, &settings->compare_py, &settings->review.rules, sides,
+                               error) &&
          review_runs(arena, &settings->review, sides, arguments->line, error);
     runs_free(&parts);
     runs_free(&loaded);

@@ -88,8 +88,7 @@ static void note_row(Arena *arena, const Comparison *comparison, Row *row, const
     note_calls(arena, row);
 }
 
-/* The event timer hides what a call costs the host, so that cost is judged too, though not shown.
- */
+/* The event timer hides what a call costs the host, so that is judged too, though not shown. */
 void causes_note(Arena *arena, const Comparison *comparison, const Rules *rules)
 {
     static const Row unknown = {.before.value = NAN, .after.value = NAN, .verdict = VERDICT_SAME};

@@ -27,13 +27,13 @@ void consistency_check_job(Store *store, const Run *run, const char *sweep, cons
                         commit_or_none(run->commit));
         else if (!text_equal(sql_column_text(row, 3), sweep))
             error_input(&store->error,
-                        "%s holds this job as another sweep: the cases, sides, files or ways of "
-                        "measuring differ.\nThere: %s\nHere:  %s",
+                        "%s holds this job as another sweep: the cases, sides, files, --processes "
+                        "or ways of measuring differ.\nThere: %s\nHere:  %s",
                         store->path, sql_column_text(row, 4), run->command);
         else if (code && stored_code && !text_equal(code, stored_code))
             error_input(&store->error,
                         "%s holds this job with other code: a header, a library or another file "
-                        "that it is made of has changed",
+                        "that it is made of has changed. With --build, every tracked file counts",
                         store->path);
     }
 }

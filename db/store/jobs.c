@@ -105,6 +105,12 @@ bool store_find_interruption(Store *store, Arena *arena, Interruption *found, Er
                         is_any_running ? ", only one that a bench-run is still measuring" : ""));
 }
 
+bool store_has_sweep(Store *store, const char *job, const char *sweep)
+{
+    return SQL_RUN(store, "SELECT count(*) FROM run WHERE job = ? AND sweep = ?", sql_text(job),
+                   sql_text(sweep));
+}
+
 Holdings store_tally_cases(Store *store, Arena *arena, const Run *run)
 {
     Holdings holdings = {0};

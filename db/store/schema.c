@@ -1,5 +1,7 @@
 #include "db/store/schema.h"
 
+#include "common/cli/notice.h"
+
 enum { APPLICATION_ID = 0x42436d70 /* "BCmp" */ };
 
 /* The build turns each file in db/store/schema into a list of bytes. */
@@ -62,16 +64,26 @@ static bool migrate_copy(Store *store, const Schema *schema, Error *error)
     store->database = copy;
     return code == SQLITE_DONE
                ? migrate(store, schema, error)
-               : error_environment(
-                     error, "%s is in an older format, and no copy of it could be made to read: %s",
-                     store->path, sqlite3_errstr(code));
+               : error_environment(error,
+                                   "%s is in an older format, and is read through a temporary "
+                                   "copy, which could not be made: %s. Make room in $TMPDIR, or "
+                                   "upgrade the file by adding a run to it",
+                                   store->path, sqlite3_errstr(code));
 }
 
 bool schema_upgrade(Store *store, const Schema *schema, bool leaves_file, Error *error)
 {
     sql_script(store, "BEGIN");
     int64_t version = read_version(store, schema);
-    return sql_check(store, error) &&
-           (version == schema->newest ||
-            (leaves_file ? migrate_copy : migrate)(store, schema, error));
+    if (!sql_check(store, error))
+        return false;
+    if (version == schema->newest)
+        return true;
+    if (leaves_file)
+        return migrate_copy(store, schema, error);
+    bool ok = migrate(store, schema, error);
+    if (ok && version)
+        notice("%s is now in format %d, which earlier releases cannot open", store->path,
+               (int)schema->newest);
+    return ok;
 }

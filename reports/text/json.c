@@ -1,7 +1,6 @@
 /* --format json. Scripts depend on these fields: add to them, never rename one. */
 #include "reports/reports.h"
 
-#include "common/base/text.h"
 #include "common/model/kernel_attributes.h"
 #include "common/model/terms.h"
 #include "common/output/json_writer.h"

@@ -2,7 +2,6 @@
 
 #include "common/base/files.h"
 #include "common/base/random.h"
-#include "common/base/text.h"
 
 #include <dirent.h>
 #include <fcntl.h>

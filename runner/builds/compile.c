@@ -78,20 +78,25 @@ static bool find_inputs(const Compilation *work, const char *source, Words *inpu
     return true;
 }
 
+/* nvcc takes more flags from these. */
+static void digest_variables(Digest *digest)
+{
+    static const char *const names[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = getenv(names[i]);
+        digest_add_text(digest, value ? value : "");
+    }
+}
+
 /* Everything that decides what the compiler makes of those inputs. */
 static Digest make_key(const Compilation *work, const Words *inputs)
 {
-    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
-                                            "NVCC_CCBIN"};
     Digest key = {0};
     digest_add_text(&key, words_join(work->arena, &work->toolchain.compiler, " "));
     digest_add_text(&key, work->toolchain.version);
     LIST_EACH (flag, &work->toolchain.flags)
         digest_add_text(&key, *flag);
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-        digest_add_text(&key, value ? value : "");
-    }
+    digest_variables(&key);
     LIST_EACH (path, inputs) {
         digest_add_text(&key, *path);
         if (!digest_add_file(&key, path_from(work->arena, work->build->root, *path)))
@@ -180,6 +185,15 @@ const char *compile_module(Build *build, const char *source, Error *error)
             language = language_of(*each);
     if (!toolchain_find(build, language, &work.toolchain, error))
         return NULL;
+    if (language == LANGUAGE_CUDA)
+        digest_variables(&build->code);
+    LIST_EACH (flag, &build->cflags) {
+        const char *file =
+            **flag == '@' ? path_resolve(work.arena, path_from(work.arena, build->root, *flag + 1))
+                          : NULL;
+        if (file) /* of more flags */
+            words_add_once(work.arena, &build->inputs, file);
+    }
     LIST_EACH (each, &sources) {
         Compilation part = work; /* nvcc takes C as C, but c++ would not */
         if (language == LANGUAGE_CPP && language_of(*each) == LANGUAGE_C &&

@@ -12,7 +12,6 @@
 #include <dirent.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool find_experiments(Build *build, Error *error)
 {
@@ -48,9 +47,10 @@ static void *run_task(void *argument)
     LIST_EACH (file, &build->files)
         if (!task->error.code)
             kinds_add_file(build, *file, &task->error);
-    /* What a command generates need not come out the same twice: see revisions_check_out. */
-    for (size_t i = 0; !task->is_built_by_command && i < build->inputs.count; i++)
-        digest_add_file(&build->code, build->inputs.items[i]);
+    /* What a command makes in a checkout need not come out the same twice: see revisions.h. */
+    LIST_EACH (input, &build->inputs)
+        if (!task->is_built_by_command || !path_is_within(*input, build->root))
+            digest_add_file(&build->code, *input);
     if (build->root)
         return NULL;
     build->source = build->files.count ? words_join(build->arena, &build->files, ", ")

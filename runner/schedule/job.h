@@ -31,6 +31,7 @@ typedef struct {
     const char *name; /* by --job, or NULL */
     Shard shard;
     bool resumes, explains;
+    bool has_processes_by_device; /* it was PROCESSES_BY_DEVICE */
     Builds builds;
     const char *build_command; /* may be NULL */
     const struct Scheduler *scheduler;

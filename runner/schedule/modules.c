@@ -122,7 +122,8 @@ static bool plan(Schedule *schedule, Error *error)
                        .workers = workers_list_cases(&schedule->plan, job, error)};
     /* Where the loader puts two builds' host code can favour either by several percent, and for all
      * of one process. Pairing does not cancel that. */
-    if (run->workers && job->processes == PROCESSES_BY_DEVICE)
+    job->has_processes_by_device = job->processes == PROCESSES_BY_DEVICE;
+    if (run->workers && job->has_processes_by_device)
         job->processes = run->workers->catalog.is_on_gpu ? 1 : SEVERAL_PROCESSES;
     return run->workers;
 }

@@ -27,7 +27,19 @@ static void adopt_interrupted_job(RunWriter *writer)
         runs->items[i]->job = job;
 }
 
-static bool find_earlier(RunWriter *writer, ShardState *state, Error *error)
+/* Release 0.1.0 guessed the device, and so may have begun this job with the other default. */
+static void adopt_stored_processes(RunWriter *writer, Fingerprint cases)
+{
+    Job other = *writer->job;
+    other.processes = other.processes == 1 ? SEVERAL_PROCESSES : 1;
+    Figure sweep = identity_of_sweep(writer->arena, &other, cases);
+    if (store_has_sweep(writer->store, other.runs.items[0]->job, sweep.text)) {
+        writer->job->processes = other.processes;
+        writer->record.sweep = arena_text(writer->arena, sweep.text);
+    }
+}
+
+static bool find_earlier(RunWriter *writer, Fingerprint cases, ShardState *state, Error *error)
 {
     const Job *job = writer->job;
     if (!connect(writer, error))
@@ -35,6 +47,8 @@ static bool find_earlier(RunWriter *writer, ShardState *state, Error *error)
     store_begin(writer->store);
     if (!job->name)
         adopt_interrupted_job(writer);
+    if (job->has_processes_by_device)
+        adopt_stored_processes(writer, cases);
     LIST_EACH (run, &job->runs) {
         ShardState own = store_find_shard(writer->store, *run, &writer->record);
         *state = own > *state ? own : *state;
@@ -62,7 +76,7 @@ bool run_writer_open(RunWriter *writer, Fingerprint cases, Error *error)
         return true;
     ShardState state = SHARD_ABSENT;
     /* A named job claims its shard before it measures, even if that makes the file. */
-    if ((job->name || path_exists(job->database)) && !find_earlier(writer, &state, error))
+    if ((job->name || path_exists(job->database)) && !find_earlier(writer, cases, &state, error))
         return false;
     if (state == SHARD_ABSENT && !job->name)
         notice("there is no interrupted run to resume: starting a new one");

@@ -11,7 +11,7 @@
  * cases.
  */
 typedef struct {
-    const Job *job;
+    Job *job;
     Arena *arena;
     Store *store;
     ShardRecord record;

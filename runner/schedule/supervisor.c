@@ -1,15 +1,14 @@
 #include "runner/schedule/supervisor.h"
 
 #include "common/base/process.h"
-#include "common/base/units.h"
 #include "common/cli/interrupt.h"
 #include "runner/home.h"
+#include "runner/schedule/orphans.h"
 
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -19,7 +18,9 @@ enum { WATCH_MILLISECONDS = 50 };
 static const double LEAST_PATIENCE_SECONDS = 60;
 
 struct Supervisor {
-    pid_t pid; /* 0 once it has been reaped */
+    Arena *arena;
+    Pids strangers; /* our children from before the worker */
+    pid_t pid;      /* 0 once it has been reaped */
     int channel;
     Heartbeat *heartbeat;
     double timeout_seconds;
@@ -50,11 +51,10 @@ static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
 
 static int reap(Supervisor *supervisor)
 {
-    /* With all that it has started. That does not alter the status of one already dying. */
-    kill(-supervisor->pid, SIGKILL);
-    kill(supervisor->pid, SIGKILL); /* in case it has left its group */
+    kill(supervisor->pid, SIGKILL); /* which does not alter the status of one already dying */
     int status = process_wait(supervisor->pid);
     supervisor->pid = 0;
+    orphans_end(supervisor->arena, &supervisor->strangers);
     return status;
 }
 
@@ -104,7 +104,7 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const WorkerSpec *spec, 
     supervisor->channel = ends[0];
     const Redirect redirects[] = {
         {CHANNEL_DESCRIPTOR, lift(ends[1])},
-        {HEARTBEAT_DESCRIPTOR, lift(memfd_create("pulse", MFD_CLOEXEC))},
+        {HEARTBEAT_DESCRIPTOR, lift(memfd_create("heartbeat", MFD_CLOEXEC))},
         {STDOUT_FILENO, STDERR_FILENO}, /* what modules print is no part of the results */
     };
     void *heartbeat =
@@ -117,11 +117,9 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const WorkerSpec *spec, 
         error_system(error, "cannot share memory with the worker");
     } else {
         supervisor->heartbeat = heartbeat;
-        ok = process_start((Command){.argv = argv,
-                                     .folder = spec->folder,
-                                     .environment = spec->environment,
-                                     .has_own_group = true},
-                           redirects, COUNT_OF(redirects), &supervisor->pid, error);
+        ok = process_start(
+            (Command){.argv = argv, .folder = spec->folder, .environment = spec->environment},
+            redirects, COUNT_OF(redirects), &supervisor->pid, error);
     }
     if (!ok)
         error->code = EXIT_ENVIRONMENT;
@@ -133,8 +131,10 @@ static bool spawn(Supervisor *supervisor, Arena *arena, const WorkerSpec *spec, 
 Supervisor *supervisor_start(Arena *arena, const Request *request, const WorkerSpec *spec,
                              double timeout_seconds, Catalog *catalog, Error *error)
 {
-    Supervisor *supervisor = memory_new(1, sizeof *supervisor);
-    *supervisor = (Supervisor){.channel = -1, .timeout_seconds = timeout_seconds};
+    Arena *own = arena_new();
+    Supervisor *supervisor = ARENA_NEW(own, Supervisor);
+    *supervisor =
+        (Supervisor){own, orphans_adopt(own), .channel = -1, .timeout_seconds = timeout_seconds};
     if (spawn(supervisor, arena, spec, error)) {
         wire_send(supervisor->channel, transfer_request, request);
         if (receive_or_fail(supervisor, arena, transfer_catalog, catalog, EXIT_BAD_INPUT, error)) {
@@ -160,7 +160,7 @@ void supervisor_stop(Supervisor *supervisor)
         munmap(supervisor->heartbeat, sizeof(Heartbeat));
     if (supervisor->channel >= 0)
         close(supervisor->channel);
-    free(supervisor);
+    arena_free(supervisor->arena);
 }
 
 bool supervisor_await_ready(Supervisor *supervisor, Arena *arena, Properties *environment,
@@ -175,8 +175,8 @@ bool supervisor_await_ready(Supervisor *supervisor, Arena *arena, Properties *en
 
 void supervisor_send(Supervisor *supervisor, const MeasureRequest *asked)
 {
-    wire_send(supervisor->channel, transfer_measure_request,
-              asked); /* a crash is seen in the waiting */
+    /* A crash is seen in the waiting. */
+    wire_send(supervisor->channel, transfer_measure_request, asked);
 }
 
 bool supervisor_await_result(Supervisor *supervisor, Arena *arena, MeasureResult *measured,

@@ -10,7 +10,7 @@ typedef struct Supervisor Supervisor;
  * than `timeout_seconds` in one step has hung. */
 Supervisor *supervisor_start(Arena *arena, const Request *request, const WorkerSpec *spec,
                              double timeout_seconds, Catalog *catalog, Error *error);
-/* Lets the worker end, and kills it if it will not. Takes NULL. */
+/* Lets the worker end, kills it if it will not, and then all that it has started. Takes NULL. */
 void supervisor_stop(Supervisor *supervisor);
 
 /* Waits until the device is open. */

@@ -13,9 +13,7 @@ static bool fetch_catalog(Arena *arena, const Job *job, WorkerState *worker, Err
 }
 
 /* Every worker is asked for its cases first, so that a mistake is found before any time is spent.
- * An axis, variant or option that only some workers have is no mistake, just as it is none when
- * paired.
- */
+ * An axis, variant or option that only some have is no mistake, just as it is none when paired. */
 WorkerState *workers_list_cases(ShardPlan *plan, const Job *job, Error *error)
 {
     Arena *arena = plan->arena;

@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 static bool send_catalog(const ModuleHost *host, const Request *request, Plan *plan)
 {
@@ -54,22 +53,11 @@ static void serve_requests(Worker *worker, const Plan *plan)
     }
 }
 
-static void end_group(UNUSED int number)
-{
-    kill(-getpid(), SIGKILL);
-    raise(SIGKILL); /* a fork of the worker leads no group */
-}
-
-/* The worker leads a process group, which the parent ends when it is done with it. Should the
- * parent be killed first, nothing may outlive it, holding a GPU. */
+/* The parent decides what an interruption means; but no worker may outlive it, holding a GPU. */
 static void bind_to_parent(void)
 {
-    signal(SIGHUP, end_group);
-    prctl(PR_SET_PDEATHSIG, SIGHUP);
-    signal(SIGINT, SIG_IGN); /* the parent decides what an interruption means */
-    /* The group is not the terminal's, which would stop it for reading or writing there. */
-    signal(SIGTTIN, SIG_IGN);
-    signal(SIGTTOU, SIG_IGN);
+    signal(SIGINT, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
 }
 

@@ -1,7 +1,7 @@
 """PyTorch's time for five of the cudnn experiment's convolutions, as JSON. For cudnn_bench.py.
 
 It searches for the algorithm, allows TF32, and is timed by events around a CUDA graph of calls,
-which hides the cost of launching as the gate does."""
+which hides the cost of launching as the blocking kernel does."""
 import json
 import statistics
 

@@ -30,7 +30,8 @@ def test_help_has_examples_and_fits_the_page(product, program):
 
 @pytest.mark.parametrize("program, flag, nearest", [
     ("bench-run", "--proceses", "--processes"), ("bench-run", "--launch", "--launches"),
-    ("bench-run", "--thresh=2%", "--threshold"), ("bench-run", "--zzzzzzzz", None),
+    ("bench-run", "--thresh=2%", "--threshold"), ("bench-run", "--iterations", None),
+    ("bench-run", "--gat", "--gate"), ("bench-run", "--benchmark_repetitions", None),
     ("bench-compare", "--fromat", "--format"), ("bench-compare", "-gate", "--gate"),
     ("bench-db", "--dat", "--date"), ("bench-trace", "--lable", "--label")])
 def test_an_unknown_flag_gets_the_nearest_and_no_list(product, program, flag, nearest):

@@ -51,7 +51,9 @@ def parse(name, text):
 def upgrade(product):
     """As the first command that writes does."""
     product.write("none.db", "")
-    product.call("bench-db", "merge", "none.db")
+    version = query(product, "PRAGMA user_version")
+    message = product.call("bench-db", "merge", "none.db").stderr
+    assert ("is now in format" in message) == (query(product, "PRAGMA user_version") != version)
 
 
 @pytest.mark.parametrize("state", ["as it was", "upgraded", "merged"])

@@ -112,10 +112,20 @@ def test_a_run_is_not_resumed_after_anything_that_it_was_made_of_has_changed(pro
                           "AND label = 'after' GROUP BY value") == [(1, 5)]
 
 
-def test_shards_of_different_headers_are_not_merged(product):
-    args = *two_sides(product, value="VALUE"), "--cflags", "-include value.h", "--job", "j"
+def test_a_job_keeps_the_default_number_of_processes_that_it_began_with(product):
+    """One process is what release 0.1.0 gave a CUDA module on the CPU."""
+    args = two_sides(product)
+    kill_at(product, args, "before-3", results=4)
+    product.call("bench-run", *QUICK, *args[-2:], "--resume")
+    assert launches_by_case(product, "after") == [1] * 5
+
+
+@pytest.mark.parametrize("flags, text", [("-include value", "#define VALUE "),
+                                         ("@value", "-DVALUE=")])
+def test_shards_of_different_headers_or_flags_are_not_merged(product, flags, text):
+    args = *two_sides(product, value="VALUE"), "--cflags", flags, "--job", "j"
     for shard in 1, 2:
-        product.write("value.h", f"#define VALUE {shard}")
+        product.write("value", f"{text}{shard}")
         product.call("bench-run", *args, "--shard", f"{shard}/2", "--db", f"{shard}.db")
     assert "with other code" in product.refuses("bench-db", "merge", "1.db", "2.db")
 

@@ -1,4 +1,5 @@
 """The worker among users' code: what that may do to its process, and hosting it elsewhere."""
+import os
 import signal
 import subprocess
 import sys
@@ -11,15 +12,22 @@ from kernels import QUICK, kernel
 from product import BUILD, ROOT, note
 from stand_ins import PRETEND_GPU, with_pretend_gpu
 
-# The child keeps all that it has inherited, the channel to bench-run among it.
+# A child in a session of its own, and a grandchild. Both keep the channel to bench-run open.
 FORK = r"""
-pid_t child = fork();
-if (!child)
+int ready[2];
+pipe(ready);
+if (!fork()) {
+    setsid();
+    fork();
+    FILE *file = fopen("child", "a");
+    fprintf(file, "%d\n", getpid());
+    fclose(file);
+    write(ready[1], "", 1);
     for (alarm(100);;)
         pause();
-FILE *file = fopen("child", "a");
-fprintf(file, "%d\n", child);
-fclose(file);
+}
+for (char byte, count = 0; count < 2; count++)
+    read(ready[0], &byte, 1);
 """
 
 
@@ -56,12 +64,14 @@ def test_a_child_that_is_left_running_does_not_hold_up_the_end(product):
     assert_children_end(product)
 
 
-def test_a_killed_run_takes_a_modules_children_along(product):
-    product.write("k.c", forking('puts("forked"); pause();'))
-    with product.start("bench-run", *QUICK, "k.c", "--control") as child:
-        assert "forked\n" in child.stderr
-        child.send_signal(signal.SIGKILL)
-    assert_children_end(product)
+def test_a_child_that_was_there_before_is_left_alone(product):
+    product.write("k.c", kernel())
+    script = 'sleep 100 > /dev/null 2>&1 & echo $! > child; exec "$0" --device host k.c --control'
+    subprocess.run(["sh", "-c", script, product.programs / "bench-run"], cwd=product.folder,
+                   env=product.environment, check=True, capture_output=True)
+    pid = int((product.folder / "child").read_text())
+    assert "sleeping" in Path(f"/proc/{pid}/status").read_text()
+    os.kill(pid, signal.SIGKILL)
 
 
 def test_a_program_that_crashes_takes_its_children_along(product):

@@ -6,7 +6,6 @@
 #include "db/formats/table/cell.h"
 
 #include "common/base/text.h"
-#include "common/base/units.h"
 
 #include <math.h>
 #include <string.h>

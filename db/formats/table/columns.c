@@ -21,7 +21,7 @@ static const char *const role_titles[ROLE_COUNT][4] = {
     [ROLE_REASON] = {"reason"},
 };
 
-static void survey(const Sheet *sheet, Column *column)
+static void count_cells(const Sheet *sheet, Column *column)
 {
     LIST_EACH (row, &sheet->rows) {
         Cell cell = cell_parse(record_cell(&row->cells, column->index), DECIMAL_UNKNOWN);
@@ -89,7 +89,7 @@ static void list_columns(const Reader *reader, const Sheet *sheet, Columns *colu
                   (Column){i, titles->items[i], heading_parse(reader->arena, titles->items[i]),
                            .side = NO_SIDE});
     LIST_EACH (column, &columns->all) {
-        survey(sheet, column);
+        count_cells(sheet, column);
         column->role = role_of(reader, sheet, columns, column);
         columns->in_role[column->role] = column;
     }

@@ -45,7 +45,7 @@ void work_prepare(void)
     require(cudaMalloc(&in, MOST_ELEMENTS * sizeof *in));
     require(cudaMalloc(&out, MOST_ELEMENTS * sizeof *out));
     require(cudaMemset(in, 0x3c, MOST_ELEMENTS * sizeof *in));
-    work_launch(0, 0, nullptr); /* a kernel cannot be loaded behind a gate */
+    work_launch(0, 0, nullptr); /* a kernel cannot be loaded behind a blocking kernel */
     require(cudaDeviceSynchronize());
 }
 
