@@ -11,10 +11,9 @@ void interrupt_relax(void);
 /* Sets the error if one has come. */
 bool interrupt_pending(Error *error);
 
-/* Runs a command with no input, and both its outputs going to the descriptor `output`. An interrupt
- * or the timeout stops it with all that it has started, and so does its own failure. `status` is as
- * from waitpid, or TIMED_OUT.
- */
+/* Runs a command with no input, and both its outputs going to the descriptor `output`. If it is
+ * interrupted, times out or fails, all that it has started is stopped too. `status` is as from
+ * waitpid, or TIMED_OUT. */
 bool interrupt_run(Command command, int output, double timeout_seconds, int *status, Error *error);
 enum { TIMED_OUT = -1 };
 

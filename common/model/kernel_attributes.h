@@ -1,7 +1,6 @@
 /* A case's kernels in the form that the database, JSON and CSV give them: as attributes. "kernels"
  * counts the launches of one call, "kernel.1" names the first kernel, and "kernel.1.registers" is
- * one of its facts. A traced kernel's keys have no prefix. Nothing else reads or writes these keys.
- */
+ * one of its facts. A traced kernel's keys have no prefix. */
 #ifndef COMMON_MODEL_KERNEL_ATTRIBUTES_H
 #define COMMON_MODEL_KERNEL_ATTRIBUTES_H
 

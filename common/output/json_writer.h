@@ -1,8 +1,8 @@
 /* Writes strict JSON. A `key` starts a member of an object, and a NULL key an element of an array.
  * What does not exist, be it NULL or NAN, is written as null; bytes that are not UTF-8, as U+FFFD.
  *
- * It streams, where json-c would first build a tree: a timeline has millions of events, and is
- * written while its program runs. */
+ * It streams, where json-c would first build a tree: that takes over twice as long, and a
+ * timeline has millions of events, which are written while their program runs. */
 #ifndef COMMON_OUTPUT_JSON_WRITER_H
 #define COMMON_OUTPUT_JSON_WRITER_H
 

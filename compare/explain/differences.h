@@ -1,5 +1,4 @@
-/* How two results of one case differ in their attributes, and in their kernels if those are known.
- */
+/* How two results of one case differ in their attributes and their kernels. */
 #ifndef COMPARE_EXPLAIN_DIFFERENCES_H
 #define COMPARE_EXPLAIN_DIFFERENCES_H
 

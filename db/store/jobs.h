@@ -1,4 +1,4 @@
-/* Runs that are measured shard by shard: in shards, or again after an interruption.
+/* Runs that are measured in parts: in shards, or again after an interruption.
  *
  * Such a run is known by its job and its label, so every shard finds it, in any database. A shard
  * joins it only if both are of one sweep, one commit and the same code. A job that is not cut is
@@ -36,9 +36,7 @@ typedef struct {
 /* These go between store_begin and store_commit. */
 
 /* Sets the uid of a run that has a job, and its id if it is stored. The shard is then this store's
- * until it closes. Fails if another has it, or if the job is stored with another sweep, commit or
- * code.
- */
+ * until it closes. Fails if another has it, or if the job is stored otherwise. */
 ShardState store_find_shard(Store *store, Run *run, const ShardRecord *record);
 /* Likewise, and adds the run and the shard where they are new. */
 void store_begin_shard(Store *store, Run *run, const ShardRecord *record);

@@ -43,27 +43,35 @@ static Value words_json(Arena *scratch, const Words *words)
     return sql_text(words->count ? json.text.bytes : NULL);
 }
 
+static const char *rounds_json(Arena *scratch, const Series *series, uint32_t process)
+{
+    JsonWriter json = json_to_text(scratch);
+    json_open(&json, NULL, "[");
+    LIST_EACH (sample, &series->samples)
+        if (sample->process == process)
+            json_put_digits(&json, NULL, "%d", sample->round);
+    json_close(&json, "]");
+    return json.text.bytes;
+}
+
 static void add_series(Store *store, Arena *scratch, int64_t result, const Series *series,
                        uint32_t process)
 {
-    JsonWriter samples = json_to_text(scratch), rounds = json_to_text(scratch);
+    JsonWriter samples = json_to_text(scratch);
     Summary summary = {NAN, NAN, NAN, process, 0};
     Numbers usable = {0};
     bool has_rounds = false, has_summary = false;
     json_open(&samples, NULL, "[");
-    json_open(&rounds, NULL, "[");
     LIST_EACH (sample, &series->samples) {
         if (sample->process != process)
             continue;
         json_put_number(&samples, NULL, sample->value);
-        json_put_digits(&rounds, NULL, "%d", sample->round);
         has_rounds |= sample->round != NO_ROUND;
         summary.count++;
         if (series_can_use(series, sample->value))
             LIST_PUSH(scratch, &usable, sample->value);
     }
     json_close(&samples, "]");
-    json_close(&rounds, "]");
     sort_numbers(usable.items, usable.count);
     if (usable.count)
         summary.median = quantile(usable.items, usable.count, 0.5);
@@ -82,7 +90,7 @@ static void add_series(Store *store, Arena *scratch, int64_t result, const Serie
             sql_text(better_names[series->better]), sql_integer(summary.count),
             sql_real(summary.median), sql_real(summary.mean), sql_real(summary.deviation),
             sql_text(has_summary ? NULL : samples.text.bytes),
-            sql_text(has_rounds && !has_summary ? rounds.text.bytes : NULL));
+            sql_text(has_rounds && !has_summary ? rounds_json(scratch, series, process) : NULL));
 }
 
 static int64_t find_or_add_case(Store *store, Arena *scratch, const Case *c)

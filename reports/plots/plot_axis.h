@@ -1,5 +1,4 @@
-/* The axes of plots: a range, and ticks whose labels have room. (An Axis is a parameter of a case.)
- */
+/* The axes of plots: a range, and ticks whose labels have room. */
 #ifndef REPORTS_PLOTS_PLOT_AXIS_H
 #define REPORTS_PLOTS_PLOT_AXIS_H
 

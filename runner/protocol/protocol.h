@@ -1,10 +1,9 @@
 /* What bench-run and its worker say to each other.
  *
- *     parent: Request         worker: Catalog, then Ready once the device is open
- *     parent: MeasureRequest           worker: MeasureResult             ... for each trial
+ *     parent: Request           worker: Catalog, then Ready once the device is open
+ *     parent: MeasureRequest    worker: MeasureResult             ... for each trial
  *
- * The worker ends when the parent closes the channel. If it dies instead, its Heartbeat says where.
- */
+ * The worker ends when the parent closes the channel. If it dies, its Heartbeat says where. */
 #ifndef RUNNER_PROTOCOL_PROTOCOL_H
 #define RUNNER_PROTOCOL_PROTOCOL_H
 

@@ -10,9 +10,8 @@ typedef struct {
     Map results; /* by side and case */
 } Explanations;
 
-/* Explanations the trials that the worker has yet to measure. A variant that fails here is still
- * timed.
- */
+/* Explains the trials that the worker has yet to measure. A variant that fails here is still
+ * timed. */
 bool explain_worker(Explanations *explanations, const Job *job, const WorkerState *worker,
                     Error *error);
 

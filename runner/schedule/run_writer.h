@@ -8,8 +8,7 @@
 
 /* Start from {.job = job, .arena = arena}. A new database is made as late as can be, so that a
  * mistake in the command leaves no file behind. The job's runs gain ids and processes, but no
- * cases.
- */
+ * cases. */
 typedef struct {
     Job *job;
     Arena *arena;
@@ -29,8 +28,7 @@ size_t run_writer_recall_processes(RunWriter *writer, const Run *run);
 
 bool run_writer_add_process(RunWriter *writer, const WorkerSpec *spec,
                             const Properties *environment, Error *error);
-/* Saves results of the worker's newest process, all or none, and what they add to its environment.
- */
+/* Saves results of the worker's newest process, all or none, with their environment. */
 bool run_writer_add_result(RunWriter *writer, const WorkerSpec *spec, const MeasureResult *measured,
                            Error *error);
 bool run_writer_complete(RunWriter *writer, Error *error);

@@ -22,8 +22,7 @@ typedef struct Scheduler {
     /* Enters the cases in the plan, and settles the number of processes. It measures nothing. NULL
      * if the cases cannot be known beforehand. */
     bool (*plan)(Schedule *schedule, Error *error);
-    /* Learns from the writer what is stored already, and counts the steps of progress that remain.
-     */
+    /* Learns from the writer what is stored, and counts the steps of progress that remain. */
     bool (*prepare)(Schedule *schedule, size_t *steps, Error *error);
     /* One process of the worker at that index, unless it has nothing left to do. */
     bool (*measure)(Schedule *schedule, size_t worker, size_t process, Error *error);

@@ -28,8 +28,7 @@ struct Supervisor {
 
 typedef enum { HEARD_SOMETHING, HEARD_END, HEARD_NOTHING, HEARD_INTERRUPT } Heard;
 
-/* Waits until the channel has a message or has closed, for as long as the heartbeat keeps beating.
- */
+/* Waits until the channel has a message or has closed, for as long as the heartbeat goes on. */
 static Heard listen_to(const Supervisor *supervisor, double timeout_seconds)
 {
     uint64_t beats = supervisor->heartbeat->beats;

@@ -1,5 +1,4 @@
-/* The worker's end of the Heartbeat: it tells the parent whose code is running, and that it lives.
- */
+/* The worker's end of the Heartbeat: whose code is running, and that the worker lives. */
 #ifndef RUNNER_WORKER_HEARTBEAT_H
 #define RUNNER_WORKER_HEARTBEAT_H
 

@@ -1,8 +1,7 @@
 /* What a BenchCase is inside.
  *
  * In a trial, each build has one `common` BenchCase, for the steps that its variants share:
- * prepare, inputs and reference. Each entry then gets one for its variant, which starts as a copy.
- */
+ * prepare, inputs and reference. Each variant then gets its own, which starts as a copy. */
 #ifndef RUNNER_WORKER_API_CASE_H
 #define RUNNER_WORKER_API_CASE_H
 

@@ -1,5 +1,4 @@
-/* The timers that --timing can name. To add one, define a Timer in a file, and list it in timers.c.
- */
+/* The timers that --timing can name. Each is defined in a file, and listed in timers.c. */
 #ifndef RUNNER_WORKER_MEASURE_TIMERS_H
 #define RUNNER_WORKER_MEASURE_TIMERS_H
 
