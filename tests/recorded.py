@@ -40,7 +40,7 @@ OUTPUTS = {
 def fill_database(product):
     """With something from each of the programs that write."""
     with_fake_cupti(with_pretend_gpu(product))
-    shutil.copy(PRETEND_GPU, product.folder / "scale.so")
+    (product.folder / "scale.so").symlink_to(PRETEND_GPU)  # a copy would have a clock of its own
     shutil.copy(TRACED_PROGRAM, product.folder / "train")
     shutil.copy(FIXTURES / "gbench.json", product.folder)
     product.call("bench-run", "scale.so", "--variants", "lean,several,fickle", "--rounds", 4,

@@ -26,24 +26,24 @@ CREATE TABLE launch (
     started     TEXT,
     environment TEXT NOT NULL           -- a JSON object of strings
 );
-INSERT INTO "launch" VALUES(1,'fcb06c5e8678d887c07cebdef744d2a0','2026-12-26T11:07:50Z','{"device":"cuda","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
-INSERT INTO "launch" VALUES(2,'24e7df41f849f0702b3666063833e06d','2026-12-26T11:07:50Z','{"gpu":"Fake","cupti_version":"13.99.99","device":"cuda","host":"node"}');
-INSERT INTO "launch" VALUES(3,'df57fb291552d109e503efeec6f3a2a0','2026-12-26T11:07:50Z','{"gpu":"Fake","cupti_version":"13.99.99","device":"cuda","host":"node"}');
-INSERT INTO "launch" VALUES(4,'0a5033eb2db5bffe2b87ceccb4cd24b9',NULL,'{}');
-INSERT INTO "launch" VALUES(5,'0a1a3d938e526817f011abe32bfbd357',NULL,'{}');
-INSERT INTO "launch" VALUES(6,'b8c8a0bfd3d2bf68d90e5327ba13853f',NULL,'{"commit":"c0"}');
-INSERT INTO "launch" VALUES(7,'c60461785139c208a548ad30065583f3',NULL,'{"commit":"c1"}');
-INSERT INTO "launch" VALUES(8,'3d21808ecadc991c04b07e816230a9a6',NULL,'{"commit":"c2"}');
-INSERT INTO "launch" VALUES(9,'10b816589b07c3957f7513372fb13f45',NULL,'{"commit":"c3"}');
-INSERT INTO "launch" VALUES(10,'7d73647f824d8da721f71b5b28c83844',NULL,'{"commit":"c4"}');
-INSERT INTO "launch" VALUES(11,'193206b45c9c450a2f635a8645a97685',NULL,'{"commit":"c5"}');
-INSERT INTO "launch" VALUES(12,'2f2c3feca47604c4a3bad99e3a5a918a',NULL,'{"commit":"c6"}');
-INSERT INTO "launch" VALUES(13,'8c3b634caf7dfdd0034b7973459f13fa',NULL,'{"commit":"c7"}');
-INSERT INTO "launch" VALUES(14,'c7cea28a24cc67bff10e7ccd9fccc5d5',NULL,'{"commit":"c8"}');
-INSERT INTO "launch" VALUES(15,'bf86f85467e1916970921f30a74e6e76',NULL,'{"commit":"c9"}');
-INSERT INTO "launch" VALUES(16,'4c431ef3c65c883e5894138c785d4b02',NULL,'{"commit":"c10"}');
-INSERT INTO "launch" VALUES(17,'76b82d1f59024a52122e071043645131',NULL,'{"commit":"c11"}');
-INSERT INTO "launch" VALUES(18,'42343d7f53611472698511b22c9f20d8','2026-03-01T14:05:09+00:00','{"host":"node","num_cpus":"8"}');
+INSERT INTO "launch" VALUES(1,'b8293f672df44b597bce46de8e33db19','2026-12-26T12:49:03Z','{"device":"cuda","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
+INSERT INTO "launch" VALUES(2,'524a017554c145944c4d9e10f75fc064','2026-12-26T12:49:03Z','{"gpu":"Fake","cupti_version":"13.99.99","device":"cuda","host":"node"}');
+INSERT INTO "launch" VALUES(3,'35962d2970656abf3a259dbcb82ffdb0','2026-12-26T12:49:03Z','{"gpu":"Fake","cupti_version":"13.99.99","device":"cuda","host":"node"}');
+INSERT INTO "launch" VALUES(4,'a0daab03a2950fb109ff2772e6ba0964',NULL,'{}');
+INSERT INTO "launch" VALUES(5,'4824775c97f7ba893e58459ca6a70a45',NULL,'{}');
+INSERT INTO "launch" VALUES(6,'ba7e0c9a0c9d5a572cc891564efb4041',NULL,'{"commit":"c0"}');
+INSERT INTO "launch" VALUES(7,'8fb82b8ac8cee07034c0955df3355b0d',NULL,'{"commit":"c1"}');
+INSERT INTO "launch" VALUES(8,'f159ae7edbfd6e53d1666ff7b0968318',NULL,'{"commit":"c2"}');
+INSERT INTO "launch" VALUES(9,'d3bb62293046633877f883212ce3f034',NULL,'{"commit":"c3"}');
+INSERT INTO "launch" VALUES(10,'a014d99b6bdb37615700cd352490cc44',NULL,'{"commit":"c4"}');
+INSERT INTO "launch" VALUES(11,'79f4abb8aebdcb5dda12d2459d7c4a41',NULL,'{"commit":"c5"}');
+INSERT INTO "launch" VALUES(12,'4ca704f9d1a53acef7dd5bd7f9d608f0',NULL,'{"commit":"c6"}');
+INSERT INTO "launch" VALUES(13,'af4355bc579159705677de56df2221e9',NULL,'{"commit":"c7"}');
+INSERT INTO "launch" VALUES(14,'1118fc096507e2355b49129dcad515f0',NULL,'{"commit":"c8"}');
+INSERT INTO "launch" VALUES(15,'3ba8fe6e9b1dd1b29e2b35680080d10f',NULL,'{"commit":"c9"}');
+INSERT INTO "launch" VALUES(16,'fc9a8d6bce609cd095e1dafced06c88a',NULL,'{"commit":"c10"}');
+INSERT INTO "launch" VALUES(17,'2fe4c69607606271b0c9deb60c63e5e8',NULL,'{"commit":"c11"}');
+INSERT INTO "launch" VALUES(18,'8f2d3ba1fe70cea6011f9be883802836','2026-03-01T14:05:09+00:00','{"host":"node","num_cpus":"8"}');
 CREATE TABLE result (
     id         INTEGER PRIMARY KEY,
     run        INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -63,9 +63,9 @@ CREATE TABLE result (
     position   INTEGER,                 -- of the case in its job's whole sweep, from 1
     UNIQUE (run, bench_case, launch)
 );
-INSERT INTO "result" VALUES(1,1,1,1,'lean','event',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"batch":"8","kernels":"0"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
-INSERT INTO "result" VALUES(2,2,1,1,'several','event',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"batch":"8","kernels":"0"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
-INSERT INTO "result" VALUES(3,3,1,1,'fickle','event',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"algorithm":"gemm","batch":"8","kernels":"0"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(1,1,1,1,'lean','event',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"batch":"8","kernels":"1","kernel.1":"scale(float*)","kernel.1.launches":"1","kernel.1.grid":"64","kernel.1.block":"32x8","kernel.1.registers":"32","kernel.1.shared_bytes":"0","kernel.1.local_bytes":"0","kernel.1.occupancy":"100%"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(2,2,1,1,'several','event',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"batch":"8","kernels":"3","kernel.1":"scale(float*)","kernel.1.launches":"2","kernel.1.grid":"64","kernel.1.block":"32x8","kernel.1.registers":"32","kernel.1.shared_bytes":"0","kernel.1.local_bytes":"0","kernel.1.occupancy":"100%","kernel.2":"memset","kernel.2.launches":"1"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(3,3,1,1,'fickle','event',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"algorithm":"gemm","batch":"8"}','["unchecked: there is no reference, check or other side''s output to hold it against","not explained: its algorithm was another in the untimed pass"]',1);
 INSERT INTO "result" VALUES(4,4,2,2,NULL,'trace',1,NULL,NULL,NULL,NULL,'ok',NULL,NULL,NULL,NULL);
 INSERT INTO "result" VALUES(5,4,3,2,NULL,'trace',1,NULL,NULL,NULL,NULL,'ok',NULL,'{"signature":"k(float*)","grid":"4x2","block":"256","shared_bytes":"128","registers":"16","shape_mix":"4c3668a6e7f9639a","shapes":"grid 4x2, block 256, 128 shared bytes, 16 registers: 3 x 5.00 µs"}',NULL,NULL);
 INSERT INTO "result" VALUES(6,4,4,2,NULL,'trace',1,64.0,NULL,NULL,NULL,'ok',NULL,'{"shapes":"64 bytes: 1 x 900 ns"}',NULL,NULL);
@@ -113,27 +113,27 @@ CREATE TABLE run (
     sweep      TEXT,                    -- from bench-run: a fingerprint of all that its job measures
     shards     INTEGER                  -- from bench-run: how many the job is cut into, often 1
 );
-INSERT INTO "run" VALUES(1,'eda01ebcdf6855165cb26a51d300e80d','9ce99c1f576bb8738e5afa03e14ecdb6','lean','scale.so','2026-12-26T11:07:50Z',NULL,0,'bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1,0,1,NULL,'e0d02d5ea27a412d512c2e8502ab58fd',1);
-INSERT INTO "run" VALUES(2,'eb4d871954e33da7dc91534b1651d01c','9ce99c1f576bb8738e5afa03e14ecdb6','several','scale.so','2026-12-26T11:07:50Z',NULL,0,'bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1,0,1,NULL,'e0d02d5ea27a412d512c2e8502ab58fd',1);
-INSERT INTO "run" VALUES(3,'9805de03ddde4c700e5b36fa6a7fafe8','9ce99c1f576bb8738e5afa03e14ecdb6','fickle','scale.so','2026-12-26T11:07:50Z',NULL,0,'bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1,0,1,NULL,'e0d02d5ea27a412d512c2e8502ab58fd',1);
-INSERT INTO "run" VALUES(4,'87deaee8641bfc537262e4a5606dabc2','f11bb82cf6b392b2964b4ded48840b2a','trace','./train start kernel _Z1kPf 3 5000 copy 64 900','2026-12-26T11:07:50Z',NULL,0,'bench-trace -- ./train start kernel _Z1kPf 3 5000 copy 64 900',0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(5,'e5be5753831395fe0e6343989cddc3dd','89904e2f9cd90e79fe8ca0d24a30a126','trace','./train start block 64 kernel _Z1kPf 3 9000 copy 64 900','2026-12-26T11:07:50Z',NULL,0,'bench-trace -- ./train start block 64 kernel _Z1kPf 3 9000 copy 64 900',0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(6,'824dc54c31439d240a40d7606528b364',NULL,'old','sweep.csv','2026-12-26T11:07:50Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(7,'08a382c3ba60caf99da3fd6aa7db5bb2',NULL,'new','sweep.csv','2026-12-26T11:07:50Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(8,'46f2b7a8b10ddd4adbe90fba160bf085',NULL,'bare','bare.csv','2026-12-26T11:07:50Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(9,'a39ed7758e0adc7f94e7b2128ccc1a2e',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c0',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(10,'73011cd9e8b269c81a8e7e855eae5b53',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c1',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(11,'96e9775274e598d5feffe6a679ae5151',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c2',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(12,'616486caac1addad5e5e2b5986b8dc44',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c3',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(13,'5da27cfb90e2ba38c18ccf27913bffff',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c4',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(14,'d22c5bab615fb99da1436657b6af5150',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c5',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(15,'dea16f14a64d92764c77cad47f962257',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c6',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(16,'48fb84d414081044f3cdb65450530b3e',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c7',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(17,'d87613079e075750c2e524eb10ec3a39',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c8',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(18,'44bc39e3dc9078f9898c1db46f9dcb55',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c9',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(19,'612e6978b87d115d8cf711008fc1eb00',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c10',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(20,'045f13ab4b065c1e2ffa6bb44b17e3fc',NULL,'nightly','nightly.csv','2026-12-26T11:07:50Z','c11',0,NULL,0,0,1,NULL,NULL,NULL);
-INSERT INTO "run" VALUES(21,'92a0b5ebda2ca597a4af2bd537f99d9b',NULL,'gbench','gbench.json','2026-03-01T14:05:09Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(1,'3eb1e6a97f76a4b24f0ad8fed0ce2bda','20503d14aa4dc2e17874d455a75ba5f5','lean','scale.so','2026-12-26T12:49:03Z',NULL,0,'bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1,0,1,NULL,'e0d02d5ea27a412d512c2e8502ab58fd',1);
+INSERT INTO "run" VALUES(2,'d26e4ac614bd0250f83a261a152404c6','20503d14aa4dc2e17874d455a75ba5f5','several','scale.so','2026-12-26T12:49:03Z',NULL,0,'bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1,0,1,NULL,'e0d02d5ea27a412d512c2e8502ab58fd',1);
+INSERT INTO "run" VALUES(3,'cc85b6d69abe4cc77a721ffe9560dd47','20503d14aa4dc2e17874d455a75ba5f5','fickle','scale.so','2026-12-26T12:49:03Z',NULL,0,'bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1,0,1,NULL,'e0d02d5ea27a412d512c2e8502ab58fd',1);
+INSERT INTO "run" VALUES(4,'89e07377e457f7b1bb0fe4c7ecd780f7','20d8ebfb97d34f5d286b6642912e92d3','trace','./train start kernel _Z1kPf 3 5000 copy 64 900','2026-12-26T12:49:03Z',NULL,0,'bench-trace -- ./train start kernel _Z1kPf 3 5000 copy 64 900',0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(5,'6600ee1150d3cb9be182c0112427592d','32912a91fc9e276f73992b4962538fd8','trace','./train start block 64 kernel _Z1kPf 3 9000 copy 64 900','2026-12-26T12:49:03Z',NULL,0,'bench-trace -- ./train start block 64 kernel _Z1kPf 3 9000 copy 64 900',0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(6,'f50146c20c4e76b9a3fb2780ba81426f',NULL,'old','sweep.csv','2026-12-26T12:49:03Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(7,'f574fa6584dc9523d55dc3182bc7e3fe',NULL,'new','sweep.csv','2026-12-26T12:49:03Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(8,'ac3a718ec022064e91ad915dab0105f3',NULL,'bare','bare.csv','2026-12-26T12:49:03Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(9,'0453c3cad35cf56b8fd22e2639ac3f05',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c0',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(10,'425cdeec519ab6333e2aa5a1498f3a16',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c1',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(11,'e9fd7947b6121dc71b431b4d9e296704',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c2',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(12,'9a1a9d61621d3b9e8b0e8670b37cf44c',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c3',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(13,'5025de6c298fb29eb46f509a1cb80f5b',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c4',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(14,'4fa22dde9e104e6e546e21d07ecf0cc0',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c5',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(15,'1e6795ddd39ea40764ab822295639781',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c6',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(16,'06ac38a097d2e2399fd55028551d92b3',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c7',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(17,'bb9d73ca9dd79e0e936a61b871c4650c',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c8',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(18,'cdcd21ff7c72039049d57b765f02b0ba',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c9',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(19,'ffa8044778ba15dc438eb524a6fc9a30',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c10',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(20,'a2aa9003d135d1895a15a196466c0bbd',NULL,'nightly','nightly.csv','2026-12-26T12:49:03Z','c11',0,NULL,0,0,1,NULL,NULL,NULL);
+INSERT INTO "run" VALUES(21,'cd7c058bfeba19839ac2af88d4ebc36e',NULL,'gbench','gbench.json','2026-03-01T14:05:09Z',NULL,0,NULL,0,0,1,NULL,NULL,NULL);
 CREATE TABLE run_launch (
     run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     launch INTEGER NOT NULL REFERENCES launch,
@@ -174,13 +174,13 @@ CREATE TABLE series (
     rounds    TEXT,                     -- the round of each sample, or -1; NULL if none has one
     UNIQUE (result, metric)
 );
-INSERT INTO "series" VALUES(1,1,'time','s','lower',4,NULL,NULL,NULL,'[0,0,0,0]','[0,1,2,3]');
-INSERT INTO "series" VALUES(2,1,'enqueue','s','lower',4,1.5374995e-08,NULL,NULL,'[1.6125e-08,1.462499e-08,1.425001e-08,2.05e-08]','[0,1,2,3]');
+INSERT INTO "series" VALUES(1,1,'time','s','lower',4,1.1e-05,NULL,NULL,'[1.1e-05,1.1e-05,1.1e-05,1.1e-05]','[0,1,2,3]');
+INSERT INTO "series" VALUES(2,1,'enqueue','s','lower',4,1.3625025e-08,NULL,NULL,'[1.737499e-08,1.412502e-08,1.312503e-08,1.262504e-08]','[0,1,2,3]');
 INSERT INTO "series" VALUES(3,1,'probed','count',NULL,4,0.0,NULL,NULL,'[0,0,0,0]','[0,1,2,3]');
-INSERT INTO "series" VALUES(4,2,'time','s','lower',4,NULL,NULL,NULL,'[0,0,0,0]','[0,1,2,3]');
-INSERT INTO "series" VALUES(5,2,'enqueue','s','lower',4,1.175e-08,NULL,NULL,'[1.175e-08,1.1625e-08,1.199999e-08,1.175e-08]','[0,1,2,3]');
-INSERT INTO "series" VALUES(6,3,'time','s','lower',4,NULL,NULL,NULL,'[0,0,0,0]','[0,1,2,3]');
-INSERT INTO "series" VALUES(7,3,'enqueue','s','lower',4,4.8437495e-08,NULL,NULL,'[4.887499e-08,6e-08,4.787501e-08,4.8e-08]','[0,1,2,3]');
+INSERT INTO "series" VALUES(4,2,'time','s','lower',4,2.0e-05,NULL,NULL,'[2e-05,2e-05,2e-05,2e-05]','[0,1,2,3]');
+INSERT INTO "series" VALUES(5,2,'enqueue','s','lower',4,1.2937505e-08,NULL,NULL,'[1.412502e-08,1.775004e-08,1.174999e-08,1.124999e-08]','[0,1,2,3]');
+INSERT INTO "series" VALUES(6,3,'time','s','lower',4,3.1e-05,NULL,NULL,'[3.1e-05,3.1e-05,3.1e-05,3.1e-05]','[0,1,2,3]');
+INSERT INTO "series" VALUES(7,3,'enqueue','s','lower',4,4.54375050000000039757e-08,NULL,NULL,'[4.587503e-08,5.100003e-08,4.499998e-08,4.474998e-08]','[0,1,2,3]');
 INSERT INTO "series" VALUES(8,4,'time','s','lower',1,1.59e-05,NULL,NULL,'[1.59e-05]',NULL);
 INSERT INTO "series" VALUES(9,4,'total_time','s','lower',1,1.59e-05,NULL,NULL,'[1.59e-05]',NULL);
 INSERT INTO "series" VALUES(10,4,'calls','count',NULL,1,4.0,NULL,NULL,'[4]',NULL);
@@ -240,9 +240,9 @@ CREATE TABLE shard (
     complete INTEGER NOT NULL,
     PRIMARY KEY (run, number)
 ) WITHOUT ROWID;
-INSERT INTO "shard" VALUES(1,1,'5e889d0dbcf84284d476aece1e520f82','bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1);
-INSERT INTO "shard" VALUES(2,1,'5e889d0dbcf84284d476aece1e520f82','bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1);
-INSERT INTO "shard" VALUES(3,1,'5e889d0dbcf84284d476aece1e520f82','bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1);
+INSERT INTO "shard" VALUES(1,1,'355fc679014b779ca7d26c44b889c738','bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1);
+INSERT INTO "shard" VALUES(2,1,'355fc679014b779ca7d26c44b889c738','bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1);
+INSERT INTO "shard" VALUES(3,1,'355fc679014b779ca7d26c44b889c738','bench-run scale.so --variants lean,several,fickle --rounds 4 --explain',1);
 CREATE INDEX run_by_label ON run (label, created);
 CREATE INDEX run_by_job ON run (job);
 CREATE INDEX run_launch_by_launch ON run_launch (launch);

@@ -18,8 +18,8 @@ CREATE TABLE launch (
     started     TEXT,
     environment TEXT NOT NULL           -- a JSON object of strings
 );
-INSERT INTO "launch" VALUES(1,'083fb29d2c9906f555c9699160be52e8','2026-12-26T11:07:51Z','{"device":"host","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
-INSERT INTO "launch" VALUES(2,'edbb7aeaacea99f5ae9e8adc0e041e33','2026-12-26T11:07:51Z','{"device":"host","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
+INSERT INTO "launch" VALUES(1,'4cf1437989723f1dc2fa3b69dc26e339','2026-12-26T12:49:03Z','{"device":"host","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
+INSERT INTO "launch" VALUES(2,'fd79b25b9e290a207e69d874f1eb7af6','2026-12-26T12:49:03Z','{"device":"host","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
 CREATE TABLE result (
     id         INTEGER PRIMARY KEY,
     run        INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -39,22 +39,22 @@ CREATE TABLE result (
     position   INTEGER,                 -- of the case in its job's whole sweep, from 1
     UNIQUE (run, bench_case, launch)
 );
-INSERT INTO "result" VALUES(1,1,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
-INSERT INTO "result" VALUES(2,1,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
-INSERT INTO "result" VALUES(3,2,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
-INSERT INTO "result" VALUES(4,2,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
+INSERT INTO "result" VALUES(1,1,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(2,1,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
+INSERT INTO "result" VALUES(3,2,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(4,2,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
 INSERT INTO "result" VALUES(5,1,3,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"256"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',5);
 INSERT INTO "result" VALUES(6,1,4,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"256"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',6);
 INSERT INTO "result" VALUES(7,2,3,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"256"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',5);
 INSERT INTO "result" VALUES(8,2,4,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"256"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',6);
-INSERT INTO "result" VALUES(9,1,1,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
-INSERT INTO "result" VALUES(10,1,2,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
-INSERT INTO "result" VALUES(11,2,1,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
-INSERT INTO "result" VALUES(12,2,2,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
-INSERT INTO "result" VALUES(13,1,3,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',5);
-INSERT INTO "result" VALUES(14,1,4,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',6);
-INSERT INTO "result" VALUES(15,2,3,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',5);
-INSERT INTO "result" VALUES(16,2,4,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',6);
+INSERT INTO "result" VALUES(9,1,1,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(10,1,2,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
+INSERT INTO "result" VALUES(11,2,1,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',1);
+INSERT INTO "result" VALUES(12,2,2,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',2);
+INSERT INTO "result" VALUES(13,1,3,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',5);
+INSERT INTO "result" VALUES(14,1,4,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',6);
+INSERT INTO "result" VALUES(15,2,3,2,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',5);
+INSERT INTO "result" VALUES(16,2,4,2,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',6);
 CREATE TABLE run (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     uid        TEXT NOT NULL UNIQUE,
@@ -72,8 +72,8 @@ CREATE TABLE run (
     sweep      TEXT,                    -- from bench-run: a fingerprint of all that its job measures
     shards     INTEGER                  -- from bench-run: how many the job is cut into, often 1
 );
-INSERT INTO "run" VALUES(1,'c9d922776e7c7cd87933ccd6748445ae','weekly','before','sweep.c (A=1)','2026-12-26T11:07:51Z','c0ffee',0,'bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
-INSERT INTO "run" VALUES(2,'3d9c3b774f5ff9806939d2ccef74c5f8','weekly','after','sweep.c (-DAFTER A=1)','2026-12-26T11:07:51Z','c0ffee',0,'bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
+INSERT INTO "run" VALUES(1,'c9d922776e7c7cd87933ccd6748445ae','weekly','before','sweep.c (A=1)','2026-12-26T12:49:03Z','c0ffee',0,'bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
+INSERT INTO "run" VALUES(2,'3d9c3b774f5ff9806939d2ccef74c5f8','weekly','after','sweep.c (-DAFTER A=1)','2026-12-26T12:49:03Z','c0ffee',0,'bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
 CREATE TABLE run_launch (
     run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     launch INTEGER NOT NULL REFERENCES launch,
@@ -97,37 +97,37 @@ CREATE TABLE series (
     rounds    TEXT,                     -- the round of each sample, or -1; NULL if none has one
     UNIQUE (result, metric)
 );
-INSERT INTO "series" VALUES(1,1,'time','s','lower',3,5.730242e-06,NULL,NULL,'[6.493344e-06,5.328281e-06,5.730242e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(1,1,'time','s','lower',3,1.387386e-05,NULL,NULL,'[1.334563e-05,1.459042e-05,1.387386e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(2,1,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(3,2,'time','s','lower',3,6.030094e-06,NULL,NULL,'[6.030094e-06,6.238703e-06,5.697992e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(3,2,'time','s','lower',3,1.32902e-05,NULL,NULL,'[1.320169e-05,1.32902e-05,1.404261e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(4,2,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(5,3,'time','s','lower',3,6.243367e-06,NULL,NULL,'[6.243367e-06,6.315477e-06,5.652789e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(5,3,'time','s','lower',3,1.355852e-05,NULL,NULL,'[1.283911e-05,1.386191e-05,1.355852e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(6,3,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(7,4,'time','s','lower',3,5.982164e-06,NULL,NULL,'[5.982164e-06,6.011805e-06,5.721031e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(7,4,'time','s','lower',3,1.377147e-05,NULL,NULL,'[1.251553e-05,1.402597e-05,1.377147e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(8,4,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(9,5,'time','s','lower',3,5.840145e-06,NULL,NULL,'[5.840145e-06,5.825082e-06,5.867867e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(9,5,'time','s','lower',3,1.117407e-05,NULL,NULL,'[1.164673e-05,1.117407e-05,1.076803e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(10,5,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(11,6,'time','s','lower',3,5.711895e-06,NULL,NULL,'[5.52002e-06,6.014234e-06,5.711895e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(11,6,'time','s','lower',3,1.116958e-05,NULL,NULL,'[1.115116e-05,1.150327e-05,1.116958e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(12,6,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(13,7,'time','s','lower',3,5.670906e-06,NULL,NULL,'[5.803949e-06,5.580262e-06,5.670906e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(13,7,'time','s','lower',3,1.124162e-05,NULL,NULL,'[1.195736e-05,1.124162e-05,1.116637e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(14,7,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(15,8,'time','s','lower',3,5.852457e-06,NULL,NULL,'[6.094844e-06,5.651391e-06,5.852457e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(15,8,'time','s','lower',3,1.124221e-05,NULL,NULL,'[1.154143e-05,1.124221e-05,1.090546e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(16,8,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(17,9,'time','s','lower',3,5.945578e-06,NULL,NULL,'[5.310664e-06,6.422367e-06,5.945578e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(17,9,'time','s','lower',3,1.129472e-05,NULL,NULL,'[1.129472e-05,1.309167e-05,1.124205e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(18,9,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(19,10,'time','s','lower',3,5.567953e-06,NULL,NULL,'[5.46743e-06,5.567953e-06,6.19268e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(19,10,'time','s','lower',3,1.264745e-05,NULL,NULL,'[1.114331e-05,1.264745e-05,1.427648e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(20,10,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(21,11,'time','s','lower',3,6.010984e-06,NULL,NULL,'[5.608125e-06,6.010984e-06,6.300172e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(21,11,'time','s','lower',3,1.272956e-05,NULL,NULL,'[1.129367e-05,1.272956e-05,1.30725e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(22,11,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(23,12,'time','s','lower',3,5.838742e-06,NULL,NULL,'[5.838742e-06,5.546234e-06,6.476078e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(23,12,'time','s','lower',3,1.268917e-05,NULL,NULL,'[1.113275e-05,1.313595e-05,1.268917e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(24,12,'value','count',NULL,3,1.0,NULL,NULL,'[1,1,1]','[0,1,2]');
-INSERT INTO "series" VALUES(25,13,'time','s','lower',3,5.95057e-06,NULL,NULL,'[6.399e-06,5.698695e-06,5.95057e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(25,13,'time','s','lower',3,1.14467e-05,NULL,NULL,'[1.137052e-05,1.206487e-05,1.14467e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(26,13,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(27,14,'time','s','lower',3,5.840719e-06,NULL,NULL,'[6.265203e-06,5.712969e-06,5.840719e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(27,14,'time','s','lower',3,1.113916e-05,NULL,NULL,'[1.241383e-05,1.113916e-05,1.073105e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(28,14,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(29,15,'time','s','lower',3,5.949633e-06,NULL,NULL,'[5.717156e-06,6.022633e-06,5.949633e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(29,15,'time','s','lower',3,1.184652e-05,NULL,NULL,'[1.188731e-05,1.184652e-05,1.082323e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(30,15,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
-INSERT INTO "series" VALUES(31,16,'time','s','lower',3,6.687039e-06,NULL,NULL,'[6.687039e-06,1.200409e-05,5.768563e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(31,16,'time','s','lower',3,1.117506e-05,NULL,NULL,'[1.204913e-05,1.08642e-05,1.117506e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(32,16,'value','count',NULL,3,3.0,NULL,NULL,'[3,3,3]','[0,1,2]');
 CREATE TABLE shard (
     run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -137,8 +137,8 @@ CREATE TABLE shard (
     complete INTEGER NOT NULL,
     PRIMARY KEY (run, number)
 ) WITHOUT ROWID;
-INSERT INTO "shard" VALUES(1,1,'c8e7b01befcc655cfe8b95961ec807f1','bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1);
-INSERT INTO "shard" VALUES(2,1,'c8e7b01befcc655cfe8b95961ec807f1','bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1);
+INSERT INTO "shard" VALUES(1,1,'be29456af245bdde994d48d7ef594752','bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1);
+INSERT INTO "shard" VALUES(2,1,'be29456af245bdde994d48d7ef594752','bench-run before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 1/2 --db finished.db',1);
 CREATE INDEX run_by_label ON run (label, created);
 CREATE INDEX run_by_job ON run (job);
 CREATE INDEX run_launch_by_launch ON run_launch (launch);

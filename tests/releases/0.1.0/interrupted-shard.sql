@@ -16,7 +16,7 @@ CREATE TABLE launch (
     started     TEXT,
     environment TEXT NOT NULL           -- a JSON object of strings
 );
-INSERT INTO "launch" VALUES(1,'24420f18b8b682e86bcf92cfa6f6231f','2026-12-26T11:07:51Z','{"device":"host","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
+INSERT INTO "launch" VALUES(1,'f7c47a973407d098afa7a407e15653d5','2026-12-26T12:49:04Z','{"device":"host","cpu":"Model CPU","host":"node","system":"Linux","cache":"hot"}');
 CREATE TABLE result (
     id         INTEGER PRIMARY KEY,
     run        INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -36,10 +36,10 @@ CREATE TABLE result (
     position   INTEGER,                 -- of the case in its job's whole sweep, from 1
     UNIQUE (run, bench_case, launch)
 );
-INSERT INTO "result" VALUES(1,1,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',3);
-INSERT INTO "result" VALUES(2,1,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',4);
-INSERT INTO "result" VALUES(3,2,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',3);
-INSERT INTO "result" VALUES(4,2,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"128"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',4);
+INSERT INTO "result" VALUES(1,1,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',3);
+INSERT INTO "result" VALUES(2,1,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',4);
+INSERT INTO "result" VALUES(3,2,1,1,'old','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',3);
+INSERT INTO "result" VALUES(4,2,2,1,'new','host-duration',0,NULL,NULL,NULL,NULL,'ok',NULL,'{"sync":"each","batch":"64"}','["unchecked: there is no reference, check or other side''s output to hold it against"]',4);
 CREATE TABLE run (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     uid        TEXT NOT NULL UNIQUE,
@@ -57,8 +57,8 @@ CREATE TABLE run (
     sweep      TEXT,                    -- from bench-run: a fingerprint of all that its job measures
     shards     INTEGER                  -- from bench-run: how many the job is cut into, often 1
 );
-INSERT INTO "run" VALUES(1,'c9d922776e7c7cd87933ccd6748445ae','weekly','before','sweep.c (A=1)','2026-12-26T11:07:51Z','c0ffee',0,'bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
-INSERT INTO "run" VALUES(2,'3d9c3b774f5ff9806939d2ccef74c5f8','weekly','after','sweep.c (-DAFTER A=1)','2026-12-26T11:07:51Z','c0ffee',0,'bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
+INSERT INTO "run" VALUES(1,'c9d922776e7c7cd87933ccd6748445ae','weekly','before','sweep.c (A=1)','2026-12-26T12:49:04Z','c0ffee',0,'bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
+INSERT INTO "run" VALUES(2,'3d9c3b774f5ff9806939d2ccef74c5f8','weekly','after','sweep.c (-DAFTER A=1)','2026-12-26T12:49:04Z','c0ffee',0,'bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',1,0,0,NULL,'f1359236562cedea1dd24bf152ac3a1b',2);
 CREATE TABLE run_launch (
     run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     launch INTEGER NOT NULL REFERENCES launch,
@@ -80,13 +80,13 @@ CREATE TABLE series (
     rounds    TEXT,                     -- the round of each sample, or -1; NULL if none has one
     UNIQUE (result, metric)
 );
-INSERT INTO "series" VALUES(1,1,'time','s','lower',3,5.707953e-06,NULL,NULL,'[5.707953e-06,5.916789e-06,5.413484e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(1,1,'time','s','lower',3,1.111395e-05,NULL,NULL,'[1.143658e-05,1.076527e-05,1.111395e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(2,1,'value','count',NULL,3,2.0,NULL,NULL,'[2,2,2]','[0,1,2]');
-INSERT INTO "series" VALUES(3,2,'time','s','lower',3,5.525695e-06,NULL,NULL,'[5.525695e-06,6.228906e-06,5.345453e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(3,2,'time','s','lower',3,1.125947e-05,NULL,NULL,'[1.125947e-05,1.239458e-05,1.098136e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(4,2,'value','count',NULL,3,2.0,NULL,NULL,'[2,2,2]','[0,1,2]');
-INSERT INTO "series" VALUES(5,3,'time','s','lower',3,5.47968e-06,NULL,NULL,'[5.455703e-06,6.214781e-06,5.47968e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(5,3,'time','s','lower',3,1.154497e-05,NULL,NULL,'[1.154497e-05,1.206931e-05,1.133891e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(6,3,'value','count',NULL,3,2.0,NULL,NULL,'[2,2,2]','[0,1,2]');
-INSERT INTO "series" VALUES(7,4,'time','s','lower',3,5.939648e-06,NULL,NULL,'[4.760664e-06,5.939648e-06,5.956625e-06]','[0,1,2]');
+INSERT INTO "series" VALUES(7,4,'time','s','lower',3,1.134453e-05,NULL,NULL,'[1.097547e-05,1.134453e-05,1.155441e-05]','[0,1,2]');
 INSERT INTO "series" VALUES(8,4,'value','count',NULL,3,2.0,NULL,NULL,'[2,2,2]','[0,1,2]');
 CREATE TABLE shard (
     run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -96,8 +96,8 @@ CREATE TABLE shard (
     complete INTEGER NOT NULL,
     PRIMARY KEY (run, number)
 ) WITHOUT ROWID;
-INSERT INTO "shard" VALUES(1,2,'7d1854df06645bd891f8fd1f25ebfad5','bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',0);
-INSERT INTO "shard" VALUES(2,2,'7d1854df06645bd891f8fd1f25ebfad5','bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',0);
+INSERT INTO "shard" VALUES(1,2,'1a1507916e5217b06b9ba9b0aee3bad0','bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',0);
+INSERT INTO "shard" VALUES(2,2,'1a1507916e5217b06b9ba9b0aee3bad0','bench-run --db interrupted.db before=sweep.c after=sweep.c --cflags after:-DAFTER --env A=1 --sync each --seed 3 --launches 2 --device host --rounds 3 --commit c0ffee --job weekly --shard 2/2',0);
 CREATE INDEX run_by_label ON run (label, created);
 CREATE INDEX run_by_job ON run (job);
 CREATE INDEX run_launch_by_launch ON run_launch (launch);
