@@ -5,6 +5,7 @@
 #include "compare/explain/causes.h"
 #include "compare/match/match.h"
 #include "compare/match/split.h"
+#include "compare/match/thresholds.h"
 #include "compare/verdict/sweeps.h"
 #include "compare/verdict/verdict.h"
 #include "compare/verdict/warnings.h"
@@ -84,8 +85,12 @@ static int by_weight_then_name(const void *a, const void *b, void *sort)
     return order ? order : strcmp(x->metric, y->metric);
 }
 
-Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *rules, Error *error)
+Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *given, Error *error)
 {
+    Rules own = *given, *rules = &own;
+    if (!thresholds_adopt(arena, &rules->thresholds, after.run, error) ||
+        !thresholds_adopt(arena, &rules->thresholds, before.run, error))
+        return NULL;
     Comparison *comparison = ARENA_NEW(arena, Comparison);
     *comparison = (Comparison){.before = before,
                                .after = after,
@@ -110,6 +115,6 @@ Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *ru
     sweeps_find(arena, comparison);
     warnings_collect(arena, comparison);
     if (comparison->sorted)
-        qsort_r(rows->items, rows->count, sizeof(Row *), by_weight_then_name, (void *)&rules->sort);
+        qsort_r(rows->items, rows->count, sizeof(Row *), by_weight_then_name, &rules->sort);
     return comparison;
 }

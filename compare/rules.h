@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     double fraction;
     LIST(Exemption) exemptions; /* the last one that matches wins */
+    Words options;              /* as they were given */
 } Thresholds;
 
 typedef enum { SORT_NONE, SORT_CHANGE, SORT_NAME, SORT_TIME } Sort;

@@ -3,7 +3,14 @@
 #include "common/base/exit.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <unistd.h>
+
+double random_normal(Random *random)
+{
+    double radius = sqrt(-2 * log(1 - random_uniform(random)));
+    return radius * cos(2 * M_PI * random_uniform(random));
+}
 
 void random_shuffle(Random *random, size_t *items, size_t count)
 {

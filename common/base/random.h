@@ -25,6 +25,9 @@ static inline double random_uniform(Random *random)
     return (double)(random_next(random) >> 11) * 0x1p-53;
 }
 
+/* With a mean of 0 and a standard deviation of 1. */
+double random_normal(Random *random);
+
 void random_shuffle(Random *random, size_t *items, size_t count);
 
 /* 128 bits from the system, as hexadecimal. */

@@ -72,7 +72,8 @@ typedef struct {
     double threshold;
     Evidence evidence;
     Verdict verdict;
-    bool is_newly_broken; /* it failed or was skipped, and that is the after side's doing */
+    bool is_newly_broken; /* it failed, was skipped or has a value that cannot be, by after's doing
+                           */
     Notes notes;
     const Note *doubt;       /* the one that says why it has no ratio or is inconclusive */
     Differences differences; /* of a row that changed */
@@ -115,6 +116,7 @@ typedef struct {
     size_t geomean_rows;
     size_t tally[VERDICT_COUNT];
     Words warnings;
+    Words gate_reasons; /* for which it does not pass */
     Rows rows;
     bool sorted; /* by --sort. If not, the rows of a benchmark, and of a sweep, are adjacent */
     LIST(Sweep *) sweeps;

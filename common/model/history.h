@@ -84,6 +84,7 @@ typedef struct {
     const Machine *machine;
     double threshold;
     LIST(Reading) readings;
+    size_t first_comparable; /* of the readings: from it on, all were timed as the newest was */
     Failures failures;
     LIST(Segment) segments;
     double noise;       /* the standard deviation about them, as a share of the level */
@@ -102,6 +103,7 @@ typedef struct History {
     LIST(Machine *) machines;
     Trends trends;
     Words warnings;
+    Words gate_reasons; /* for which it does not pass */
 } History;
 
 /* The name in JSON and CSV: "change", "drift" or "unconfirmed". */

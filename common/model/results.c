@@ -146,6 +146,7 @@ Case *run_add_namesake(Run *run, const Case *original)
     c->on_gpu = original->on_gpu;
     c->work = (Work){original->work.bytes, original->work.flops, original->work.items,
                      arena_text(run->arena, original->work.item_name)};
+    c->error = original->error;
     properties_set_all(run->arena, &c->attributes, &original->attributes);
     c->kernels.is_explained = original->kernels.is_explained;
     c->kernels.launches = original->kernels.launches;

@@ -24,6 +24,13 @@
 #define ATTRIBUTE_TIME_STATISTIC "time_statistic"
 /* The calls that were timed together for one sample. */
 #define ATTRIBUTE_BATCH "batch"
+/* Of a case that was timed on more than one stream: how many. Round r was on stream r % streams,
+ * and the rounds on one stream are a block. */
+#define ATTRIBUTE_STREAMS "streams"
+#define TIMER_GRAPH "graph"
+/* Google Benchmark's. */
+#define TIMER_REAL "real_time"
+#define TIMER_MANUAL "manual_time"
 
 /* The axis that tells variants apart when they are not the sides. */
 #define AXIS_VARIANT "variant"
@@ -36,6 +43,7 @@
 #define ENV_HOST "host"
 #define ENV_DRIVER "driver"
 #define ENV_CACHE "cache"                   /* "hot" or "cold" */
+#define ENV_METHOD "method"                 /* of timing: times by two methods cannot be compared */
 #define ENV_PEAK_BANDWIDTH "peak_bandwidth" /* bytes per second */
 #define ENV_L2_BYTES "l2_bytes"
 #define ENV_COMMIT "commit"           /* where a table has one for each row */
@@ -100,6 +108,12 @@ typedef struct {
     const char *item_name; /* "images" */
 } Work;
 
+/* The largest error in a variant's outputs: against the reference, or else the first side. */
+typedef struct {
+    bool is_known;
+    double max_abs, max_rel;
+} OutputError;
+
 typedef struct {
     const char *name;
     /* The name without the parts that may differ between two runs of this case, such as a timer's
@@ -110,6 +124,7 @@ typedef struct {
     const char *variant, *timer; /* may be NULL */
     bool on_gpu;
     Work work;
+    OutputError error;
     Status status;
     const char *reason; /* for any status but STATUS_OK */
     Properties attributes;
@@ -139,7 +154,8 @@ typedef struct {
     bool paired;  /* measured in the same rounds as the other runs of its job */
     bool control; /* the same code as the other runs of its job */
     bool incomplete;
-    Words warnings; /* about the run as a whole, for the comparison to pass on */
+    Words warnings;   /* about the run as a whole, for the comparison to pass on */
+    Words thresholds; /* the --threshold options that it was made with */
     LIST(Process) processes;
     LIST(Case *) cases;
     Map cases_by_name;

@@ -1,28 +1,13 @@
 #include "compare/cli/review.h"
 
-#include "common/base/pattern.h"
 #include "common/base/text.h"
 #include "common/cli/notice.h"
 #include "compare/compare.h"
 #include "compare/match/match.h"
 #include "compare/match/split.h"
+#include "compare/match/thresholds.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-static bool read_threshold(Arena *arena, const char *text, void *field, Error *error)
-{
-    Thresholds *thresholds = field;
-    const char *equals = strrchr(text, '=');
-    if (!equals)
-        return option_percent(arena, text, &thresholds->fraction, error);
-    Exemption exemption = {.pattern = arena_slice(arena, text, (size_t)(equals - text))};
-    Pattern *trial = pattern_new(exemption.pattern, error);
-    bool ok = trial && option_percent(arena, equals + 1, &exemption.fraction, error);
-    pattern_free(trial);
-    LIST_PUSH(arena, &thresholds->exemptions, exemption);
-    return ok;
-}
 
 static bool read_gate(UNUSED Arena *arena, const char *text, void *field, Error *error)
 {
@@ -42,12 +27,12 @@ static bool read_sort(UNUSED Arena *arena, const char *text, void *field, Error 
 #define FIELD(member) .offset = offsetof(Review, member)
 
 const Option review_options[] = {
-    {"--threshold", "[REGEX=]PERCENT", read_threshold, FIELD(rules.thresholds),
-     .help = "the smallest change that matters (1%); with REGEX, for the cases\n"
-             "that match it. May be repeated"},
+    {"--threshold", "[REGEX=]PERCENT", thresholds_read, FIELD(rules.thresholds),
+     .help = "the smallest change that matters (what the run was made with, or\n"
+             "1%); with REGEX, for the cases that match it. May be repeated"},
     {"--gate", "[=strict]", read_gate, FIELD(gate),
      .help = "exit 1 for a regression, a new failure or skip, or an incomplete\n"
-             "run; strict adds removed and inconclusive rows"},
+             "run; strict adds removed, inconclusive and unchecked rows"},
     {"--metric", "NAME,...|all", option_commas, FIELD(rules.metrics),
      .help = "the metrics to compare (time, or else each case's first)"},
     {"--higher-is-better", "NAME,...|all", option_commas, FIELD(rules.higher),
@@ -123,6 +108,7 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
                           name_side(arena, review, runs, pair->after), &rules, error);
         if (!comparison)
             return false;
+        comparison->gate_reasons = gate_reasons(arena, review->gate, comparison);
         LIST_PUSH(arena, &findings.comparisons, comparison);
     }
     if (!reports_write(&review->output, &findings, error))
@@ -130,7 +116,8 @@ bool review_runs(Arena *arena, const Review *review, const Runs *runs, const cha
     LIST_EACH (comparison, &findings.comparisons)
         notice_warning(gate_blind_spot(arena, review->gate, *comparison));
     LIST_EACH (comparison, &findings.comparisons)
-        if (!gate_pass(arena, review->gate, *comparison, error))
+        if (!gate_pass(arena, review->gate, (*comparison)->after.label,
+                       &(*comparison)->gate_reasons, error))
             return false;
     return true;
 }

@@ -7,9 +7,12 @@
 #include "compare/verdict/verdict.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The host's clock is rough, and a launch that costs a few percent more is not worth a footnote. */
 static const double ENQUEUE_THRESHOLD = 0.10;
+/* Errors are alike within this factor, and below a few roundings of a float. */
+static const double ERROR_FACTOR = 2, SLIGHT_ERROR = 1e-6;
 
 static bool is_launch_bound(const Measure *time, const Measure *enqueue, UNUSED const Run *run)
 {
@@ -25,12 +28,22 @@ static bool fits_in_cache(const Measure *time, UNUSED const Measure *enqueue, co
            parse_number(size, &room) && bytes > 0 && bytes <= room;
 }
 
+static bool exceeds_peak(const Measure *time, const Measure *enqueue, const Run *run)
+{
+    const char *text = run_environment(run, ENV_PEAK_BANDWIDTH);
+    double peak;
+    return text && parse_number(text, &peak) && peak > 0 &&
+           text_equal(time->series->unit, UNIT_SECONDS) &&
+           time->source->work.bytes > peak * time->value && !fits_in_cache(time, enqueue, run);
+}
+
 static const struct {
     bool (*holds)(const Measure *time, const Measure *enqueue, const Run *run);
     NoteKind kind;
 } limits[] = {
     {is_launch_bound, NOTE_LAUNCH_BOUND},
     {fits_in_cache, NOTE_FITS_IN_CACHE},
+    {exceeds_peak, NOTE_ABOVE_PEAK},
 };
 
 static bool ran_on_gpu(const Measure *measure)
@@ -61,6 +74,24 @@ static void note_differences(Arena *arena, Row *row)
         LIST_PUSH(arena, &row->notes, (Note){.kind = NOTE_SAME_KERNELS});
 }
 
+static double two_digits(double value)
+{
+    return strtod(format_figure("%.1e", value).text, NULL);
+}
+
+static void note_errors(Arena *arena, Row *row)
+{
+    if (row->evidence == EVIDENCE_NONE)
+        return;
+    OutputError old = row->before.source->error, new = row->after.source->error;
+    if (old.is_known && new.is_known &&
+        fmax(old.max_rel, new.max_rel) >
+            fmax(SLIGHT_ERROR, ERROR_FACTOR * fmin(old.max_rel, new.max_rel)))
+        LIST_PUSH(arena, &row->notes,
+                  (Note){NOTE_ERROR_DIFFERS,
+                         .numbers = {two_digits(old.max_rel), two_digits(new.max_rel)}});
+}
+
 static double count_calls(Arena *arena, const Case *c)
 {
     const Series *calls = case_is_traced(c) ? case_find_series(c, METRIC_CALLS) : NULL;
@@ -85,6 +116,7 @@ static void note_row(Arena *arena, const Comparison *comparison, Row *row, const
     else if (enqueue->verdict == VERDICT_IMPROVED)
         LIST_PUSH(arena, &row->notes, (Note){.kind = NOTE_ENQUEUE_FASTER});
     note_limits(arena, comparison, row, enqueue);
+    note_errors(arena, row);
     note_calls(arena, row);
 }
 

@@ -6,7 +6,8 @@
 
 bool attribute_is_telling(const char *key)
 {
-    return !text_equal(key, ATTRIBUTE_BATCH) && !text_starts_with(key, METRIC_TIME "_");
+    return !text_is_among(key, TEXTS(ATTRIBUTE_BATCH, ATTRIBUTE_STREAMS)) &&
+           !text_starts_with(key, METRIC_TIME "_");
 }
 
 static bool differ_in(const char *key, const Case *before, const Case *after)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+static const char TIMER[] = "timer";
+
 Machine conditions_machine(const Properties *environment)
 {
     bool is_host = text_equal(properties_get(environment, ENV_DEVICE), "host");
@@ -18,7 +20,7 @@ ConditionBook conditions_new_book(Arena *arena)
 /* How much of the key names a condition: all of "driver", "cuda" of "cuda_version", or none. */
 static size_t name_length(const char *key)
 {
-    if (text_equal(key, ENV_DRIVER) || text_equal(key, ENV_CACHE))
+    if (text_is_among(key, TEXTS(ENV_DRIVER, ENV_CACHE, ENV_METHOD)))
         return strlen(key);
     return text_ends_with(key, ENV_VERSION_SUFFIX) ? strlen(key) - strlen(ENV_VERSION_SUFFIX) : 0;
 }
@@ -33,7 +35,7 @@ static Properties *copy_conditions(Arena *arena, const Properties *environment, 
                            property->value);
     }
     if (timer)
-        properties_set(arena, conditions, "timer", timer);
+        properties_set(arena, conditions, TIMER, timer);
     return conditions;
 }
 
@@ -61,4 +63,12 @@ const Properties *conditions_look_up(ConditionBook *book, const Properties *envi
         map_put(key->arena, &book->by_key, arena_text(key->arena, key->bytes), conditions);
     }
     return conditions;
+}
+
+bool conditions_time_alike(const Properties *a, const Properties *b)
+{
+    const char *x = properties_get(a, TIMER), *y = properties_get(b, TIMER);
+    return !x || !y ||
+           (text_equal(x, y) &&
+            text_equal(properties_get(a, ENV_METHOD), properties_get(b, ENV_METHOD)));
 }

@@ -20,4 +20,7 @@ ConditionBook conditions_new_book(Arena *arena);
 const Properties *conditions_look_up(ConditionBook *book, const Properties *environment,
                                      const char *timer);
 
+/* False if they are known to differ in their timer or their method. */
+bool conditions_time_alike(const Properties *a, const Properties *b);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/cli/notice.h"
-#include "compare/history/shifts.h"
+#include "compare/history/eras.h"
 #include "compare/history/trend_verdict.h"
 #include "reports/history/ranking.h"
 
@@ -48,16 +48,19 @@ static void sort_trends(Arena *arena, Trends *trends, Sort sort)
 bool history_review(Arena *arena, const Review *review, const Inquiry *inquiry, const char *command,
                     Error *error)
 {
-    History history = {.command = command, .threshold = review->rules.thresholds.fraction};
-    if (!history_load(arena, inquiry, &review->rules, &history, error))
+    History history = {.command = command};
+    Rules rules = review->rules;
+    if (!history_load(arena, inquiry, &rules, &history, error))
         return false;
-    shifts_find(arena, &history.trends);
+    history.threshold = rules.thresholds.fraction;
+    eras_find_shifts(arena, &history.trends);
     LIST_EACH (trend, &history.trends)
         trend_judge(arena, &history, *trend);
     warn_of_incomplete_runs(arena, &history);
     sort_trends(arena, &history.trends, review->rules.sort);
+    history.gate_reasons = gate_reasons_history(arena, review->gate, &history);
     if (!reports_write_history(&review->output, &history, error))
         return false;
     notice_warning(gate_blind_spot_history(arena, review->gate, &history));
-    return gate_pass_history(arena, review->gate, &history, error);
+    return gate_pass(arena, review->gate, history.label, &history.gate_reasons, error);
 }

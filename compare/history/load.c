@@ -4,6 +4,7 @@
 #include "compare/history/calendar.h"
 #include "compare/history/snapshot.h"
 #include "compare/history/timeline.h"
+#include "compare/match/thresholds.h"
 #include "db/store/history.h"
 
 #include <string.h>
@@ -143,7 +144,7 @@ static bool load_operand(Reader *reader, Error *error)
     return true;
 }
 
-bool history_load(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
+bool history_load(Arena *arena, const Inquiry *inquiry, Rules *rules, History *history,
                   Error *error)
 {
     Reader reader = {arena, inquiry, operand_side(inquiry->operand), .history = history,
@@ -152,6 +153,7 @@ bool history_load(Arena *arena, const Inquiry *inquiry, const Rules *rules, Hist
         return error_locate(error, "--filter");
     bool ok =
         load_operand(&reader, error) &&
+        thresholds_adopt(arena, &rules->thresholds, reader.runs.items[0], error) &&
         (reader.runs.items[0]->id ? read_stored(&reader, error) : read_table(&reader, error)) &&
         timeline_finish(reader.timeline, error) &&
         (history->trends.count || explain_emptiness(&reader, rules, error));

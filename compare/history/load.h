@@ -13,8 +13,9 @@ typedef struct {
     size_t last; /* how many of the newest points are wanted; 0 for all */
 } Inquiry;
 
-/* Fills in the label, points, machines and warnings, and at least one trend, yet to be judged. */
-bool history_load(Arena *arena, const Inquiry *inquiry, const Rules *rules, History *history,
+/* Fills in the label, points, machines and warnings, and at least one trend, yet to be judged.
+ * Rules without thresholds get the newest run's. */
+bool history_load(Arena *arena, const Inquiry *inquiry, Rules *rules, History *history,
                   Error *error);
 
 #endif

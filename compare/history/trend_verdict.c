@@ -19,6 +19,8 @@ static const Shift *find_news(const Trend *trend)
 {
     const Shift *newest[SHIFT_KIND_COUNT] = {0}, *news = NULL, *unmended = NULL;
     LIST_EACH (shift, &trend->shifts) {
+        if (shift->reading < trend->first_comparable)
+            continue;
         newest[shift->kind] = is_undone(trend, shift) ? NULL : shift;
         if (shift->has_lasted && shift->verdict == VERDICT_REGRESSED)
             unmended = shift;
@@ -57,11 +59,12 @@ static bool is_gone(const History *history, const Trend *trend)
 /* As in a comparison, `same` is a finding, which few or noisy readings cannot earn. */
 static Verdict judge_steady(Arena *arena, Trend *trend)
 {
-    if (trend->readings.count >= FEWEST_READINGS && trend->is_resolved)
+    size_t count = trend->readings.count - trend->first_comparable;
+    if (count >= FEWEST_READINGS && trend->is_resolved)
         return VERDICT_SAME;
-    NoteKind doubt = !trend->readings.count                    ? NOTE_NO_MEASUREMENT
-                     : trend->readings.count < FEWEST_READINGS ? NOTE_FEW_RUNS
-                                                               : NOTE_NOISY_RUNS;
+    NoteKind doubt = !count                    ? NOTE_NO_MEASUREMENT
+                     : count < FEWEST_READINGS ? NOTE_FEW_RUNS
+                                               : NOTE_NOISY_RUNS;
     LIST_PUSH(arena, &trend->notes, (Note){.kind = doubt});
     return VERDICT_INCONCLUSIVE;
 }
@@ -86,6 +89,11 @@ static Verdict judge(Arena *arena, const History *history, Trend *trend)
 void trend_judge(Arena *arena, const History *history, Trend *trend)
 {
     trend->verdict = judge(arena, history, trend);
+    double count = (double)trend->readings.count;
+    if (trend->first_comparable)
+        LIST_PUSH(arena, &trend->notes,
+                  (Note){NOTE_TIMING_CHANGED,
+                         .numbers = {count - (double)trend->first_comparable, count}});
     size_t failures = 0;
     LIST_EACH (failure, &trend->failures)
         failures += failure->status != STATUS_SKIPPED;

@@ -3,6 +3,7 @@
 #define COMPARE_STATS_EFFECT_H
 
 #include "compare/stats/statistics.h"
+#include "compare/stats/tails.h"
 
 #include <stdbool.h>
 
@@ -14,6 +15,10 @@ typedef struct {
     /* Both of these widen the interval at each end, and more data shrinks neither. */
     double allowance; /* for noise that the data cannot show */
     double rounding;  /* for what a coarse clock hides */
+    /* Unless 0, the margin that is enough however few the degrees of freedom, but for `rounding`.
+     */
+    double widest_margin;
+    Tail tail; /* already in the above, if it is to count */
     More more;
     size_t units; /* how many of those there are, on the side with fewer */
     bool apart;   /* every value of one side lies above every value of the other */

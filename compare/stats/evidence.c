@@ -30,7 +30,7 @@ static int by_process(const void *a, const void *b)
 
 /* Lists the usable samples by process, and the median of each process that has any. */
 static void gather_samples(Arena *scratch, const Series *series, Numbers *values, Numbers *medians,
-                           size_t processes, bool *process_has_value)
+                           size_t processes, bool *process_has_value, Spikes *spikes, size_t side)
 {
     Sample *usable = arena_array(scratch, series->samples.count, sizeof *usable);
     size_t count = 0;
@@ -44,6 +44,8 @@ static void gather_samples(Arena *scratch, const Series *series, Numbers *values
         if (i + 1 == count || usable[i + 1].process != usable[i].process) {
             sort_numbers(values->items + first, i + 1 - first);
             LIST_PUSH(scratch, medians, quantile(values->items + first, i + 1 - first, 0.5));
+            if (unit_is_duration(series->unit))
+                spikes_add_process(scratch, spikes, side, values->items + first, i + 1 - first);
             process_has_value[usable[i].process] = true;
             first = i + 1;
         }
@@ -78,7 +80,8 @@ static double written_tick(const Measure *measure)
                : 0;
 }
 
-static SideStats summarise_side(Arena *scratch, const Run *run, Measure *measure)
+static SideStats summarise_side(Arena *scratch, const Run *run, Measure *measure, Spikes *spikes,
+                                size_t index)
 {
     measure->value = measure->low = measure->high = NAN;
     const Series *series = measure->series;
@@ -88,7 +91,8 @@ static SideStats summarise_side(Arena *scratch, const Run *run, Measure *measure
     SideStats side = {0};
     Numbers values = {0}, medians = {0};
     bool *process_has_value = arena_array(scratch, run->processes.count, sizeof(bool));
-    gather_samples(scratch, series, &values, &medians, run->processes.count, process_has_value);
+    gather_samples(scratch, series, &values, &medians, run->processes.count, process_has_value,
+                   spikes, index);
     measure->samples = values.count;
     LIST_EACH (summary, &series->summaries) {
         if (process_has_value[summary->process] || !series_can_use(series, summary_value(summary)))
@@ -178,18 +182,42 @@ static double gpu_noise(const Row *row)
            PAGEABLE_COPY_NOISE * fmax(case_pageable_share(before), case_pageable_share(after));
 }
 
+/* How far one process may be from the next, as a log. */
 static double allowance(const Row *row, const SideStats *x, const SideStats *y, double noise)
 {
-    if (row->evidence == EVIDENCE_PROCESSES ||
-        (unit_is_tally(row->unit) && is_constant(x) && is_constant(y)))
+    if (unit_is_tally(row->unit) && is_constant(x) && is_constant(y))
         return 0;
     if (isnan(noise)) {
-        noise = row->evidence == EVIDENCE_SINGLE ? SINGLE_VALUE_NOISE : PROCESS_NOISE;
+        bool has_lone_values =
+            row->evidence == EVIDENCE_SINGLE ||
+            (row->evidence == EVIDENCE_PROCESSES && row->after.samples == row->after.processes);
+        noise = has_lone_values ? SINGLE_VALUE_NOISE : PROCESS_NOISE;
         noise = fmax(noise,
                      hypot(stated_noise(x, row->before.value), stated_noise(y, row->after.value)));
         noise += gpu_noise(row);
     }
     return log1p(noise);
+}
+
+/* Two or three processes say so little of their scatter that Student's interval is far wider than
+ * the allowance that one gets. So they get that too, while their scatter bears it out. Beyond that
+ * it grows fast, and Student's takes over. */
+static double widest_margin(const SideStats *const sides[2], const Estimate estimates[2],
+                            double allowed)
+{
+    double error = 0, fewest = INFINITY, of_samples = 0;
+    for (size_t i = 0; i < 2; i++) {
+        if (sides[i]->kind == EVIDENCE_PROCESSES) {
+            error = hypot(error, estimates[i].error);
+            fewest = fmin(fewest, (double)sides[i]->units.count);
+        }
+    }
+    if (isinf(fewest) || allowed == 0)
+        return 0;
+    for (size_t i = 0; i < 2; i++)
+        if (sides[i]->kind != EVIDENCE_PROCESSES)
+            of_samples = estimate_margin(estimates[i]);
+    return of_samples + allowed * fmax(1, pow(fewest * error / allowed, 2));
 }
 
 static size_t count_units(const SideStats *side)
@@ -203,8 +231,11 @@ static Effect weigh_unpaired(Arena *scratch, const Row *row, const SideStats *x,
     Estimate before = log_estimate(scratch, x, row->before.value);
     Estimate after = log_estimate(scratch, y, row->after.value);
     double tick = fmax(x->tick, y->tick); /* one clock, though it may show on only one side */
+    double allowed = allowance(row, x, y, noise);
     Effect effect = {.log_ratio = estimate_difference(before, after),
-                     .allowance = allowance(row, x, y, noise),
+                     .allowance = row->evidence == EVIDENCE_PROCESSES ? 0 : allowed,
+                     .widest_margin = widest_margin((const SideStats *[]){x, y},
+                                                    (Estimate[]){before, after}, allowed),
                      .rounding = median_rounding(x, tick) + median_rounding(y, tick),
                      .units = count_units(x) < count_units(y) ? count_units(x) : count_units(y)};
     if (row->evidence == EVIDENCE_PROCESSES) {
@@ -224,12 +255,33 @@ static bool lies_below(const SideStats *x, const SideStats *y)
     return x->units.items[x->units.count - 1] < y->units.items[0];
 }
 
+/* A sure tail is added to the medians. One that is only possible must not be contradicted. */
+static Effect with_tail(const Row *row, Effect effect, Spikes *spikes)
+{
+    Tail tail = tail_find(spikes, row->evidence == EVIDENCE_PAIRED, row->threshold);
+    double sign = tail.side ? 1 : -1;
+    if (tail.kind == TAIL_SURE) {
+        effect.log_ratio = estimate_widened(effect.log_ratio, tail.cost.error, tail.cost.freedom);
+        effect.log_ratio.center =
+            log(row->after.value / row->before.value) + sign * tail.cost.center;
+    } else if (tail.kind == TAIL_POSSIBLE &&
+               sign * effect.log_ratio.center <= log1p(row->threshold)) {
+        effect.allowance += tail.cost.center;
+    } else {
+        return effect;
+    }
+    effect.tail = tail;
+    effect.widest_margin = 0;
+    return effect;
+}
+
 static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *after,
                     const Rules *rules)
 {
     Effect effect = {.log_ratio.center = NAN};
-    SideStats x = summarise_side(scratch, before, &row->before);
-    SideStats y = summarise_side(scratch, after, &row->after);
+    Spikes spikes = {0};
+    SideStats x = summarise_side(scratch, before, &row->before, &spikes, 0);
+    SideStats y = summarise_side(scratch, after, &row->after, &spikes, 1);
     row->evidence = x.kind > y.kind ? x.kind : y.kind;
     row->p = NAN;
     if (x.kind == EVIDENCE_NONE || y.kind == EVIDENCE_NONE ||
@@ -240,12 +292,12 @@ static Effect weigh(Arena *scratch, Row *row, const Run *before, const Run *afte
                      isnormal(row->after.value / row->before.value);
     if (has_ratio && pairs_weigh(scratch, row, before, after, fmax(x.tick, y.tick), &effect)) {
         row->evidence = EVIDENCE_PAIRED;
-        return effect;
+        return with_tail(row, effect, &spikes);
     }
     if (x.kind == y.kind && row->evidence <= EVIDENCE_SAMPLES && !(has_ratio && rules->omits_p))
         row->p = rank_test(scratch, &x.units, &y.units);
     if (has_ratio)
-        return weigh_unpaired(scratch, row, &x, &y, rules->noise);
+        return with_tail(row, weigh_unpaired(scratch, row, &x, &y, rules->noise), &spikes);
     effect.apart = lies_below(&x, &y) || lies_below(&y, &x);
     return effect;
 }

@@ -1,10 +1,20 @@
 #include "compare/stats/pairs.h"
 
+#include "common/base/text.h"
 #include "common/model/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* How far the gap between two different kernels moves from one process to the next, beyond what
+ * either process can show: standard deviations, for one call. docs/method.md has the measurements.
+ */
+static const double GRAPH_SCATTER_SECONDS = 3e-9, STREAMS_SCATTER_SECONDS = 20e-9,
+                    ONE_STREAM_SCATTER_SECONDS = 50e-9;
+/* For an error that is taken as known. */
+static const double AMPLE_FREEDOM = 100;
+enum { MOST_STREAMS = 256 };
 
 /* A sample that may have a partner on the other side. */
 typedef struct {
@@ -41,6 +51,7 @@ static Turns list_turns(Arena *scratch, const Run *run, const Series *series)
 /* The log ratio of every shared round, and the index at which each process's begin. */
 typedef struct {
     Numbers logs;
+    LIST(size_t) rounds; /* of each */
     LIST(size_t) starts;
 } Pairs;
 
@@ -58,35 +69,87 @@ static Pairs pair_rounds(Arena *scratch, const Turns *before, const Turns *after
         if (x->process != process)
             LIST_PUSH(scratch, &pairs.starts, pairs.logs.count);
         process = x->process;
+        LIST_PUSH(scratch, &pairs.rounds, (size_t)x->sample->round);
         LIST_PUSH(scratch, &pairs.logs, log(y->sample->value) - log(x->sample->value));
     }
     return pairs;
 }
 
-/* Pairing cancels a process's offset, but not a bias between the sides that differs from process
- * to process. Three processes are enough to see one, and then the wider interval stands. */
-static Effect paired_effect(Arena *scratch, Pairs *pairs)
+static size_t count_streams(const Case *c)
+{
+    const char *text = properties_get(&c->attributes, ATTRIBUTE_STREAMS);
+    double count;
+    return text && parse_number(text, &count) && count >= 1 && count <= MOST_STREAMS ? (size_t)count
+                                                                                     : 1;
+}
+
+static Estimate middle_of(Numbers *logs)
+{
+    sort_numbers(logs->items, logs->count);
+    return logs->count > 1 ? estimate_trimmed_mean(logs->items, logs->count)
+                           : (Estimate){logs->items[0], 0, 1};
+}
+
+/* The middle of each process's rounds; or, with several streams, of each of its blocks. They are
+ * sorted, since the processes came in the order of random ids. */
+static Numbers find_centers(Arena *scratch, const Pairs *pairs, size_t streams,
+                            size_t fewest_rounds)
 {
     Numbers centers = {0};
     for (size_t i = 0; i < pairs->starts.count; i++) {
-        size_t start = pairs->starts.items[i];
         size_t end = i + 1 < pairs->starts.count ? pairs->starts.items[i + 1] : pairs->logs.count;
-        double *logs = pairs->logs.items + start;
-        sort_numbers(logs, end - start);
-        if (end - start >= 2)
-            LIST_PUSH(scratch, &centers, estimate_trimmed_mean(logs, end - start).center);
+        Numbers *blocks = arena_array(scratch, streams, sizeof *blocks);
+        for (size_t pair = pairs->starts.items[i]; pair < end; pair++)
+            LIST_PUSH(scratch, &blocks[pairs->rounds.items[pair] % streams],
+                      pairs->logs.items[pair]);
+        for (Numbers *block = blocks; block < blocks + streams; block++)
+            if (block->count >= fewest_rounds)
+                LIST_PUSH(scratch, &centers, middle_of(block).center);
     }
-    sort_numbers(pairs->logs.items, pairs->logs.count);
-    Estimate pooled = estimate_trimmed_mean(pairs->logs.items, pairs->logs.count);
-    Effect by_round = {.log_ratio = pooled, .more = MORE_ROUNDS, .units = pairs->logs.count};
-    if (centers.count < 3)
-        return by_round;
-    sort_numbers(centers.items, centers.count); /* the processes came in the order of random ids */
-    Estimate between = estimate_mean(centers.items, centers.count);
-    between.center = pooled.center;
-    if (estimate_margin(between) <= estimate_margin(pooled))
-        return by_round;
-    return (Effect){.log_ratio = between, .more = MORE_PROCESSES, .units = centers.count};
+    sort_numbers(centers.items, centers.count);
+    return centers;
+}
+
+/* As a share of the row's time. The two sides of a control are one piece of code, and have none. */
+static double assumed_scatter(const Row *row, bool is_control)
+{
+    const Case *c = row->after.source;
+    if (!c->on_gpu || is_control || !text_equal(row->metric, METRIC_TIME) ||
+        !text_equal(row->unit, UNIT_SECONDS))
+        return 0;
+    double seconds = text_equal(c->timer, TIMER_GRAPH) ? GRAPH_SCATTER_SECONDS
+                     : count_streams(c) > 1            ? STREAMS_SCATTER_SECONDS
+                                                       : ONE_STREAM_SCATTER_SECONDS;
+    return seconds / fmin(row->before.value, row->after.value);
+}
+
+static Estimate wider(Estimate estimate, Estimate other)
+{
+    other.center = estimate.center;
+    return estimate_margin(other) > estimate_margin(estimate) ? other : estimate;
+}
+
+/* Pairing cancels what the sides share, but not a bias between them that belongs to a stream or to
+ * a process. Three processes are enough to measure that. Two show it roughly, but would earn an
+ * interval far wider than one has; so for them, as for one, it is taken as known. */
+static Effect paired_effect(Arena *scratch, Pairs *pairs, size_t streams, double scatter)
+{
+    Numbers processes = pairs->starts.count > 1 ? find_centers(scratch, pairs, 1, 2) : (Numbers){0};
+    Numbers blocks = streams > 1 ? find_centers(scratch, pairs, streams, 1) : (Numbers){0};
+    Estimate by_round = middle_of(&pairs->logs);
+    Estimate whole = blocks.count ? wider(by_round, middle_of(&blocks)) : by_round;
+    if (processes.count >= 3)
+        whole = wider(whole, estimate_mean(processes.items, processes.count));
+    else if (processes.count == 2)
+        whole = estimate_widened(whole,
+                                 fmax(scatter * M_SQRT1_2, estimate_mean(processes.items, 2).error),
+                                 AMPLE_FREEDOM);
+    else
+        whole = estimate_widened(whole, scatter, AMPLE_FREEDOM);
+    if (processes.count >= 3 ? whole.error != by_round.error
+                             : whole.error > M_SQRT2 * by_round.error)
+        return (Effect){.log_ratio = whole, .more = MORE_PROCESSES, .units = pairs->starts.count};
+    return (Effect){.log_ratio = whole, .more = MORE_ROUNDS, .units = pairs->logs.count};
 }
 
 /* Up to half a tick, when every round gives one ratio. Noise that spreads the rounds over several
@@ -109,7 +172,8 @@ bool pairs_weigh(Arena *scratch, const Row *row, const Run *before, const Run *a
     size_t count = pairs.logs.count;
     if (count < 2 || (2 * count <= row->before.samples && 2 * count <= row->after.samples))
         return false;
-    *effect = paired_effect(scratch, &pairs);
+    *effect = paired_effect(scratch, &pairs, count_streams(row->after.source),
+                            assumed_scatter(row, before->control && after->control));
     effect->rounding = paired_rounding(&pairs.logs, tick);
     return true;
 }

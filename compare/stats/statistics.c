@@ -86,6 +86,11 @@ Estimate estimate_difference(Estimate a, Estimate b)
     return (Estimate){b.center - a.center, error, 1 / weights};
 }
 
+Estimate estimate_widened(Estimate estimate, double error, double freedom)
+{
+    return error > 0 ? estimate_difference((Estimate){0, error, freedom}, estimate) : estimate;
+}
+
 double estimate_margin(Estimate estimate)
 {
     if (estimate.error == 0)

@@ -20,6 +20,8 @@ Estimate estimate_trimmed_mean(const double *sorted, size_t count);
 Estimate estimate_median(const double *sorted, size_t count);
 /* b - a for independent estimates, with Welch and Satterthwaite's degrees of freedom. */
 Estimate estimate_difference(Estimate a, Estimate b);
+/* With a further, independent error. */
+Estimate estimate_widened(Estimate estimate, double error, double freedom);
 
 /* Half the width of the estimate's 95% interval. */
 double estimate_margin(Estimate estimate);

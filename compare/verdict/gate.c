@@ -2,34 +2,56 @@
 
 #include "common/base/text.h"
 #include "common/model/history.h"
+#include "reports/layout/phrases.h"
 
-/* What stops the gate, counted by verdict. */
-typedef struct {
-    const char *names[VERDICT_COUNT];
-    size_t counts[VERDICT_COUNT];
-} Offences;
+#include <math.h>
 
-static void count_offence(Offences *offences, Verdict verdict, const char *name)
+/* What stops the gate, in the order of the reasons. */
+typedef enum {
+    NO_OFFENCE,
+    NEWLY_FAILED,
+    SLOWER,
+    WORSE,
+    NONSENSE,
+    INCONCLUSIVE,
+    UNCHECKED,
+    REMOVED,
+    NEWLY_REMOVED,
+    NEWLY_SKIPPED,
+    OFFENCE_COUNT
+} Offence;
+
+static Words list_reasons(Arena *arena, const size_t counts[OFFENCE_COUNT])
 {
-    if (name) {
-        offences->names[verdict] = name;
-        offences->counts[verdict]++;
-    }
+    const char *const words[OFFENCE_COUNT] = {
+        [NEWLY_FAILED] = "newly failed",
+        [SLOWER] = verdict_word(VERDICT_REGRESSED, UNIT_SECONDS),
+        [WORSE] = verdict_word(VERDICT_REGRESSED, UNIT_UNKNOWN),
+        [NONSENSE] = "newly infinite, negative or zero",
+        [INCONCLUSIVE] = "inconclusive",
+        [UNCHECKED] = "unchecked",
+        [REMOVED] = "removed",
+        [NEWLY_REMOVED] = "newly removed",
+        [NEWLY_SKIPPED] = "newly skipped",
+    };
+    Words reasons = {0};
+    for (Offence offence = NO_OFFENCE + 1; offence < OFFENCE_COUNT; offence++)
+        if (counts[offence])
+            LIST_PUSH(arena, &reasons,
+                      arena_format(arena, "%zu %s", counts[offence], words[offence]));
+    return reasons;
 }
 
-/* `incomplete` says which run is, or is NULL. */
-static bool decide(Arena *arena, const char *label, const Offences *offences,
-                   const char *incomplete, Error *error)
+static Offence regression_in(const char *unit)
 {
-    Words reasons = {0};
-    for (size_t i = 0; i < VERDICT_COUNT; i++)
-        if (offences->counts[i])
-            LIST_PUSH(arena, &reasons,
-                      arena_format(arena, "%zu %s", offences->counts[i], offences->names[i]));
-    if (incomplete)
-        LIST_PUSH(arena, &reasons, incomplete);
-    return !reasons.count || error_set(error, EXIT_FOUND, "%s does not pass the gate: %s", label,
-                                       words_join(arena, &reasons, ", "));
+    return unit_is_duration(unit) || unit_is_rate(unit) ? SLOWER : WORSE;
+}
+
+bool gate_pass(Arena *arena, Gate gate, const char *label, const Words *reasons, Error *error)
+{
+    return gate == GATE_OFF || !reasons->count ||
+           error_set(error, EXIT_FOUND, "%s does not pass the gate: %s", label,
+                     words_join(arena, reasons, ", "));
 }
 
 static const char *blind_spot(Arena *arena, size_t count, const char *noun, const char *preposition,
@@ -44,34 +66,41 @@ static const char *blind_spot(Arena *arena, size_t count, const char *noun, cons
                         count, noun, plural(count), preposition, label);
 }
 
-/* What to call the row if it stops the gate, else NULL. */
-static const char *row_offence(Gate gate, const Row *row)
+static bool is_unchecked(const Row *row)
 {
-    switch (row->verdict) {
-    case VERDICT_REGRESSED:
-        return "regressed";
-    case VERDICT_FAILED:
-        return row->is_newly_broken ? "newly failed" : NULL;
-    case VERDICT_SKIPPED:
-        return row->is_newly_broken ? "newly skipped" : NULL;
-    case VERDICT_REMOVED:
-    case VERDICT_INCONCLUSIVE:
-        return gate == GATE_STRICT ? verdict_name(row->verdict) : NULL;
-    default:
-        return NULL;
-    }
+    return row->evidence != EVIDENCE_NONE &&
+           (notes_find(&row->after.source->notes, NOTE_UNCHECKED) ||
+            notes_find(&row->after.source->notes, NOTE_OUTPUT_DROPPED));
 }
 
-bool gate_pass(Arena *arena, Gate gate, const Comparison *comparison, Error *error)
+static Offence row_offence(Gate gate, const Row *row)
 {
-    if (gate == GATE_OFF)
-        return true;
-    Offences offences = {0};
-    LIST_EACH (row, &comparison->rows)
-        count_offence(&offences, (*row)->verdict, row_offence(gate, *row));
-    bool incomplete = comparison->before.run->incomplete || comparison->after.run->incomplete;
-    return decide(arena, comparison->after.label, &offences,
-                  incomplete ? "a run is incomplete" : NULL, error);
+    if (row->is_newly_broken)
+        return row->verdict == VERDICT_FAILED    ? NEWLY_FAILED
+               : row->verdict == VERDICT_SKIPPED ? NEWLY_SKIPPED
+                                                 : NONSENSE;
+    if (row->verdict == VERDICT_REGRESSED)
+        return regression_in(row->unit);
+    if (gate != GATE_STRICT)
+        return NO_OFFENCE;
+    if (row->verdict == VERDICT_INCONCLUSIVE)
+        return INCONCLUSIVE;
+    return row->verdict == VERDICT_REMOVED ? REMOVED : is_unchecked(row) ? UNCHECKED : NO_OFFENCE;
+}
+
+Words gate_reasons(Arena *arena, Gate gate, const Comparison *comparison)
+{
+    size_t counts[OFFENCE_COUNT] = {0}, measured = 0;
+    LIST_EACH (row, &comparison->rows) {
+        counts[row_offence(gate, *row)]++;
+        measured += isnan((*row)->after.value) == 0;
+    }
+    Words reasons = list_reasons(arena, counts);
+    if (gate == GATE_STRICT && !measured)
+        LIST_PUSH(arena, &reasons, "nothing was measured");
+    if (comparison->before.run->incomplete || comparison->after.run->incomplete)
+        LIST_PUSH(arena, &reasons, "a run is incomplete");
+    return reasons;
 }
 
 /* Values with no unit may also have gone under another metric's name, since units name metrics. */
@@ -101,23 +130,22 @@ const char *gate_blind_spot(Arena *arena, Gate gate, const Comparison *compariso
     return blind_spot(arena, count, "row", "of", comparison->after.label);
 }
 
-/* What to call the trend if it stops the gate, else NULL. */
-static const char *trend_offence(Gate gate, const Trend *trend)
+static Offence trend_offence(Gate gate, const Trend *trend)
 {
     const Failure *earlier = trend_failure(trend, 1);
     switch (trend->verdict) {
     case VERDICT_REGRESSED:
-        return "regressed";
+        return regression_in(trend->unit);
     case VERDICT_FAILED:
-        return earlier && earlier->status >= STATUS_FAILED ? NULL : "newly failed";
+        return earlier && earlier->status >= STATUS_FAILED ? NO_OFFENCE : NEWLY_FAILED;
     case VERDICT_SKIPPED:
-        return trend_was_read(trend, 1) ? "newly skipped" : NULL;
+        return trend_was_read(trend, 1) ? NEWLY_SKIPPED : NO_OFFENCE;
     case VERDICT_REMOVED:
-        return gate == GATE_STRICT && trend_was_read(trend, 1) ? "newly removed" : NULL;
+        return gate == GATE_STRICT && trend_was_read(trend, 1) ? NEWLY_REMOVED : NO_OFFENCE;
     case VERDICT_INCONCLUSIVE:
-        return gate == GATE_STRICT ? "inconclusive" : NULL;
+        return gate == GATE_STRICT ? INCONCLUSIVE : NO_OFFENCE;
     default:
-        return NULL;
+        return NO_OFFENCE;
     }
 }
 
@@ -138,14 +166,20 @@ static const char *incomplete_end(Arena *arena, const History *history)
     return NULL;
 }
 
-bool gate_pass_history(Arena *arena, Gate gate, const History *history, Error *error)
+Words gate_reasons_history(Arena *arena, Gate gate, const History *history)
 {
-    if (gate == GATE_OFF)
-        return true;
-    Offences offences = {0};
-    LIST_EACH (trend, &history->trends)
-        count_offence(&offences, (*trend)->verdict, trend_offence(gate, *trend));
-    return decide(arena, history->label, &offences, incomplete_end(arena, history), error);
+    size_t counts[OFFENCE_COUNT] = {0}, measured = 0;
+    LIST_EACH (trend, &history->trends) {
+        counts[trend_offence(gate, *trend)]++;
+        measured += trend_was_read(*trend, 0);
+    }
+    Words reasons = list_reasons(arena, counts);
+    const char *incomplete = incomplete_end(arena, history);
+    if (gate == GATE_STRICT && !measured)
+        LIST_PUSH(arena, &reasons, "nothing was measured");
+    if (incomplete)
+        LIST_PUSH(arena, &reasons, incomplete);
+    return reasons;
 }
 
 const char *gate_blind_spot_history(Arena *arena, Gate gate, const History *history)

@@ -9,13 +9,16 @@ typedef struct History History;
 
 typedef enum { GATE_OFF, GATE_ON, GATE_STRICT } Gate;
 
-/* Fails with EXIT_FOUND for a regression, a case that newly fails or is newly skipped, or an
- * incomplete run. GATE_STRICT adds removed and inconclusive rows. */
-bool gate_pass(Arena *arena, Gate gate, const Comparison *comparison, Error *error);
+/* Why it does not pass: a regression; a case that newly fails, is newly skipped or has a value that
+ * cannot be; or an incomplete run. GATE_STRICT adds rows that are removed, inconclusive or
+ * unchecked, and a run that measured nothing. GATE_OFF gives what GATE_ON does. */
+Words gate_reasons(Arena *arena, Gate gate, const Comparison *comparison);
 /* Likewise for a trend that stands regressed, by a change or by drift; for a case that newly fails
  * or is newly skipped; or if a machine's newest run is incomplete. GATE_STRICT adds trends that are
  * inconclusive or newly removed. */
-bool gate_pass_history(Arena *arena, Gate gate, const History *history, Error *error);
+Words gate_reasons_history(Arena *arena, Gate gate, const History *history);
+/* Fails with EXIT_FOUND if the gate is on and there is any reason. */
+bool gate_pass(Arena *arena, Gate gate, const char *label, const Words *reasons, Error *error);
 
 /* A warning of what the gate cannot judge for want of a unit or a direction, or NULL. It goes
  * beside the gate's own message, since nobody reads the report of a job that passes. */

@@ -13,11 +13,8 @@
 static const double ROUNDING = 1e-12;
 /* An interval can be as wide as it likes, but its ends stay finite numbers. */
 static const double WIDEST_LOG = 700;
-
-/* A GPU's fixed cost for a launch moves between processes, and not alike for two different
- * kernels, so a smaller change than this may vanish in the next. docs/results.md has the
- * measurements. */
-static const double LAUNCH_COST_SECONDS = 0.25e-6;
+/* From this many steps of its last digit, a time does not fall to zero by rounding. */
+static const double FEWEST_STEPS_ABOVE_ZERO = 4.5;
 
 static void add_note(Arena *arena, Row *row, Note note)
 {
@@ -64,12 +61,34 @@ static void note_contrary_medians(Arena *arena, Row *row)
         add_note(arena, row, (Note){.kind = NOTE_CONTRARY_MEDIANS});
 }
 
-static void note_slight_change(Arena *arena, Row *row)
+static void note_tail(Arena *arena, Row *row, const Tail *tail)
 {
-    if (row->evidence == EVIDENCE_PAIRED && row->after.processes == 1 && row->subject->on_gpu &&
-        text_equal(row->metric, METRIC_TIME) && text_equal(row->unit, UNIT_SECONDS) &&
-        fabs(row->after.value - row->before.value) < LAUNCH_COST_SECONDS)
-        add_note(arena, row, (Note){.kind = NOTE_SLIGHT_CHANGE});
+    Note note = {tail->kind == TAIL_SURE ? NOTE_SLOW_TAIL : NOTE_POSSIBLE_TAIL,
+                 tail->side ? ON_AFTER : ON_BEFORE,
+                 .numbers = {(double)tail->spikes, round(100 * expm1(tail->cost.center))}};
+    (row->verdict == VERDICT_INCONCLUSIVE ? add_doubt : add_note)(arena, row, note);
+}
+
+/* Of a Google Benchmark case we know only the suffix of its name, and give a warning. */
+static bool is_our_timer(const char *timer)
+{
+    return timer && !text_is_among(timer, TEXTS(TIMER_REAL, TIMER_MANUAL));
+}
+
+/* Timers and methods each add a cost of their own to a launch. Gives whether the sides' differ. */
+static bool note_other_timing(Arena *arena, Row *row, const Run *before, const Run *after)
+{
+    if (row->evidence == EVIDENCE_NONE || !text_equal(row->metric, METRIC_TIME))
+        return false;
+    const char *old = row->before.source->timer, *new = row->after.source->timer;
+    if (!is_our_timer(old) || !is_our_timer(new))
+        return false;
+    if (!text_equal(old, new))
+        add_doubt(arena, row, (Note){NOTE_TIMERS_DIFFER, .name = old, .detail = new});
+    else if (row->before.source->on_gpu && row->after.source->on_gpu &&
+             !text_equal(run_environment(before, ENV_METHOD), run_environment(after, ENV_METHOD)))
+        add_doubt(arena, row, (Note){.kind = NOTE_METHODS_DIFFER});
+    return row->doubt;
 }
 
 /* At least one side has no usable value. */
@@ -90,12 +109,45 @@ static Verdict judge_lone(Arena *arena, Row *row)
     return !isnan(row->before.value) || !after ? VERDICT_REMOVED : VERDICT_INCONCLUSIVE;
 }
 
+/* Whether a time that was written with few digits may rightly read as zero now. */
+static bool may_round_to_zero(const Measure *before)
+{
+    const char *text = properties_get(&before->source->attributes, ATTRIBUTE_TIME_STEP);
+    double step;
+    return text && parse_number(text, &step) && before->value < FEWEST_STEPS_ABOVE_ZERO * step;
+}
+
+static bool is_nonsense(const Row *row, double value)
+{
+    const char *unit = row->after.series->unit;
+    if (value == 0)
+        return unit_is_duration(unit) && !may_round_to_zero(&row->before);
+    return isinf(value) || (value < 0 && (unit_is_duration(unit) || unit_is_rate(unit)));
+}
+
+/* NaN is not among them: it is how files and tables say that a value is missing. */
+static bool has_become_nonsense(const Row *row)
+{
+    const Series *series = row->after.series;
+    if (!(row->before.value > 0) || !series || row->after.value >= 0)
+        return false;
+    LIST_EACH (sample, &series->samples)
+        if (is_nonsense(row, sample->value))
+            return true;
+    LIST_EACH (summary, &series->summaries)
+        if (is_nonsense(row, summary_value(summary)))
+            return true;
+    return false;
+}
+
 static bool is_newly_broken(const Row *row)
 {
     const Case *before = row->before.source;
     if (row->verdict == VERDICT_FAILED)
         return !before || before->status < STATUS_FAILED;
-    return row->verdict == VERDICT_SKIPPED && before && before->status == STATUS_OK;
+    if (row->verdict == VERDICT_SKIPPED)
+        return before && before->status == STATUS_OK;
+    return has_become_nonsense(row);
 }
 
 static Verdict judge_change(Arena *arena, Row *row, bool rose)
@@ -154,7 +206,8 @@ static double threshold_p(const Row *row, const Effect *effect, const Estimate *
     double size = fabs(estimate->center);
     if (size <= edge)
         return 1;
-    if (estimate->error == 0)
+    if (estimate->error == 0 ||
+        (effect->widest_margin > 0 && size > edge - effect->allowance + effect->widest_margin))
         return 0;
     double near = student_tail((size - edge) / estimate->error, estimate->freedom);
     if (near > ERROR_RATE / 2)
@@ -194,14 +247,14 @@ static double change_p(const Row *row, const Effect *effect, Pool pool)
 static Verdict judge_ratio(Arena *arena, Row *row, const Effect *effect, bool is_discovery)
 {
     double center = effect->log_ratio.center;
-    double margin = estimate_margin(effect->log_ratio) + effect->allowance + effect->rounding;
+    double margin = estimate_margin(effect->log_ratio) + effect->allowance;
+    margin = (effect->widest_margin > 0 ? fmin(margin, effect->widest_margin) : margin) +
+             effect->rounding;
     row->ratio = exp(center);
     row->low = exp(fmax(center - margin, -WIDEST_LOG));
     row->high = exp(fmin(center + margin, WIDEST_LOG));
-    if (is_discovery) {
-        note_slight_change(arena, row);
+    if (is_discovery)
         return judge_change(arena, row, center > 0);
-    }
     bool is_within = fabs(center) + margin <= log1p(row->threshold) + ROUNDING;
     return is_within ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
 }
@@ -230,8 +283,11 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
 {
     Effect *effects = arena_array(arena, rows->count, sizeof *effects);
     double *p = arena_array(arena, rows->count, sizeof *p);
-    for (size_t i = 0; i < rows->count; i++)
+    for (size_t i = 0; i < rows->count; i++) {
         effects[i] = evidence_weigh(rows->items[i], before, after, rules);
+        if (note_other_timing(arena, rows->items[i], before, after))
+            effects[i] = (Effect){.log_ratio.center = NAN};
+    }
     Pool pool = pool_rows(arena, rows, effects);
     for (size_t i = 0; i < rows->count; i++)
         p[i] = change_p(rows->items[i], &effects[i], pool);
@@ -243,6 +299,8 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
         row->ratio = row->low = row->high = NAN;
         if (row->evidence == EVIDENCE_NONE)
             row->verdict = judge_lone(arena, row);
+        else if (row->doubt)
+            row->verdict = VERDICT_INCONCLUSIVE;
         else if (!has_ratio(&effects[i]))
             row->verdict = judge_without_ratio(arena, row, p[i] <= bar.cutoff);
         else
@@ -250,6 +308,10 @@ void verdict_judge(Arena *arena, const Rows *rows, const Run *before, const Run 
         row->is_newly_broken = is_newly_broken(row);
         note_gaps(arena, row, &row->before, ON_BEFORE);
         note_gaps(arena, row, &row->after, ON_AFTER);
+        if (effects[i].tail.kind) {
+            note_tail(arena, row, &effects[i].tail);
+            continue;
+        }
         if (row->verdict == VERDICT_INCONCLUSIVE && has_ratio(&effects[i])) {
             if (p[i] < 1)
                 add_doubt(arena, row, (Note){.kind = NOTE_MAY_BE_CHANCE});

@@ -2,7 +2,11 @@
 
 #include "common/base/text.h"
 
+#include <math.h>
 #include <string.h>
+
+/* More than float outputs may have by default. */
+static const double GRAVE_ERROR = 1e-4;
 
 static PRINTF_LIKE(3, 4) void warn(Arena *arena, Comparison *comparison, const char *format, ...)
 {
@@ -75,6 +79,31 @@ static void check_rows(Arena *arena, Comparison *comparison)
              last_after->timer, last_before->name);
 }
 
+/* These are footnotes too, but a reviewer who reads only the verdicts must not miss them. */
+static void check_outputs(Arena *arena, Comparison *comparison)
+{
+    const Row *least_exact = NULL, *too_fast = NULL;
+    double worst = GRAVE_ERROR;
+    LIST_EACH (row, &comparison->rows) {
+        const Note *error = notes_find(&(*row)->notes, NOTE_ERROR_DIFFERS);
+        const Note *peak = notes_find(&(*row)->notes, NOTE_ABOVE_PEAK);
+        if (error && error->numbers[1] > fmax(worst, error->numbers[0])) {
+            worst = error->numbers[1];
+            least_exact = *row;
+        }
+        if (peak && peak->side == ON_AFTER && !too_fast)
+            too_fast = *row;
+    }
+    if (least_exact)
+        warn(arena, comparison,
+             "the outputs of %s are off by up to %.2g%%, and those of %s by %.2g%%, in %s",
+             comparison->after.label, 100 * worst, comparison->before.label,
+             100 * least_exact->before.source->error.max_rel, least_exact->subject->name);
+    if (too_fast)
+        warn(arena, comparison, "%s is faster than the memory's peak bandwidth, as in %s",
+             comparison->after.label, too_fast->subject->name);
+}
+
 static const char *statistic_of(const Measure *measure)
 {
     return measure->series && text_equal(measure->series->metric, METRIC_TIME)
@@ -121,5 +150,6 @@ void warnings_collect(Arena *arena, Comparison *comparison)
     check_side(arena, comparison, &comparison->after, &comparison->before);
     check_environment(arena, comparison);
     check_rows(arena, comparison);
+    check_outputs(arena, comparison);
     check_statistics(arena, comparison);
 }

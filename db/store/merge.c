@@ -10,11 +10,11 @@
 /* The columns that are copied as they stand. */
 #define RUN_COLUMNS                                                                            \
     "uid, job, label, source, created, git_commit, dirty, command, paired, control, complete," \
-    " warnings, sweep, shards, code"
+    " warnings, sweep, shards, code, thresholds"
 #define CASE_COLUMNS "name, benchmark, axes, alias"
 #define RESULT_COLUMNS                                                                            \
     "variant, timer, on_gpu, bytes, flops, items, item_name, status, reason, attributes, notes, " \
-    "position, note_kinds"
+    "position, note_kinds, max_abs_error, max_rel_error"
 #define SERIES_COLUMNS "metric, unit, better, count, median, mean, deviation, samples, rounds"
 
 /* One run on its way. */
@@ -64,7 +64,7 @@ static int64_t copy_heading(const Transfer *transfer)
         }
         sql_run_with_row(target,
                          "INSERT INTO run (" RUN_COLUMNS ")"
-                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                          row, NULL);
         id = sqlite3_last_insert_rowid(target->database);
         transfer->merged->new_runs++;
@@ -147,7 +147,7 @@ static void copy_results(const Transfer *transfer)
                          ") VALUES (?,"
                          " (SELECT id FROM bench_case WHERE (" CASE_COLUMNS ") = (?, ?, ?, ?)),"
                          " (SELECT id FROM launch WHERE uid = ?),"
-                         " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                         " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                          row, transfer->ours);
         if (!has_inserted(target))
             continue;

@@ -129,6 +129,8 @@ enum {
     RESULT_NOTES,
     RESULT_NOTE_KINDS,
     RESULT_POSITION,
+    RESULT_MAX_ABS_ERROR,
+    RESULT_MAX_REL_ERROR,
 };
 
 /* Many cases have the same axes or attributes, and SQLite is slow to open each small object. */
@@ -166,13 +168,22 @@ static Case *add_case(Store *store, Run *run, Query *row, Map *seen)
     return c;
 }
 
+static void read_error(Query *row, OutputError *error)
+{
+    if (sqlite3_column_type(row, RESULT_MAX_ABS_ERROR) != SQLITE_NULL)
+        *error =
+            (OutputError){true, fmax(error->max_abs, sql_column_real(row, RESULT_MAX_ABS_ERROR)),
+                          fmax(error->max_rel, sql_column_real(row, RESULT_MAX_REL_ERROR))};
+}
+
 /* Each process has its own result for a case. In the run they become one. */
 static void read_results(Store *store, Run *run)
 {
     Query *row = SQL_QUERY(store,
                            "SELECT result.id, launch.uid, name, benchmark, axes, nullif(alias, ''),"
                            " variant, timer, on_gpu, bytes, flops, items, item_name, status,"
-                           " reason, attributes, notes, note_kinds, position FROM result"
+                           " reason, attributes, notes, note_kinds, position, max_abs_error,"
+                           " max_rel_error FROM result"
                            " JOIN bench_case ON bench_case.id = result.bench_case"
                            " JOIN launch ON launch.id = result.launch"
                            " WHERE result.id IN (SELECT id FROM result WHERE run = ?)"
@@ -191,6 +202,7 @@ static void read_results(Store *store, Run *run)
                 (Note){NOTE_MIXED_TIMERS, .text = "its processes were not all timed in one way"});
         case_set_status(run, c, status_from_name(sql_column_text(row, RESULT_STATUS)),
                         sql_column_text(row, RESULT_REASON));
+        read_error(row, &c->error);
         Words notes = read_words(store, run->arena, sql_column_text(row, RESULT_NOTES));
         Words kinds = read_words(store, run->arena, sql_column_text(row, RESULT_NOTE_KINDS));
         notes_add_stored(run->arena, &c->notes, &notes, &kinds);
@@ -232,7 +244,8 @@ static void read_heading(Store *store, Run *run)
 {
     Query *row = SQL_QUERY(store,
                            "SELECT uid, job, label, source, created, git_commit, command, dirty,"
-                           " paired, control, NOT complete, warnings FROM run WHERE id = ?",
+                           " paired, control, NOT complete, warnings, thresholds FROM run"
+                           " WHERE id = ?",
                            sql_integer(run->id));
     const char **texts[] = {&run->uid,     &run->job,    &run->label,  &run->source,
                             &run->created, &run->commit, &run->command};
@@ -243,7 +256,8 @@ static void read_heading(Store *store, Run *run)
             *texts[i] = sql_column_copy(run->arena, row, column++);
         for (size_t i = 0; i < COUNT_OF(flags); i++)
             *flags[i] = sqlite3_column_int(row, column++);
-        run->warnings = read_words(store, run->arena, sql_column_text(row, column));
+        run->warnings = read_words(store, run->arena, sql_column_text(row, column++));
+        run->thresholds = read_words(store, run->arena, sql_column_text(row, column));
     }
     if (!run->uid)
         error_input(&store->error, "%s has no run @%lld", store->path, (long long)run->id);

@@ -121,16 +121,18 @@ void store_add_case(Store *store, const Run *run, const Case *c, uint32_t proces
     Words notes = notes_texts(scratch, &c->notes), kinds = notes_kind_names(scratch, &c->notes);
     SQL_RUN(store,
             "INSERT INTO result (run, bench_case, launch, variant, timer, on_gpu, bytes, flops,"
-            " items, item_name, status, reason, attributes, notes, position, note_kinds)"
+            " items, item_name, status, reason, attributes, notes, position, note_kinds,"
+            " max_abs_error, max_rel_error)"
             " VALUES (?, ?, (SELECT id FROM launch WHERE uid = ?), ?, ?, ?, nullif(?, 0),"
-            " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?, nullif(?, 0), ?)",
+            " nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?)",
             sql_integer(run->id), sql_integer(case_id), sql_text(run->processes.items[process].uid),
             sql_text(c->variant), sql_text(c->timer), sql_integer(c->on_gpu),
             sql_real(c->work.bytes), sql_real(c->work.flops), sql_real(c->work.items),
             sql_text(c->work.item_name), sql_text(status_names[c->status]), sql_text(c->reason),
             attributes.count ? properties_json(scratch, &attributes) : sql_text(NULL),
-            words_json(scratch, &notes), sql_integer((int64_t)c->position),
-            words_json(scratch, &kinds));
+            words_json(scratch, &notes), sql_size(c->position), words_json(scratch, &kinds),
+            sql_real(c->error.is_known ? c->error.max_abs : NAN),
+            sql_real(c->error.is_known ? c->error.max_rel : NAN));
     int64_t result = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (series, &c->series)
         add_series(store, scratch, result, *series, process);
@@ -180,13 +182,15 @@ void store_add_run(Store *store, Run *run)
         run->uid = random_uid(run->arena);
     if (!run->created)
         run->created = arena_text(run->arena, format_now().text);
-    SQL_RUN(store,
-            "INSERT INTO run (uid, job, label, source, created, git_commit, dirty, command, paired,"
-            " control, complete, warnings) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            sql_text(run->uid), sql_text(run->job), sql_text(run->label), sql_text(run->source),
-            sql_text(run->created), sql_text(run->commit), sql_integer(run->dirty),
-            sql_text(run->command), sql_integer(run->paired), sql_integer(run->control),
-            sql_integer(!run->incomplete), words_json(run->arena, &run->warnings));
+    SQL_RUN(
+        store,
+        "INSERT INTO run (uid, job, label, source, created, git_commit, dirty, command, paired,"
+        " control, complete, warnings, thresholds) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        sql_text(run->uid), sql_text(run->job), sql_text(run->label), sql_text(run->source),
+        sql_text(run->created), sql_text(run->commit), sql_integer(run->dirty),
+        sql_text(run->command), sql_integer(run->paired), sql_integer(run->control),
+        sql_integer(!run->incomplete), words_json(run->arena, &run->warnings),
+        words_json(run->arena, &run->thresholds));
     run->id = sqlite3_last_insert_rowid(store->database);
     LIST_EACH (process, &run->processes)
         join_process(store, run, process, properties_json(run->arena, &process->environment));

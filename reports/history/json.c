@@ -4,6 +4,7 @@
 #include "common/model/terms.h"
 #include "common/output/json_writer.h"
 #include "reports/layout/note_text.h"
+#include "reports/text/json_gate.h"
 
 static void put_identity(JsonWriter *writer, const Trend *trend)
 {
@@ -100,6 +101,7 @@ void history_write_json(FILE *out, const History *history, UNUSED const Output *
     json_put_number(&writer, "runs", (double)history->points.count);
     json_put_number(&writer, "threshold", history->threshold);
     json_put_words(&writer, "warnings", &history->warnings);
+    json_put_gate(&writer, &history->gate_reasons);
     put_shifts(&writer, "changes", history, SHIFT_CHANGE);
     put_shifts(&writer, "drifts", history, SHIFT_DRIFT);
     put_shifts(&writer, "unconfirmed", history, SHIFT_UNCONFIRMED);

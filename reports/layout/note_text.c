@@ -61,12 +61,23 @@ static const struct {
      "the buffer {name} differs between the builds, so it is not shared"},
     {NOTE_OUTPUTS_NOT_COMPARED, NULL,
      "the buffer {name} differs between the builds, so their outputs were not compared"},
+    {NOTE_PREPARES_INPUT, NULL, "it prepares the input {name} in set_up, which is not timed"},
+    {NOTE_NO_FRESH_INPUTS, NULL,
+     "checked on the timed inputs only: on a second set, the benchmark's steps or all its variants "
+     "failed"},
+    {NOTE_NARROW_INTEGERS, NULL,
+     "the integers in {name} stop at 255, so their higher bits go untested: see "
+     "bench_random_full_range"},
+    {NOTE_CHANGES_SETTING, NULL, "it changes {name}, which all variants in a process share"},
+    {NOTE_MEASURED_APART, NULL, "measured in separate processes, since a side changes {name}"},
     {NOTE_OTHER_TOOLKIT, NULL, "built with CUDA {0}.{1}"},
     {NOTE_SYNC_IGNORED, NULL, "--sync has no effect: {name} synchronises by itself"},
     {NOTE_TIMER_STALLED, NULL,
      "timed by the host's clock, because {name} stalled behind the blocking kernel: it "
      "synchronises (see BENCH_SYNC_SELF) or queues very much"},
     {NOTE_TIMER_REPLACED, NULL, "timed by the host's clock, because a variant synchronises"},
+    {NOTE_NOT_CAPTURED, NULL,
+     "timed by events, because a variant uses the default stream or cannot be replayed as a graph"},
     {NOTE_KERNELS_ONLY, NULL, "cycles are counted for kernels only, and not for copies or memsets"},
     {NOTE_POWER_THROTTLED, NULL, "the GPU was throttled by its power limit"},
     {NOTE_HEAT_THROTTLED, NULL, "the GPU was throttled by its temperature"},
@@ -88,6 +99,10 @@ static const struct {
     {NOTE_VALUES_LEFT_OUT, NULL, "some values of {side} are no measurement, and were left out"},
     {NOTE_UNITS_DIFFER, NULL,
      "the sides' units differ ('{name}' and '{detail}'): measure both in one way"},
+    {NOTE_TIMERS_DIFFER, NULL,
+     "the sides' timers differ ({name} and {detail}): measure both with one --timing"},
+    {NOTE_METHODS_DIFFER, NULL,
+     "the sides were timed by releases whose methods differ: measure the older one again"},
     {NOTE_NO_RATIO, NULL, "these values have no ratio to judge: compare them by eye"},
     {NOTE_FROM_ZERO, NULL, "a change from or to zero has no ratio"},
     {NOTE_UNKNOWN_DIRECTION, of_trend_without_unit,
@@ -98,8 +113,12 @@ static const struct {
      "the medians point the other way, since the change is estimated round by round"},
     {NOTE_CONTRARY_MEDIANS, NULL,
      "the medians point the other way, since the change is estimated process by process"},
-    {NOTE_SLIGHT_CHANGE, NULL,
-     "so few nanoseconds may not recur in another process: --processes 5 would tell"},
+    {NOTE_SLOW_TAIL, NULL,
+     "only {side} stalls: {0} of its samples add {1}% to its time, which the change includes and "
+     "the medians do not"},
+    {NOTE_POSSIBLE_TAIL, NULL,
+     "{side} may stall: {0} of its samples add {1}% to its time, and more rounds would tell that "
+     "from noise"},
     {NOTE_RENAMED, NULL, "after, it is {name}"},
 
     {NOTE_OVERLAPS_ZERO, NULL, "one side's median is zero, but the samples overlap: take more"},
@@ -152,6 +171,9 @@ static const struct {
      "launch-bound: the host takes longer to queue a call than the GPU to run it"},
     {NOTE_FITS_IN_CACHE, NULL,
      "fits in L2, so this is the cache's speed: --cache cold gives the memory's"},
+    {NOTE_ABOVE_PEAK, NULL,
+     "faster than the memory's peak bandwidth: some of its bytes come from L2, or are not moved"},
+    {NOTE_ERROR_DIFFERS, NULL, "the outputs' largest relative error went from {0} to {1}"},
 
     {NOTE_GONE, NULL, "the newest run has no measurement of it"},
     {NOTE_FEW_RUNS, NULL,
@@ -159,6 +181,8 @@ static const struct {
     {NOTE_NOISY_RUNS, NULL,
      "no change was found, but the noise could hide one of the threshold's size"},
     {NOTE_FAILED_BEFORE, NULL, "it failed in {0} of {1} runs"},
+    {NOTE_TIMING_CHANGED, NULL,
+     "its timer or method changed, so only the newest {0} of its {1} runs are compared"},
 };
 
 static const char *find_sentence(Context context)

@@ -8,6 +8,7 @@
 #include "reports/layout/note_text.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/sweep_summary.h"
+#include "reports/text/json_gate.h"
 
 #include <math.h>
 
@@ -48,6 +49,18 @@ static void put_work(JsonWriter *writer, const char *key, double amount)
         json_put_number(writer, key, amount);
 }
 
+static void put_error(JsonWriter *writer, OutputError error)
+{
+    if (!error.is_known) {
+        json_put_text(writer, "error", NULL);
+        return;
+    }
+    json_open(writer, "error", "{");
+    json_put_number(writer, "max_abs", error.max_abs);
+    json_put_number(writer, "max_rel", error.max_rel);
+    json_close(writer, "}");
+}
+
 static void put_measure(JsonWriter *writer, const char *key, const Measure *measure)
 {
     if (isnan(measure->value)) {
@@ -67,6 +80,7 @@ static void put_measure(JsonWriter *writer, const char *key, const Measure *meas
     put_work(writer, "items", c->work.items);
     if (c->work.item_name)
         json_put_text(writer, "item_name", c->work.item_name);
+    put_error(writer, c->error);
     Properties attributes = kernel_attributes_add(writer->text.arena, c);
     json_put_properties(writer, "attributes", &attributes);
     json_close(writer, "}");
@@ -133,6 +147,7 @@ static void put_comparison(JsonWriter *writer, const Comparison *comparison)
     json_put_number(writer, "threshold", comparison->threshold);
     json_put_number(writer, "geomean", comparison->geomean);
     json_put_words(writer, "warnings", &comparison->warnings);
+    json_put_gate(writer, &comparison->gate_reasons);
     json_new_line(writer, 2);
     json_open(writer, "rows", "[");
     LIST_EACH (row, &comparison->rows)

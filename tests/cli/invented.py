@@ -66,7 +66,7 @@ def insert(db, table, **row):
 def insert_result(db, one, side, **keys):
     failed = one["seconds"][side] is None
     result = insert(db, "result", **keys, variant=f"v{side + 1}",
-                    timer=one.get("timer", "event"), on_gpu=1, bytes=one.get("bytes"),
+                    timer=one.get("timer", "graph"), on_gpu=1, bytes=one.get("bytes"),
                     notes=json.dumps(one["notes"]) if "notes" in one else None,
                     attributes=json.dumps(one["attributes"][side]) if "attributes" in one else None,
                     status=one.get("status", "wrong output") if failed else "ok",

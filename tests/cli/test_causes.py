@@ -61,7 +61,19 @@ def test_a_side_that_waits_for_the_host_is_launch_bound(product):
 
 def test_data_that_fits_in_l2_is_noted_unless_the_cache_was_flushed(product):
     room = int(GPU["l2_bytes"])
-    cases = [case(f"k{size}", (1e-5, 1e-5), bytes=size) for size in (room, room + 1)]
+    cases = [case(f"k{size}", (1e-4, 1e-4), bytes=size) for size in (room, room + 1)]
     small, large = notes(product, *cases, environment={**GPU, "cache": "hot"})
     assert small[0].startswith("fits in L2") and large == []
     assert notes(product, *cases, environment={**GPU, "cache": "cold"}) == [[], []]
+
+
+def test_a_rate_above_the_peak_is_flagged_unless_the_data_fits_in_l2(product):
+    """At the peak of 3 TB/s, 300 MB take 100 µs."""
+    cases = [case("over", (101e-6, 99e-6), bytes=3e8), case("under", (101e-6, 101e-6), bytes=3e8),
+             case("cached", (2e-6, 2e-6), bytes=3e7)]
+    comparison = product.compare(*store(product, cases, environment={**GPU, "cache": "hot"}))
+    assert [row["note_kinds"] for row in comparison["rows"]] == [
+        ["above_peak"], [], ["fits_in_cache"]]
+    assert comparison["rows"][0]["notes"][0].startswith("after: ")
+    assert comparison["warnings"] == [
+        "after is faster than the memory's peak bandwidth, as in over"]

@@ -84,10 +84,30 @@ def test_change_names_the_conditions_that_changed_with_it(product):
             environment = {**GPU, "clock": str(index),
                            "driver": "590.2" if index >= 12 else "580.1",
                            "cuda_version": "13.1" if index >= 5 else "13.0"}
-            db.add_launch(db.add_run(index), {"fill": seconds}, environment,
-                          "host-duration" if index >= 12 else "event")
-    assert history(product)["changes"][0]["causes"] == [
-        "driver 580.1 → 590.2", "timer event → host-duration"]
+            db.add_launch(db.add_run(index), {"fill": seconds}, environment, "event")
+    assert history(product)["changes"][0]["causes"] == ["driver 580.1 → 590.2"]
+
+
+@pytest.mark.parametrize("timer, method", [("graph", {}), ("event", {"method": "blocks"})])
+@pytest.mark.parametrize("levels, verdict, changes", [
+    ([(1, 10), (1.5, 10)], "same", []),
+    ([(1, 10), (0.5, 10)], "same", []),
+    ([(1, 10), (1.5, 1)], "inconclusive", []),
+    ([(1, 10), (1.5, 8), (2, 8)], "regressed", [("fill", 18, "regressed")]),
+    ([(1, 5), (2, 5), (1.5, 10)], "same", [("fill", 5, "regressed")]),
+])
+def test_a_change_of_timer_or_method_is_no_change(product, timer, method, levels, verdict, changes):
+    """From the eleventh run on."""
+    with database(product) as db:
+        for index, seconds in enumerate(noisy(*levels)):
+            db.add_launch(db.add_run(index), {"fill": seconds},
+                          *(({**GPU, **method}, timer) if index >= 10 else (GPU, "event")))
+    found = history(product)
+    assert (verdicts(found), shifts(found)) == ({"fill": verdict}, changes)
+    assert not found["drifts"] and not found["unconfirmed"]
+    assert found["gate"]["reasons"] == ["1 slower"] * (verdict == "regressed")
+    assert "its timer or method changed" in product.call("bench-compare", "--history",
+                                                         "nightly").stdout
 
 
 def test_metrics_have_their_own_directions(product):
@@ -138,10 +158,10 @@ def test_same_must_be_earned(product, values, doubt):
 
 @pytest.mark.parametrize("values, verdict, reason, strict_reason", [
     (FLAT, "same", None, None),
-    (STEP, "regressed", "1 regressed", "1 regressed"),
+    (STEP, "regressed", "1 slower", "1 slower"),
     (STEP + FLAT, "improved", None, None),
-    (noisy((1, 8), (1.5, 8), (1.4, 8)), "regressed", "1 regressed", "1 regressed"),
-    ([1e-3 * 1.002 ** index for index in range(20)], "regressed", "1 regressed", "1 regressed"),
+    (noisy((1, 8), (1.5, 8), (1.4, 8)), "regressed", "1 slower", "1 slower"),
+    ([1e-3 * 1.002 ** index for index in range(20)], "regressed", "1 slower", "1 slower"),
     ([1e-3 * 1.002 ** index for index in range(20)] + [5e-4] * 5, "improved", None, None),
     (FLAT + ["failed"], "failed", "1 newly failed", "1 newly failed"),
     (FLAT + ["failed"] * 2, "failed", None, None),

@@ -57,7 +57,7 @@ def test_shows_the_verdict_and_every_plot_by_itself(product, browser):
     visit(browser, report(product, mixed(), plots=True))
     assert texts(browser, "h1") == [browser.title] == ["1 failed, 3 slower, 4 faster, 3 same"]
     assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 5
-    assert "fill: v1 → v2, event timer" in find(browser, "main")[0].text
+    assert "fill: v1 → v2, graph timer" in find(browser, "main")[0].text
     assert not browser.get_log("browser")
 
 

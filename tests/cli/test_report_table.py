@@ -149,10 +149,3 @@ def test_a_table_that_is_too_wide_keeps_each_sweep_together(product):
     text = printed(product, [case("fill", (1, 2), {"size": size, "kind": kind})
                              for size in (1, 10, 100) for kind in kinds])
     assert re.findall(r"^fill (\S+)", text, re.M) == [f"kind={kind}" for kind in kinds]
-
-
-def test_a_change_of_nanoseconds_on_a_gpu_asks_for_more_processes(product):
-    cases = [case("slight", (2e-6, 2.1e-6)), case("clear", (2e-6, 2.4e-6)),
-             case("unchanged", (2e-6, 2e-6))]
-    rows = product.rows(*store(product, cases))
-    assert [name for name in rows if "slight_change" in rows[name]["note_kinds"]] == ["slight"]

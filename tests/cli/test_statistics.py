@@ -42,7 +42,7 @@ def test_launches_give_welch_s_interval_on_their_log_medians(product):
     draw = random.Random(2)
     cases = {f"k{count}": [[noisy(draw, level, 0.02, 4) for level in noisy(draw, 50, spread, count)]
                            for spread in (0.01, 0.04)] for count in (2, 3, 5, 20)}
-    rows = product.rows(*timings.launches(product, cases))
+    rows = product.rows(*timings.launches(product, cases), "--noise", 0)
     for name, sides in cases.items():
         before, after = (numpy.log(numpy.median(side, axis=1)) for side in sides)
         row = rows[name]

@@ -19,7 +19,8 @@ CREATE TABLE run (
     warnings   TEXT,
     sweep      TEXT,
     shards     INTEGER,
-    code       TEXT
+    code       TEXT,
+    thresholds TEXT
 );
 CREATE INDEX run_by_label ON run (label, created);
 CREATE INDEX run_by_job ON run (job);
@@ -68,6 +69,8 @@ CREATE TABLE result (
     attributes TEXT,
     notes      TEXT,
     position   INTEGER,
+    max_abs_error REAL,
+    max_rel_error REAL,
     note_kinds TEXT,
     UNIQUE (run, bench_case, launch)
 );
@@ -96,7 +99,7 @@ FROM run ORDER BY id;
 CREATE VIEW results AS
 SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
        status, reason, timer, bytes, flops, items, item_name, attributes, notes, metric, unit,
-       better, count, coalesce(median, mean) AS value, note_kinds
+       better, count, coalesce(median, mean) AS value, note_kinds, max_abs_error, max_rel_error
 FROM run
 JOIN result ON result.run = run.id
 JOIN bench_case ON bench_case.id = result.bench_case
@@ -113,9 +116,9 @@ JOIN series ON series.result = result.id
 JOIN json_each(series.samples) AS sample;
 
 INSERT INTO run VALUES
-    (1, 'r1', 'j', 'before', 'k.cu', '2026-03-01T14:05:09Z', '1a2b3c4d', 0, 'bench-run k.cu', 1, 0, 0, NULL, 's', 2, 'c'),
-    (2, 'r2', 'j', 'after', 'k.cu', '2026-03-01T14:05:09Z', '5e6f7a8b', 1, 'bench-run k.cu', 1, 0, 0, NULL, 's', 2, 'c'),
-    (4, 'r4', NULL, 'old', 'old.json', '2025-01-02T03:04:05Z', NULL, 0, NULL, 0, 0, 1, '["a warning"]', NULL, NULL, NULL);
+    (1, 'r1', 'j', 'before', 'k.cu', '2026-03-01T14:05:09Z', '1a2b3c4d', 0, 'bench-run k.cu', 1, 0, 0, NULL, 's', 2, 'c', '["2%"]'),
+    (2, 'r2', 'j', 'after', 'k.cu', '2026-03-01T14:05:09Z', '5e6f7a8b', 1, 'bench-run k.cu', 1, 0, 0, NULL, 's', 2, 'c', '["2%"]'),
+    (4, 'r4', NULL, 'old', 'old.json', '2025-01-02T03:04:05Z', NULL, 0, NULL, 0, 0, 1, '["a warning"]', NULL, NULL, NULL, NULL);
 INSERT INTO shard VALUES (1, 1, 'a', NULL, 1), (2, 1, 'a', NULL, 1);
 INSERT INTO launch VALUES
     (1, 'l1', '2026-03-01T14:05:09Z', '{"device":"cuda","gpu":"Model GPU"}'),
@@ -125,11 +128,11 @@ INSERT INTO bench_case VALUES
     (1, 'k/n=1024', 'k', '{"n":1024}', ''),
     (2, 'k/n=4096', 'k', '{"n":4096}', '');
 INSERT INTO result VALUES
-    (1, 1, 1, 1, 'loop', 'event', 1, 4096, NULL, NULL, NULL, 'ok', NULL, '{"batch":"16"}', NULL, 1, NULL),
-    (2, 2, 1, 1, 'wide', 'event', 1, 4096, NULL, NULL, NULL, 'ok', NULL, '{"batch":"16"}', '["a note"]', 1, '["remark"]'),
-    (3, 1, 2, 1, 'loop', 'event', 1, NULL, NULL, NULL, NULL, 'skipped', 'too large', NULL, NULL, 3, NULL),
-    (4, 2, 2, 1, 'wide', 'event', 1, NULL, NULL, NULL, NULL, 'wrong output', 'out[3] is 0', NULL, NULL, 3, NULL),
-    (5, 4, 1, 2, NULL, NULL, 0, NULL, NULL, NULL, NULL, 'ok', NULL, NULL, NULL, NULL, NULL);
+    (1, 1, 1, 1, 'loop', 'event', 1, 4096, NULL, NULL, NULL, 'ok', NULL, '{"batch":"16"}', NULL, 1, 0, 0, NULL),
+    (2, 2, 1, 1, 'wide', 'event', 1, 4096, NULL, NULL, NULL, 'ok', NULL, '{"batch":"16"}', '["a note"]', 1, 2e-7, 1e-7, '["remark"]'),
+    (3, 1, 2, 1, 'loop', 'event', 1, NULL, NULL, NULL, NULL, 'skipped', 'too large', NULL, NULL, 3, NULL, NULL, NULL),
+    (4, 2, 2, 1, 'wide', 'event', 1, NULL, NULL, NULL, NULL, 'wrong output', 'out[3] is 0', NULL, NULL, 3, NULL, NULL, NULL),
+    (5, 4, 1, 2, NULL, NULL, 0, NULL, NULL, NULL, NULL, 'ok', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO series VALUES
     (1, 1, 'time', 's', 'lower', 6, 4e-06, NULL, NULL, '[2e-06,3e-06,4e-06,5e-06,6e-06,null]', '[0,1,2,3,4,5]'),
     (2, 2, 'time', 's', 'lower', 5, 2e-06, NULL, NULL, '[1e-06,1.5e-06,2e-06,2.5e-06,3e-06]', '[0,1,2,3,4]'),

@@ -63,9 +63,3 @@ Case *test_add_times(Run *run, const char *name, const char *process, bool paire
                   (Sample){values[i], index, paired ? (int32_t)i : NO_ROUND});
     return c;
 }
-
-double random_normal(Random *random)
-{
-    double radius = sqrt(-2 * log(1 - random_uniform(random)));
-    return radius * cos(2 * M_PI * random_uniform(random));
-}

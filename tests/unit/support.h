@@ -44,6 +44,4 @@ Case *test_add_times(Run *run, const char *name, const char *process, bool paire
                      const double *values, size_t count);
 #define VALUES(...) (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__}))
 
-double random_normal(Random *random);
-
 #endif

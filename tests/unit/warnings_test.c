@@ -1,6 +1,7 @@
 /* What a comparison says of runs that differ in more than their code. */
 #include "tests/unit/support.h"
 
+#include "common/base/text.h"
 #include "compare/compare.h"
 #include "compare/verdict/gate.h"
 
@@ -24,7 +25,9 @@ static Comparison *compare(Arena *arena, const Run *before, const Run *after)
     Comparison *comparison = compare_sides(arena, (Side){before->label, before},
                                            (Side){after->label, after}, &RULES_DEFAULT, &error);
     assert_non_null(comparison);
-    assert_true(!isnan(comparison->rows.items[0]->ratio)); /* never a refusal */
+    bool has_one_timer = text_equal(before->cases.items[0]->timer, after->cases.items[0]->timer);
+    assert_true(!isnan(comparison->rows.items[0]->ratio) ==
+                has_one_timer); /* nothing else refuses */
     return comparison;
 }
 
@@ -98,11 +101,12 @@ TEST(an_incomplete_run_stops_the_gate)
 {
     Run *before = new_run("a"), *after = new_run("b");
     Error error = {0};
-    assert_true(gate_pass(arena, GATE_ON, compare(arena, before, after), &error));
+    assert_int_equal(gate_reasons(arena, GATE_ON, compare(arena, before, after)).count, 0);
     after->incomplete = true;
     assert_contains(warnings(arena, before, after), "b is incomplete");
-    assert_true(gate_pass(arena, GATE_OFF, compare(arena, before, after), &error));
-    assert_false(gate_pass(arena, GATE_ON, compare(arena, before, after), &error));
+    Words reasons = gate_reasons(arena, GATE_ON, compare(arena, before, after));
+    assert_true(gate_pass(arena, GATE_OFF, "b", &reasons, &error));
+    assert_false(gate_pass(arena, GATE_ON, "b", &reasons, &error));
     assert_int_equal(error.code, EXIT_FOUND);
     assert_contains(error.message, "a run is incomplete");
 }

@@ -80,7 +80,7 @@ static Case *add_case(Reader *reader, const char *name, size_t ordinal)
     Case *c = reader_case(reader, name, without_settings(reader->arena, name));
     if (c) {
         c->on_gpu = strstr(name, "/manual_time"); /* the way to report CUDA events' times */
-        c->timer = c->on_gpu ? "manual_time" : "real_time";
+        c->timer = c->on_gpu ? TIMER_MANUAL : TIMER_REAL;
     }
     return c;
 }

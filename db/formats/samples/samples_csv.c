@@ -58,7 +58,9 @@ static size_t write_rows(FILE *out, Arena *arena, const Run *run, size_t row_cou
     LIST_EACH (c, &run->cases) {
         size_t rows_before = writer.rows;
         SamplesRow row = samples_row_blank();
+        OutputError unknown = row.c.error;
         row.c = **c;
+        row.c.error = row.c.error.is_known ? row.c.error : unknown;
         row.c.attributes = kernel_attributes_add(arena, *c);
         row.notes = notes_texts(arena, &(*c)->notes);
         row.note_kinds = notes_kind_names(arena, &(*c)->notes);
@@ -101,6 +103,8 @@ static void read_run(Reader *reader, const Run *told)
     run->incomplete = told->incomplete;
     LIST_EACH (warning, &told->warnings)
         words_add_once(arena, &run->warnings, *warning);
+    LIST_EACH (threshold, &told->thresholds)
+        LIST_PUSH(arena, &run->thresholds, arena_text(arena, *threshold));
 }
 
 static uint32_t read_process(Run *run, const Process *told)
@@ -122,6 +126,7 @@ static Case *read_case(Reader *reader, const SamplesRow *row)
         return NULL;
     if (!c) {
         c = run_add_namesake(run, told);
+        c->error.is_known = !isnan(c->error.max_abs) && !isnan(c->error.max_rel);
         kernel_attributes_take(run->arena, c);
     }
     case_set_status(run, c, told->status, told->reason);

@@ -59,6 +59,9 @@ static const struct Column {
     {"run_warnings", WORD_LIST, AT(run.warnings)},
     {"run_rows", NUMBER, AT(row_count)},
     {"note_kinds", WORD_LIST, AT(note_kinds)},
+    {"max_abs_error", NUMBER, AT(c.error.max_abs)},
+    {"max_rel_error", NUMBER, AT(c.error.max_rel)},
+    {"run_thresholds", WORD_LIST, AT(run.thresholds)},
 };
 typedef struct Column Column;
 
@@ -66,6 +69,7 @@ SamplesRow samples_row_blank(void)
 {
     SamplesRow row = {0};
     row.round = row.value = row.median = row.mean = row.deviation = row.count = row.row_count = NAN;
+    row.c.error = (OutputError){false, NAN, NAN};
     return row;
 }
 

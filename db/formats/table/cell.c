@@ -162,8 +162,7 @@ static bool read_unit(const char *text, Decimal decimal, Cell *cell)
 static CellKind kind_of_word(const char *text)
 {
     if (text_is_among(text, TEXTS("", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan",
-                                  "-nan", "inf", "+inf", "-inf", "infinity", "null", "none",
-                                  "#div/0!", "#value!", "#num!", "#ref!")))
+                                  "-nan", "null", "none", "#div/0!", "#value!", "#num!", "#ref!")))
         return CELL_MISSING;
     if (text_is_among(text, TEXTS("skip", "skipped", "unsupported", "not supported")))
         return CELL_SKIPPED;
@@ -179,6 +178,9 @@ Cell cell_parse(const char *text, Decimal decimal)
     const char *rest = read_figures(text + (*text == '\''), decimal, &cell); /* Excel's text mark */
     if (rest && read_unit(rest, decimal, &cell))
         return cell;
+    if (text_is_among(text + (*text == '+' || *text == '-'), TEXTS("inf", "infinity", "∞")))
+        return (Cell){
+            .kind = CELL_MISSING, .number = *text == '-' ? -INFINITY : INFINITY, .unit = NO_UNIT};
     return (Cell){.kind = kind_of_word(text), .number = NAN, .unit = NO_UNIT};
 }
 

@@ -8,7 +8,7 @@ typedef enum {
     CELL_TEXT,
     CELL_NUMBER,
     CELL_AMBIGUOUS, /* "1,234", where the decimal mark is unknown */
-    CELL_MISSING,   /* "", "-", "n/a", "NaN" */
+    CELL_MISSING,   /* "", "-", "n/a", "NaN"; or "inf", whose number is infinite */
     CELL_SKIPPED,
     CELL_FAILED, /* "OOM", "timeout" */
 } CellKind;

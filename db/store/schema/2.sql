@@ -3,6 +3,13 @@
 -- From bench-run: a hash of the sources, headers and libraries that its job's code was made of.
 ALTER TABLE run ADD COLUMN code TEXT;
 
+-- From bench-run: a JSON array of the --threshold options that it was given.
+ALTER TABLE run ADD COLUMN thresholds TEXT;
+
+-- The largest error in the outputs: against the reference, or else the first side.
+ALTER TABLE result ADD COLUMN max_abs_error REAL;
+ALTER TABLE result ADD COLUMN max_rel_error REAL;
+
 -- A JSON array, with the kind of each of `notes`.
 ALTER TABLE result ADD COLUMN note_kinds TEXT;
 
@@ -40,7 +47,7 @@ DROP VIEW IF EXISTS results;
 CREATE VIEW results AS
 SELECT run.id AS run, label, name, benchmark, axes, variant, launch.id AS launch, environment,
        status, reason, timer, bytes, flops, items, item_name, attributes, notes, metric, unit,
-       better, count, coalesce(median, mean) AS value, note_kinds
+       better, count, coalesce(median, mean) AS value, note_kinds, max_abs_error, max_rel_error
 FROM run
 JOIN result ON result.run = run.id
 JOIN bench_case ON bench_case.id = result.bench_case
