@@ -3,7 +3,7 @@
 .PHONY: lint lint-files format
 
 FOLDERS   := common compare db docs kernels reports runner tests
-ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,runner/devices/cuda/cuda.c),$(shell find $(FOLDERS) -name '*.c'))
+ALL_C     := $(filter-out $(OMITTED:%=%/%) $(if $(NVCC),,$(addprefix runner/devices/cuda/,cuda.c graphs.c settings.c)),$(shell find $(FOLDERS) -name '*.c'))
 ALL_CU    := $(if $(NVCC),$(filter-out $(OMITTED:%=%/%),$(shell find $(FOLDERS) -name '*.cu')))
 FORMATTED := $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 

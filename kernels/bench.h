@@ -147,7 +147,10 @@ void *bench_variant_user_data(BenchCase *c);
 BenchDevice bench_device(BenchCase *c);
 /* A cudaStream_t; NULL on the host. */
 struct CUstream_st *bench_stream(BenchCase *c);
+/* Fresh inputs get another seed, unless a step other than inputs has asked for it. */
 uint64_t bench_seed(BenchCase *c);
+/* False once the fresh inputs of the last checks have replaced them. */
+bool bench_inputs_are_timed(BenchCase *c);
 
 /* Zeroed memory that lasts until the case ends. The first call allocates, and later ones give the
  * same memory: one block for the case, and one private to each variant. */
@@ -217,6 +220,16 @@ enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
 /* In prepare only. The runner allocates it, aligned as cudaMalloc would, and all variants share it:
  * on buffers of their own, identical kernels differ by up to 1%. */
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role);
+
+/* In prepare: how a declared input or in-out buffer starts, in place of the default. */
+void bench_random_uniform(BenchCase *c, const char *name, double low, double high);
+void bench_random_normal(BenchCase *c, const char *name, double mean, double deviation);
+/* Any bits; for a real type, any that are a finite number. */
+void bench_random_full_range(BenchCase *c, const char *name);
+/* Integers from the type's whole range, no two alike. */
+void bench_random_unique(BenchCase *c, const char *name);
+/* Integers from 0 to `count` - 1. */
+void bench_random_indices(BenchCase *c, const char *name, size_t count);
 
 /* In inputs, reference and check, this is a host copy. In a variant's steps it is the device's
  * memory. In prepare there is no memory yet. */

@@ -7,6 +7,7 @@ import tempfile
 from product import MODULES, Product, note
 
 FAULTS, FEATURES = MODULES / "faults.so", MODULES / "features.so"
+HABITS = MODULES / "habits.so"
 
 
 class DeviceCases:
@@ -64,6 +65,47 @@ class DeviceCases:
     def test_an_altered_input_is_restored_for_the_next_variant(self):
         self.measure(FAULTS, "--variants", "vandal,good", "--axis", "n=2", code=1)
         self.assertEqual(self.row("vandal", "good")["verdict"], "added")
+
+    def try_habit(self, *variants, code=0, flags=()):
+        """The rows of the later variants against the first."""
+        self.measure(HABITS, "--variants", ",".join(variants), *flags, code=code)
+        return [each["rows"][0] for each in self.product.comparisons(*variants)]
+
+    def assert_habits_fail(self, reasons, *flags):
+        rows = self.try_habit("honest", *reasons, code=1, flags=flags)
+        for row, (variant, reason) in zip(rows, reasons.items()):
+            self.assertEqual(row["verdict"], "failed", variant)
+            self.assertIn(reason, " ".join(row["notes"]))
+
+    def test_shortcuts_fail_whatever_the_outputs_are_held_against(self):
+        for oracle in "reference", "check", "none":
+            with self.subTest(oracle):
+                self.assert_habits_fail({
+                    "if-poisoned": "right only if its outputs are poisoned",
+                    "if-wrong": "skips work in the timed calls",
+                    "remembered": "outputs stay the same when its inputs change",
+                    "overrun": "past the end of out, to out[32768]",
+                    "underrun": "before the start of out, to out[-2]",
+                }, "--option", f"oracle={oracle}")
+
+    def test_an_input_that_set_up_prepares_is_named_and_passes(self):
+        for oracle in "reference", "check", "none":
+            with self.subTest(oracle):
+                flags = "--option", f"oracle={oracle}"
+                packed, looking = self.try_habit("honest", "packed", "looking", flags=flags)
+                self.assertRegex(note(packed, "prepares_input"), "^after: .* input weights in")
+                self.assertNotIn("prepares_input", looking["note_kinds"])
+        (row,) = self.try_habit("packed", "honest", flags=("--option", "oracle=none"))
+        self.assertRegex(note(row, "prepares_input"), "^before: ")
+
+    def test_the_numerical_error_is_measured_against_the_reference_or_the_before_side(self):
+        for oracle in "reference", "none":
+            (row,) = self.try_habit("honest", "inexact", flags=("--option", f"oracle={oracle}"))
+            self.assertEqual(row["before"]["error"], {"max_abs": 0, "max_rel": 0})
+            self.assertAlmostEqual(row["after"]["error"]["max_rel"], 0.03, delta=1e-6)
+            # The largest of 32,768 products of two numbers in [-1, 1) is close to 1.
+            self.assertAlmostEqual(row["after"]["error"]["max_abs"], 0.0295, delta=0.0005)
+            self.assertIn("from 0 to 0.03", note(row, "error_differs"))
 
     def test_a_hang_fails_at_the_timeout(self):
         self.assert_fails_alone("hang", "hung for 2 s in run", "--timeout", 2)

@@ -135,7 +135,7 @@ static void make_image(BenchCase *c)
     PngProblem problem;
     if (is_drawn(c)) {
         drawing_paint(drawing_find(name), bench_seed(c), &picture);
-        if (bench_option_value(c, SAVE_OPTION))
+        if (bench_option_value(c, SAVE_OPTION) && bench_inputs_are_timed(c))
             save(c, &picture);
     } else if (!png_file_read(name, &picture, &problem)) {
         bench_fail(c, "cannot read %s: %s", name, problem.text);

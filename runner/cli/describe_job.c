@@ -40,6 +40,7 @@ static void describe_runs(Arena *arena, const Settings *settings, const Choice *
         run->command = settings->arguments.line;
         run->control = settings->control;
         run->incomplete = true;
+        run->thresholds = settings->review.rules.thresholds.options;
         LIST_EACH (warning, &build->warnings)
             words_add_once(run->arena, &run->warnings, *warning);
         LIST_PUSH(arena, &job->runs, run);
@@ -73,7 +74,8 @@ static void pair_sides(Arena *arena, const Builds *builds, Request request, Job 
     LIST_EACH (build, builds)
         LIST_PUSH(arena, &request.builds, build->modules);
     LIST_EACH (run, &job->runs)
-        (*run)->paired = job->runs.count > 1;
+        (*run)->paired = job->runs.count > 1 && !job->separates;
+    request.is_paired = job->runs.items[0]->paired && request.goal == GOAL_MEASURE;
     LIST_PUSH(arena, &job->specs,
               (WorkerSpec){job->runs, first->environment, folder, request, NULL});
 }
@@ -136,9 +138,10 @@ static bool check_programs(const Settings *settings, const Choice *choice, Error
            error_input(error, "name the sides, as in before=%s after=...", first->source);
 }
 
-static size_t default_processes(const Choice *choice, const Request *request, bool is_paired)
+static size_t default_processes(const Choice *choice, const Request *request, const Job *job)
 {
-    if (choice->kind != SIDES_BUILDS || request->goal != GOAL_MEASURE)
+    bool is_paired = job->runs.items[0]->paired;
+    if ((choice->kind != SIDES_BUILDS && !job->separates) || request->goal != GOAL_MEASURE)
         return 1;
     return is_paired ? PROCESSES_BY_DEVICE : SEVERAL_PROCESSES;
 }
@@ -160,14 +163,16 @@ bool job_describe(Arena *arena, const Settings *settings, const Choice *choice,
         LIST_EACH (run, &job->runs)
             words_add_once((*run)->arena, &(*run)->warnings, warning);
     }
-    if (has_programs || hazard)
+    bool are_builds_apart = has_programs || hazard || (settings->separate && builds->count > 1);
+    job->separates = settings->separate && measures && !are_builds_apart && job->runs.count > 1;
+    if (are_builds_apart)
         keep_apart(arena, builds, request, workspace, job);
     else
         pair_sides(arena, builds, request, job);
 
-    job->processes = settings->processes
-                         ? settings->processes
-                         : default_processes(choice, &request, job->runs.items[0]->paired);
+    job->processes =
+        settings->processes ? settings->processes : default_processes(choice, &request, job);
+    job->processes_apart = settings->processes ? settings->processes : SEVERAL_PROCESSES;
     job->program_arguments = settings->arguments.passed_on;
     job->database = measures ? store_path(settings->database) : NULL;
     /* Under a profiler a step may take any time, and a program's steps cannot be seen. */

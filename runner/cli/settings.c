@@ -153,8 +153,8 @@ static const Option measuring_options[] = {
     {"--device", "auto|host|cuda[:N]", read_device, FIELD(request.device),
      .help = "where to run (auto: the GPU, if there is one)"},
     {"--timing", "TIMER", read_timer, FIELD(request.timer),
-     .help = "event, host-duration, kernel-duration or kernel-cycles\n"
-             "(event, unless a variant synchronises)"},
+     .help = "graph, event, host-duration, kernel-duration or kernel-cycles\n"
+             "(graph for short paired calls, else event, unless a variant waits)"},
     {"--cache", "hot|cold", read_cache, FIELD(request.cold),
      .help = "cold flushes the cache before every call (hot)"},
     {"--sync", "once|each", read_policies, FIELD(request.policies),
@@ -163,6 +163,8 @@ static const Option measuring_options[] = {
     {"--processes", "N", option_count, FIELD(processes), .alias = "--launches",
      .help = "measure in this many processes (1 if paired, but 5 for two\n"
              "builds on the CPU; else 5 a side)"},
+    {"--separate", NULL, option_flag, FIELD(separate),
+     .help = "each side in processes of its own, in turns, and not paired"},
     {"--rounds", "N", option_count, FIELD(request.rounds),
      .help = "exactly this many rounds (as many as the noise calls for)"},
     {"--max-time", "SECONDS", option_seconds, FIELD(request.max_seconds),

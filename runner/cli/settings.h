@@ -15,7 +15,7 @@ typedef struct {
     const char *git_range, *build_command, *template_text, *benchmark_out;
     Words nvcc, cflags, environment; /* each may start with "LABEL:" */
     Words allowed;
-    bool list, profile, explain, control, bisect, resume;
+    bool list, profile, explain, control, bisect, resume, separate;
     const char *job;
     Shard shard;
     size_t processes;       /* 0 if not given */

@@ -1,8 +1,8 @@
-/* A device: memory, one stream of work, and a clock. The host's is built in; CUDA's is a plug-in,
+/* A device: memory, streams of work, and a clock. The host's is built in; CUDA's is a plug-in,
  * which links nothing else of the project.
  *
- * Work is queued in order. Errors are sticky: the first is kept in `fault`, to be looked at after
- * the next wait, and there is no way on from it but a new process. */
+ * Work is queued in order, on the stream in use. Errors are sticky: the first is kept in `fault`,
+ * to be looked at after the next wait, and there is no way on from it but a new process. */
 #ifndef RUNNER_DEVICES_DEVICE_H
 #define RUNNER_DEVICES_DEVICE_H
 
@@ -11,7 +11,24 @@
 
 enum { DEVICE_WINDOW_BYTES = 4 << 20, DEVICE_MOST_FACTS = 16, DEVICE_MOST_DISTURBANCES = 4 };
 
+/* The stream that is in use except while a batch is timed, and so the one that a module may keep.
+ */
+enum { HOME_STREAM };
+
 typedef enum { MARK_START, MARK_STOP } Mark;
+
+/* What one variant can change for all others in its process. Places without a name are unused. */
+typedef struct {
+    struct {
+        const char *name;
+        uint64_t value;
+    } items[12];
+} DeviceSettings;
+
+typedef struct {
+    const char *failure; /* why there is no graph, or NULL */
+    bool is_unjoined;    /* the reason: work was forked to another stream, and never joined */
+} Capture;
 
 typedef struct Device Device;
 
@@ -26,7 +43,13 @@ typedef struct {
     void (*fill)(Device *device, void *memory, int byte, size_t bytes);
     /* Waits, and shows up to DEVICE_WINDOW_BYTES of device memory until the next call. */
     const void *(*view)(Device *device, const void *memory, size_t bytes);
+    /* The memory is aligned to 8 bytes. take_checksum waits, and starts the sum anew. */
+    void (*add_to_checksum)(Device *device, const void *memory, size_t bytes);
+    uint64_t (*take_checksum)(Device *device);
     void (*flush_cache)(Device *device);
+    /* Takes away the hold that any data has been given on the cache. Optional. */
+    void (*unpin_cache)(Device *device);
+    DeviceSettings (*read_settings)(Device *device);
 
     void (*submit)(Device *device, BenchStep *step, BenchCase *c);
     /* BENCH_SYNC_STREAM or BENCH_SYNC_DEVICE. */
@@ -39,6 +62,16 @@ typedef struct {
     void (*mark)(Device *device, Mark mark);
     double (*seconds_between_marks)(Device *device);
 
+    /* With has_other_streams. */
+    void (*use_stream)(Device *device, size_t index);
+
+    /* With has_graphs. Work between the first two is recorded, and not run. It becomes the graph of
+     * the other two, which may use another stream. */
+    void (*begin_capture)(Device *device);
+    Capture (*end_capture)(Device *device);
+    void (*upload_graph)(Device *device);
+    void (*launch_graph)(Device *device);
+
     /* Lists what may be bending times just now, and gives the count. Optional. */
     size_t (*find_disturbances)(Device *device, NoteKind found[DEVICE_MOST_DISTURBANCES]);
 } DeviceOperations;
@@ -49,7 +82,8 @@ typedef struct {
     bool has_own_memory;    /* so a copy there is quick, and costs the host no room */
     bool queues_from_host;  /* a step queues its work, which takes the host a time of its own */
     bool has_other_streams; /* on which work could escape the timer */
-    bool has_probes;        /* see probe.h */
+    bool has_graphs;
+    bool has_probes; /* see probe.h */
 } DeviceCapabilities;
 
 struct Device {
@@ -57,9 +91,10 @@ struct Device {
     const char *name; /* as in --device */
     BenchDevice kind; /* of the variants that it runs */
     DeviceCapabilities capabilities;
-    struct CUstream_st *stream;
-    int cuda_version;     /* of the plug-in's runtime, as CUDART_VERSION; or 0 */
-    size_t largest_batch; /* of calls on a blocked stream */
+    struct CUstream_st *stream; /* the one in use */
+    size_t streams;             /* that use_stream offers */
+    int cuda_version;           /* of the plug-in's runtime, as CUDART_VERSION; or 0 */
+    size_t largest_batch;       /* of calls on a blocked stream */
     struct {
         const char *key;
         char value[128];

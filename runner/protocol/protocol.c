@@ -67,6 +67,7 @@ static void transfer_case(Wire *wire, Case *c)
     WIRE_PLAIN(wire, c->work.flops);
     WIRE_PLAIN(wire, c->work.items);
     wire_text(wire, &c->work.item_name);
+    WIRE_PLAIN(wire, c->error);
     WIRE_PLAIN(wire, c->status);
     wire_text(wire, &c->reason);
     transfer_properties(wire, &c->attributes);
@@ -108,6 +109,7 @@ void transfer_request(Wire *wire, void *message)
     WIRE_LIST(wire, &request->policies);
     LIST_EACH (policy, &request->policies)
         WIRE_PLAIN(wire, *policy);
+    WIRE_PLAIN(wire, request->is_paired);
     WIRE_PLAIN(wire, request->device);
     WIRE_PLAIN(wire, request->asks_device);
     wire_text(wire, &request->timer);

@@ -55,6 +55,7 @@ typedef struct {
     Sides sides;
     Words variants;
     Policies policies;
+    bool is_paired; /* the sides that will be compared are all timed in this process */
 
     DeviceChoice device;
     bool asks_device;  /* for Catalog's `is_on_gpu` */
@@ -88,10 +89,25 @@ typedef struct {
     Properties environment;
 } Ready;
 
+/* What the worker may try on a variant, though bench.h does not oblige a variant to bear it. If the
+ * worker dies in one, nobody is blamed: a new worker takes the trial again, without it. */
+typedef enum {
+    ATTEMPT_NONE,
+    ATTEMPT_GRAPHS,
+    ATTEMPT_STREAMS,
+    ATTEMPT_FRESH_INPUTS,
+    ATTEMPT_COUNT
+} Attempt;
+
+typedef struct {
+    bool is_ruled_out[ATTEMPT_COUNT];
+} Attempts;
+
 typedef struct {
     size_t trial;
     EntrySet entries;
     uint64_t shuffle_seed;
+    Attempts attempts;
 } MeasureRequest;
 
 typedef struct {
@@ -106,8 +122,9 @@ WireTransfer transfer_request, transfer_catalog, transfer_ready, transfer_measur
 typedef struct {
     _Atomic uint64_t beats;    /* rises with every step */
     _Atomic EntrySet suspects; /* whose code is running */
-    char step[32];             /* "set_up", "run" */
-    char fatal_message[512];   /* why the worker gave up, if it knew */
+    _Atomic Attempt attempt;
+    char step[32];           /* "set_up", "run" */
+    char fatal_message[512]; /* why the worker gave up, if it knew */
 } Heartbeat;
 
 #endif

@@ -41,6 +41,8 @@ static const char *describe_method(Arena *arena, const Job *job)
         text_printf(&method, " %d", *policy);
     LIST_EACH (option, &request->options)
         text_printf(&method, " %s=%s", option->key, option->value);
+    if (job->separates)
+        text_add(&method, " separate");
     return method.bytes;
 }
 

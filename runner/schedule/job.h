@@ -25,8 +25,10 @@ typedef struct {
     Runs runs; /* all sides: described, but not yet stored */
     LIST(WorkerSpec) specs;
     Words program_arguments;
-    const char *database; /* NULL stores nothing */
-    size_t processes;     /* of each worker */
+    const char *database;   /* NULL stores nothing */
+    size_t processes;       /* of each worker */
+    size_t processes_apart; /* of each side, for cases that turn out not to bear pairing */
+    bool separates;         /* the sides of one worker, by --separate */
     double timeout_seconds;
     const char *name; /* by --job, or NULL */
     Shard shard;

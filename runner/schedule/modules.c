@@ -1,7 +1,9 @@
 /* Measures modules: every trial, in every process, through as many workers as it takes. */
 #include "runner/schedule/scheduler.h"
 
+#include "common/base/files.h"
 #include "common/cli/interrupt.h"
+#include "common/cli/notice.h"
 #include "runner/schedule/explain.h"
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
      * disk. */
     MeasureResult unsaved;
     Arena *unsaved_arena;
+    const char *exchange_folder; /* NULL until sides are measured apart */
 } ModuleRun;
 
 static bool save(ModuleRun *run, Error *error)
@@ -22,6 +25,9 @@ static bool save(ModuleRun *run, Error *error)
         progress_clear(&run->schedule->progress);
     LIST_EACH (entry, &run->unsaved.entries) {
         entry->result.position = shard_plan_position(&run->schedule->plan, entry->result.name);
+        if (run->worker->side != ALL_SIDES && run->worker->setting)
+            notes_add_once(run->unsaved_arena, &entry->result.notes,
+                           (Note){NOTE_MEASURED_APART, .name = run->worker->setting});
         if (run->schedule->job->explains)
             explain_attach(&run->explanations, run->unsaved_arena, run->worker->spec, entry);
     }
@@ -36,9 +42,10 @@ static bool start_worker(ModuleRun *run, Error *error)
 {
     Arena *scratch = arena_new();
     Properties environment;
+    Runs runs = worker_runs(run->worker);
     run->supervisor = worker_start(scratch, run->schedule->job, run->worker, &environment, error);
     bool ok = run->supervisor &&
-              run_writer_add_process(run->schedule->writer, run->worker->spec, &environment, error);
+              run_writer_add_process(run->schedule->writer, &runs, &environment, error);
     arena_free(scratch);
     return ok;
 }
@@ -56,7 +63,6 @@ static void blame(ModuleRun *run, const MeasureRequest *asked, Crash crash)
 {
     EntrySet blamed = worker_mark_failed(run->worker, asked, crash);
     const Entries *trial = &run->worker->catalog.trials.items[asked->trial];
-    run->unsaved = (MeasureResult){0};
     for (size_t i = 0; i < trial->count; i++) {
         Entry entry = trial->items[i];
         entry.result.status = STATUS_FAILED;
@@ -64,6 +70,43 @@ static void blame(ModuleRun *run, const MeasureRequest *asked, Crash crash)
         if (blamed >> i & 1)
             LIST_PUSH(run->unsaved_arena, &run->unsaved.entries, entry);
     }
+}
+
+static void answer_crash(ModuleRun *run, const MeasureRequest *asked, Crash crash)
+{
+    static const char *const consequences[ATTEMPT_COUNT] = {
+        [ATTEMPT_GRAPHS] = "is not timed as a graph",
+        [ATTEMPT_STREAMS] = "stays on one stream",
+        [ATTEMPT_FRESH_INPUTS] = "is checked on one set of inputs only",
+    };
+    if (!worker_rule_out(run->worker, asked->trial, crash.attempt)) {
+        blame(run, asked, crash);
+        return;
+    }
+    progress_clear(&run->schedule->progress);
+    notice("%s %s: when that was tried, %s",
+           text_visible(run->unsaved_arena,
+                        run->worker->catalog.trials.items[asked->trial].items[0].result.benchmark),
+           consequences[crash.attempt], text_visible(run->unsaved_arena, crash.reason));
+}
+
+/* A setting lasts as long as its process, and a module may set it only once. So the trials that
+ * follow are not paired either. */
+static bool must_part(ModuleRun *run, size_t trial, const MeasureResult *measured)
+{
+    WorkerState *worker = run->worker;
+    LIST_EACH (entry, &measured->entries) {
+        const Note *change = notes_find(&entry->result.notes, NOTE_CHANGES_SETTING);
+        if (!change || !worker->request.is_paired)
+            continue;
+        worker->first_apart = trial;
+        worker->setting = arena_text(run->schedule->arena, change->name);
+        progress_clear(&run->schedule->progress);
+        notice("%s changes %s, so the sides will take turns in processes of their own",
+               worker->spec->runs.items[entry->side]->label, worker->setting);
+        return true;
+    }
+    return false;
 }
 
 static bool measure_trial(ModuleRun *run, size_t index, size_t process, Error *error)
@@ -77,6 +120,7 @@ static bool measure_trial(ModuleRun *run, size_t index, size_t process, Error *e
     while ((asked.entries = worker_entries_left(worker, index))) {
         if (interrupt_pending(error) || (!run->supervisor && !start_worker(run, error)))
             return false;
+        asked.attempts = worker->attempts[index];
         supervisor_send(run->supervisor, &asked);
         if (!save(run, error))
             return false;
@@ -87,14 +131,14 @@ static bool measure_trial(ModuleRun *run, size_t index, size_t process, Error *e
         run->unsaved_arena = arena_new();
         if (!supervisor_await_result(run->supervisor, run->unsaved_arena, &measured, &crash, error))
             return false;
-        run->unsaved = measured;
-        if (!crash.reason)
+        if (!crash.reason) {
+            run->unsaved = must_part(run, index, &measured) ? (MeasureResult){0} : measured;
             break;
-        blame(run, &asked, crash);
+        }
+        answer_crash(run, &asked, crash);
         if (!stop_worker(run, error))
             return false;
     }
-    run->schedule->progress.done++;
     return true;
 }
 
@@ -145,15 +189,56 @@ static bool prepare(Schedule *schedule, size_t *steps, Error *error)
     return true;
 }
 
-static bool measure(Schedule *schedule, size_t worker, size_t process, Error *error)
+/* The trials that are paired, or one side of those that are not. `repeat` counts among the
+ * processes that stand in for one of the job's. */
+static bool measure_process(ModuleRun *run, WorkerState *worker, size_t process, size_t repeat,
+                            Error *error)
 {
-    ModuleRun *run = schedule->state;
-    run->worker = &run->workers[worker];
-    bool ok = true;
-    for (size_t trial = 0; ok && trial < run->worker->catalog.trials.count; trial++)
-        if (process < worker_processes_left(run->worker, schedule->job, trial))
-            ok = measure_trial(run, trial, process, error);
+    bool is_apart = worker->side != ALL_SIDES, ok = true;
+    run->worker = worker;
+    for (size_t trial = 0; ok && trial < worker->catalog.trials.count; trial++) {
+        if (is_apart != (trial >= worker->first_apart) ||
+            process >= worker_processes_left(worker, run->schedule->job, trial))
+            continue;
+        ok = measure_trial(run, trial, process + repeat, error);
+        run->schedule->progress.done +=
+            is_apart ? !repeat && !worker->side : trial < worker->first_apart;
+    }
     return stop_worker(run, error) && ok;
 }
 
-const Scheduler module_scheduler = {.plan = plan, .prepare = prepare, .measure = measure};
+/* The first side goes first at first, since the others are held to its outputs. */
+static bool measure_apart(ModuleRun *run, const WorkerState *worker, size_t process, Error *error)
+{
+    const Job *job = run->schedule->job;
+    size_t sides = worker->spec->runs.count;
+    size_t repeats = (job->processes_apart + job->processes - 1) / job->processes;
+    if (!run->exchange_folder &&
+        !(run->exchange_folder = files_temporary_folder(run->schedule->arena, error)))
+        return false;
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        for (size_t turn = 0; turn < sides; turn++) {
+            size_t side = (process + repeat) % 2 ? sides - 1 - turn : turn;
+            WorkerState alone = worker_for_side(worker, side, run->exchange_folder);
+            if (!measure_process(run, &alone, process, repeat, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool measure(Schedule *schedule, size_t index, size_t process, Error *error)
+{
+    ModuleRun *run = schedule->state;
+    WorkerState *worker = &run->workers[index];
+    return measure_process(run, worker, process, 0, error) &&
+           (worker->first_apart == worker->catalog.trials.count ||
+            measure_apart(run, worker, process, error));
+}
+
+static void finish(Schedule *schedule, UNUSED Error *error)
+{
+    files_remove(((ModuleRun *)schedule->state)->exchange_folder);
+}
+
+const Scheduler module_scheduler = {plan, prepare, measure, finish};

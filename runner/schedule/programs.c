@@ -100,7 +100,7 @@ static bool save(const ProgramRun *run, const WorkerSpec *spec, const Run *repor
     const Properties *environment = reported->processes.count
                                         ? &reported->processes.items[0].environment
                                         : &measured.environment;
-    return run_writer_add_process(run->writer, spec, environment, error) &&
+    return run_writer_add_process(run->writer, &spec->runs, environment, error) &&
            run_writer_add_result(run->writer, spec, &measured, error);
 }
 

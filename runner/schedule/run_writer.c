@@ -124,15 +124,15 @@ static void extend_environment(Run *run, const Properties *more)
     properties_set_all(run->arena, &run->processes.items[newest_process(run)].environment, more);
 }
 
-bool run_writer_add_process(RunWriter *writer, const WorkerSpec *spec,
-                            const Properties *environment, Error *error)
+bool run_writer_add_process(RunWriter *writer, const Runs *runs, const Properties *environment,
+                            Error *error)
 {
     if (!writer->job->database)
         return true;
     if (!connect(writer, error))
         return false;
-    const char *uid = random_uid(spec->runs.items[0]->arena);
-    LIST_EACH (each, &spec->runs) {
+    const char *uid = random_uid(runs->items[0]->arena);
+    LIST_EACH (each, runs) {
         Run *run = *each;
         uint32_t process = run_process_index(run, uid);
         run->processes.items[process].started = arena_text(run->arena, format_now().text);

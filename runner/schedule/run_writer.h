@@ -26,8 +26,8 @@ Tally run_writer_recall(RunWriter *writer, const Run *run, const char *name);
 /* Recalls all of the run's cases, and gives the most processes that any had. */
 size_t run_writer_recall_processes(RunWriter *writer, const Run *run);
 
-bool run_writer_add_process(RunWriter *writer, const WorkerSpec *spec,
-                            const Properties *environment, Error *error);
+bool run_writer_add_process(RunWriter *writer, const Runs *runs, const Properties *environment,
+                            Error *error);
 /* Saves results of the worker's newest process, all or none, with their environment. */
 bool run_writer_add_result(RunWriter *writer, const WorkerSpec *spec, const MeasureResult *measured,
                            Error *error);

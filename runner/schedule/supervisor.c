@@ -184,6 +184,7 @@ bool supervisor_await_result(Supervisor *supervisor, Arena *arena, MeasureResult
     crash->reason =
         receive(supervisor, arena, supervisor->timeout_seconds, transfer_measure_result, measured);
     crash->suspects = supervisor->heartbeat->suspects;
+    crash->attempt = supervisor->heartbeat->attempt;
     /* A signal sent to the whole group may be what killed it, and that is no variant's fault. */
     return !(crash->reason && interrupt_pending(error));
 }

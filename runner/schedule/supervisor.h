@@ -23,6 +23,7 @@ void supervisor_send(Supervisor *supervisor, const MeasureRequest *asked);
 typedef struct {
     const char *reason; /* NULL if the worker lives */
     EntrySet suspects;
+    Attempt attempt;
 } Crash;
 
 /* Waits for the last request's result, or the worker's crash. Fails only if interrupted. */

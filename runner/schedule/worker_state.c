@@ -9,6 +9,8 @@ static bool fetch_catalog(Arena *arena, const Job *job, WorkerState *worker, Err
                                               &worker->catalog, error);
     supervisor_stop(supervisor);
     worker->failed = arena_array(arena, worker->catalog.trials.count, sizeof(EntrySet));
+    worker->attempts = arena_array(arena, worker->catalog.trials.count, sizeof(Attempts));
+    worker->first_apart = job->separates ? 0 : worker->catalog.trials.count;
     return supervisor;
 }
 
@@ -21,7 +23,8 @@ WorkerState *workers_list_cases(ShardPlan *plan, const Job *job, Error *error)
     Error refusal = {0};
     size_t refusals = 0;
     for (size_t i = 0; i < job->specs.count; i++) {
-        workers[i] = (WorkerState){&job->specs.items[i], .request = job->specs.items[i].request};
+        workers[i] = (WorkerState){&job->specs.items[i], .request = job->specs.items[i].request,
+                                   .side = ALL_SIDES};
         workers[i].request.is_lenient = !fetch_catalog(arena, job, &workers[i], &refusal);
         refusals += workers[i].request.is_lenient;
     }
@@ -62,10 +65,46 @@ Supervisor *worker_start(Arena *arena, const Job *job, const WorkerState *worker
     return NULL;
 }
 
+WorkerState worker_for_side(const WorkerState *worker, size_t side, const char *folder)
+{
+    WorkerState alone = *worker;
+    alone.side = side;
+    alone.request.is_paired = false;
+    alone.request.exchange = (Exchange){folder, .is_giver = side == 0};
+    return alone;
+}
+
+Runs worker_runs(const WorkerState *worker)
+{
+    const Runs *all = &worker->spec->runs;
+    return worker->side == ALL_SIDES ? *all : (Runs){all->items + worker->side, 1, 1};
+}
+
 EntrySet worker_entries_left(const WorkerState *worker, size_t trial)
 {
-    size_t count = worker->catalog.trials.items[trial].count;
-    return ~(EntrySet)0 >> (MOST_ENTRIES - count) & ~worker->failed[trial];
+    const Entries *entries = &worker->catalog.trials.items[trial];
+    EntrySet left = 0;
+    for (size_t i = 0; i < entries->count; i++)
+        if (worker->side == ALL_SIDES || worker->side == entries->items[i].side)
+            left |= (EntrySet)1 << i;
+    return left & ~worker->failed[trial];
+}
+
+static const char *benchmark_of(const WorkerState *worker, size_t trial)
+{
+    return worker->catalog.trials.items[trial].items[0].result.benchmark;
+}
+
+/* The attempt comes from memory that the module may have scribbled on. */
+bool worker_rule_out(WorkerState *worker, size_t trial, Attempt attempt)
+{
+    if (attempt == ATTEMPT_NONE || (size_t)attempt >= ATTEMPT_COUNT ||
+        worker->attempts[trial].is_ruled_out[attempt])
+        return false;
+    for (size_t i = trial; i < worker->catalog.trials.count; i++)
+        if (text_equal(benchmark_of(worker, i), benchmark_of(worker, trial)))
+            worker->attempts[i].is_ruled_out[attempt] = true;
+    return true;
 }
 
 EntrySet worker_mark_failed(WorkerState *worker, const MeasureRequest *asked, Crash crash)

@@ -3,6 +3,9 @@
 #include "runner/worker/check/buffer_match.h"
 #include "runner/worker/check/buffers.h"
 #include "runner/worker/check/checking.h"
+#include "runner/worker/check/recheck.h"
+#include "runner/worker/check/settings.h"
+#include "runner/worker/check/storage.h"
 #include "runner/worker/measure/explain.h"
 #include "runner/worker/measure/rounds.h"
 
@@ -14,6 +17,7 @@ typedef struct {
     const TrialPlan *plan;
     EntrySet wanted;
     VariantRuns commons, variants;
+    DeviceSettings settings;
     LIST(size_t) indices; /* of each variant in the plan */
 } Trial;
 
@@ -53,6 +57,9 @@ static BenchCase *common_case(Trial *trial, const SweepPoint *point)
         buffers_create(common, trial->commons.items[0]);
     if (common->entries && case_ok(common))
         buffers_match(common, trial->commons.items[0]);
+    /* With one build, what its shared steps set is meant for all of its variants. */
+    size_t suspects = trial->worker->request->builds.count > 1;
+    settings_watch(trial->worker->device, &trial->settings, &(VariantRuns){&common, suspects, 1});
     return common;
 }
 
@@ -95,19 +102,19 @@ static void apply_policy(BenchCase *c, Policy policy)
 }
 
 /* Each is checked straight after its own set-up, so that any damage is laid at the right door. */
-static void set_up_and_check(const Trial *trial, size_t position)
+static void set_up_and_check(Trial *trial, size_t position)
 {
     BenchCase *c = trial->variants.items[position];
     case_enter(c, STEP_SET_UP);
     if (c->variant->set_up)
-        buffers_refresh(c, false);
+        storage_upload(c);
     case_call(c, STEP_SET_UP, c->variant->set_up);
     apply_policy(c, trial->plan->roles.items[trial->indices.items[position]].policy);
-    bool keep_baseline = false;
     for (size_t i = position + 1; i < trial->variants.count; i++)
-        keep_baseline |=
+        c->observed.is_baseline |=
             case_ok(trial->variants.items[i]) && checking_compares(c, trial->variants.items[i]);
-    checking_run(c, keep_baseline);
+    checking_first(c);
+    settings_watch(trial->worker->device, &trial->settings, &(VariantRuns){&c, 1, 1});
 }
 
 static void run_variants(Trial *trial, uint64_t shuffle_seed)
@@ -121,8 +128,8 @@ static void run_variants(Trial *trial, uint64_t shuffle_seed)
     }
     if (started.count && trial->worker->request->goal == GOAL_MEASURE) {
         rounds_run(&started, shuffle_seed);
-        LIST_EACH (c, &started)
-            checking_repeat(*c);
+        settings_watch(trial->worker->device, &trial->settings, &started);
+        recheck_all(&trial->commons, &started);
     }
     if (trial->worker->request->goal == GOAL_EXPLAIN)
         LIST_EACH (c, &started)
@@ -136,7 +143,12 @@ static void run_variants(Trial *trial, uint64_t shuffle_seed)
 
 Entries trial_run(Worker *worker, Run *scratch, const TrialPlan *plan, const MeasureRequest *asked)
 {
-    Trial trial = {.worker = worker, .scratch = scratch, .plan = plan, .wanted = asked->entries};
+    Trial trial = {.worker = worker,
+                   .scratch = scratch,
+                   .plan = plan,
+                   .wanted = asked->entries,
+                   .settings = worker->device->operations->read_settings(worker->device)};
+    worker->attempts = asked->attempts;
     for (size_t i = 0; i < plan->entries.count; i++)
         if (asked->entries >> i & 1)
             add_variant(&trial, i);

@@ -18,7 +18,8 @@ BenchCase *variant_run_new(BenchCase *common, const Case *entry, EntrySet bit)
                      .sync = common->sync,
                      .has_own_sync = common->has_own_sync,
                      .tolerance = common->tolerance,
-                     .result = *entry};
+                     .result = *entry,
+                     .observed.keeps_stream = common->observed.keeps_stream};
     c->result.on_gpu = common->worker->device->capabilities.is_gpu;
     c->result.work = common->result.work;
     c->result.status = common->result.status;

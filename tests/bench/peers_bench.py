@@ -1,4 +1,4 @@
-"""False alarms, the smallest change found, and time to a verdict, beside NVBench and do_bench.
+"""False alarms, the smallest change found, recurrence and speed, beside NVBench and do_bench.
 
 All time the same six kernels, and take turns. It needs a GPU, nvcc, and NVIDIA's and Triton's
 packages: pip install 'cuda-bench[cu13,compare]' torch triton. An argument sets the repeats.
@@ -13,8 +13,9 @@ import time
 from collections import defaultdict
 from importlib.metadata import PackageNotFoundError, version
 from itertools import chain, product
+from operator import truediv
 from pathlib import Path
-from statistics import median
+from statistics import median, stdev
 from typing import Callable, Iterator, NamedTuple
 
 from measure import BUILD, report
@@ -22,7 +23,7 @@ from measure import BUILD, report
 SOURCES = Path(__file__).resolve().parent / "peers"
 RUN = [BUILD / "bin/bench-run", "--device", "cuda"]
 CASES = ("1K steps", "10K steps", "100K steps", "1 Mi", "8 Mi", "64 Mi")  # as in work.cu
-EXTRAS = (0, 2, 3, 5, 10, 20)  # percent more work on the after side
+EXTRAS = (0, 2, 5, 10)  # percent more work on the after side
 THRESHOLD = 0.01  # ours, and lent to the peers
 NVBENCH_FLAGS = "--stopping-criterion", "entropy", "--no-batch"  # its defaults take far longer
 
@@ -32,6 +33,8 @@ class Outcome(NamedTuple):
     extra: int
     verdicts: list[str]  # for each case: FAST, SLOW, SAME, or another word for undecided
     seconds: float  # to measure both sides and compare them, building apart
+    ratios: list[float]  # for each case: after over before
+    intervals: list[list[float]] = []  # where the tool gives them
 
 
 def run(*command, **options) -> tuple[str, float]:
@@ -65,7 +68,8 @@ def try_bench_run() -> Iterator[Outcome]:
                                 *flags)
             rows = json.loads(text)["comparisons"][0]["rows"]
             yield Outcome(" ".join(["bench-run", *flags]), extra,
-                          [words[row["verdict"]] for row in rows], seconds)
+                          [words[row["verdict"]] for row in rows], seconds,
+                          [row["ratio"] for row in rows], [row["interval"] for row in rows])
 
 
 def measure_with_nvbench(extra: int, path: str, *flags: str) -> float:
@@ -86,14 +90,22 @@ def judge_with_nvbench(script: str, floor: float, *files: str) -> tuple[list[str
             for change, word in rows], seconds
 
 
+def nvbench_means(path: str) -> list[float]:
+    return [float(summary["data"][0]["value"])
+            for benchmark in json.loads(Path(path).read_text())["benchmarks"]
+            for state in benchmark["states"] for summary in state["summaries"]
+            if summary["tag"] == "nv/cold/time/gpu/mean"]
+
+
 def try_nvbench() -> Iterator[Outcome]:
     before = measure_with_nvbench(0, "before.json", *NVBENCH_FLAGS)
     for extra in EXTRAS:
         after = measure_with_nvbench(extra, "after.json", *NVBENCH_FLAGS)
+        ratios = list(map(truediv, nvbench_means("after.json"), nvbench_means("before.json")))
         for script, floor in product(("nvbench_compare", "nvbench_compare_robust"), (0, THRESHOLD)):
             verdicts, judging = judge_with_nvbench(script, floor, "before.json", "after.json")
             yield Outcome(f"{script} at {floor:.0%}" if floor else script, extra, verdicts,
-                          before + after + judging)
+                          before + after + judging, ratios)
 
 
 def by_medians(before: list[float], after: list[float]) -> str:
@@ -119,7 +131,9 @@ def try_do_bench() -> Iterator[Outcome]:
             for extra, after in zip(EXTRAS, afters):
                 yield Outcome(f"do_bench {rule.__name__}, {processes} proc.", extra,
                               list(map(rule, before["quantiles"], after["quantiles"])),
-                              before["seconds"] + after["seconds"])
+                              before["seconds"] + after["seconds"],
+                              [new[1] / old[1]
+                               for old, new in zip(before["quantiles"], after["quantiles"])])
 
 
 def share(outcomes: list[Outcome], extra: int, *wanted: str) -> float:
@@ -131,6 +145,29 @@ def least_found(outcomes: list[Outcome], case: int) -> str:
     """The least extra work from which on the case was called slower every time."""
     missed = max((each.extra for each in outcomes if each.verdicts[case] != "SLOW"), default=0)
     return next((f"{extra}%" for extra in EXTRAS if extra > missed), "none")
+
+
+def repeats_of(outcomes: list[Outcome]) -> Iterator[tuple[list[Outcome], int]]:
+    """The repeats of each comparison of two different kernels, with its case."""
+    for extra, case in product(EXTRAS[1:], range(len(CASES))):
+        yield [each for each in outcomes if each.extra == extra], case
+
+
+def contradictions(outcomes: list[Outcome]) -> int:
+    return sum(len({each.verdicts[case] for each in repeats} & {"FAST", "SLOW", "SAME"}) > 1
+               for repeats, case in repeats_of(outcomes))
+
+
+def scatters(outcomes: list[Outcome]) -> list[float]:
+    return [stdev(each.ratios[case] for each in repeats) for repeats, case in repeats_of(outcomes)]
+
+
+def held(outcomes: list[Outcome]) -> float:
+    """The share of intervals that hold the median ratio of all the repeats."""
+    hits = [low <= median(each.ratios[case] for each in repeats) <= high
+            for repeats, case in repeats_of(outcomes)
+            for low, high in (each.intervals[case] for each in repeats)]
+    return sum(hits) / len(hits)
 
 
 def print_table(title: str, headings: list[str], tools: dict[str, list[Outcome]],
@@ -150,7 +187,15 @@ def summarise(tools: dict[str, list[Outcome]]) -> bool:
                 lambda outcomes: [f"{share(outcomes, extra, 'SLOW'):.0%}" for extra in EXTRAS[1:]])
     print_table("Least extra work always found", list(CASES), tools,
                 lambda outcomes: [least_found(outcomes, case) for case in range(len(CASES))])
-    return report("our share of false alarms", alarms(tools["bench-run"]), at_most=0.002)
+    headings = ["contradict", "median sd", "worst sd", "held"]
+    print_table("From one repeat to the next", headings, tools, lambda outcomes: [
+        str(contradictions(outcomes)), f"{median(scatters(outcomes)):.2%}",
+        f"{max(scatters(outcomes)):.2%}", f"{held(outcomes):.0%}" if outcomes[0].intervals else ""])
+    ours = tools["bench-run"]
+    return all([report("our share of false alarms", alarms(ours), at_most=0.002),
+                report("our share of 2% more work found", share(ours, 2, "SLOW"), at_least=0.95),
+                report("our share of intervals that hold", held(ours), at_least=0.88),
+                report("our comparisons that contradict", contradictions(ours), at_most=0)])
 
 
 def main(repeats: int) -> bool:
@@ -167,8 +212,8 @@ def main(repeats: int) -> bool:
     tools = defaultdict(list)
     for _ in range(repeats):
         for outcome in chain(try_bench_run(), try_nvbench(), try_do_bench()):
-            print(*outcome, file=sys.stderr)  # so that a late failure loses nothing
-            assert len(outcome.verdicts) == len(CASES), outcome
+            print(*outcome[:5], file=sys.stderr)  # so that a late failure loses nothing
+            assert len(outcome.verdicts) == len(outcome.ratios) == len(CASES), outcome
             tools[outcome.tool].append(outcome)
     gpu = json.loads(Path("before.json").read_text())["devices"][0]["name"]
     print(f"Beside {peers}, on {gpu}: {len(CASES)} kernels, {repeats} times")

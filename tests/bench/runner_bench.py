@@ -6,11 +6,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from measure import BUILD, report, seconds
 
 RUN = [BUILD / "bin/bench-run", "--device", "cuda"]
 SEVEN_SIZES = ["--filter", "^fill/type=int/value=0/call=async"]
+SHORT_FILLS = ["--filter", "^fill/.*value=0/call=async", "--axis", "type=char,int,double",
+               "--axis", "elements=1K,4K,32K,256K"]
 REPEATS = 20
 
 BUSY_KERNEL = """
@@ -61,6 +64,20 @@ def report_control(what: str, *args: str) -> bool:
                        at_least=0.9)])
 
 
+def report_recurrence(what: str, *args: str) -> bool:
+    """Each process's interval should hold the ratio that all the processes agree on."""
+    cases = list(zip(*(measure(*args) for _ in range(12))))
+    rows = [row for repeats in cases for row in repeats]
+    held = sum(low <= median(row["ratio"] for row in repeats) <= high
+               for repeats in cases for low, high in (row["interval"] for row in repeats))
+    torn = sum(len({row["verdict"] for row in repeats} - {"inconclusive"}) > 1 for repeats in cases)
+    return all([report(f"{what}: share of {len(rows)} intervals that hold", held / len(rows),
+                       at_least=0.88),
+                report(f"{what}: cases that contradict themselves", torn, at_most=0),
+                report(f"{what}: share of rows decided",
+                       1 - count(rows, "inconclusive") / len(rows), at_least=0.75)])
+
+
 def bench_experiments() -> bool:
     fills = measure("--filter", "^fill.*async/elements=134217728", "--variants", "memset,vector")
     memset = {row["axes"]["type"]: row["before"]["value"] for row in fills
@@ -68,8 +85,9 @@ def bench_experiments() -> bool:
     (copy,) = measure("--filter", "^copy", "--axis", "batch=1", "--axis", "side=1024")
     return all([
         report("seconds to a stored verdict on seven sizes",
-               min(timed(*SEVEN_SIZES) for _ in range(3)), at_most=1.5),
+               min(timed(*SEVEN_SIZES) for _ in range(3)), at_most=1.1),
         report_control("control", "--control", *SEVEN_SIZES),
+        report_recurrence("short fills", *SHORT_FILLS),
         report("vector over memset at 128 Mi, at worst",
                max(row["after"]["value"] / memset[row["axes"]["type"]] for row in fills),
                at_most=1.01),

@@ -22,7 +22,7 @@ def was_probed(gpu):
 
 
 def test_kernel_duration_adds_up_a_calls_work_without_the_gaps(gpu):
-    assert measure(gpu, "several")["after"]["value"] == pytest.approx(20e-6)
+    assert measure(gpu, "several", "--timing", "event")["after"]["value"] == pytest.approx(20e-6)
     assert not was_probed(gpu)
     row = measure(gpu, "several", "--timing", "kernel-duration")
     assert (row["before"]["value"], row["after"]["value"]) == pytest.approx((10e-6, 17e-6))
@@ -81,7 +81,7 @@ def test_explain_says_what_differs_and_keeps_its_probe_from_the_timed_process(gp
 
 def test_explain_ranks_kernels_by_time_and_keeps_the_longest_launchs_shape(gpu):
     attributes = measure(gpu, "several", "--explain")["after"]["attributes"]
-    del attributes["batch"]
+    del attributes["batch"], attributes["streams"]
     assert attributes == {
         "kernels": "3", "kernel.1": "scale(float*)", "kernel.1.launches": "2",
         "kernel.1.grid": "64", "kernel.1.block": "32x8", "kernel.1.registers": "32",

@@ -80,7 +80,7 @@ def test_listed_cases_multiply_by_the_axes_they_leave_open(product):
     (["--fliter", "x"], ["'--fliter'", "did you mean '--filter'"]),
     (["--rounds"], ["--rounds needs a value"]),
     (["--rounds", "0"], ["--rounds", "'0'"]),
-    (["--timing", "sundial"], ["sundial", "event, host-duration"]),
+    (["--timing", "sundial"], ["sundial", "event, graph, host-duration"]),
     (["--cache", "warm"], ["warm", "hot, cold"]),
     (["--device", "cuda:x"], ["--device", "'x'"]),
     (["--sync", "never"], ["never", "once, each"]),
@@ -219,7 +219,9 @@ def test_each_round_holds_each_variant_once_in_a_seeded_order(product):
     def last_rounds(seed):
         calls = product.call("bench-run", "--device", "host", FEATURES, "--filter", "^turns",
                              "--rounds", 40, "--seed", seed).stderr
-        return re.findall("...", calls[-3 * 41:-3])  # the last three are the closing check
+        checked, warmed_up, checked_again = r"\.ab", r"(?:\.a)+b+", r"\.a\.abb.*"
+        rounds = re.fullmatch(checked + warmed_up + r"((?:\.ab|b\.a){40})" + checked_again, calls)
+        return re.findall("...", rounds[1])
 
     assert set(last_rounds(1)) == {".ab", "b.a"}
     assert last_rounds(1) == last_rounds(1) != last_rounds(2)
@@ -233,7 +235,7 @@ def test_the_time_limit_still_leaves_enough_rounds(product):
 
 def test_the_gate_applies_to_what_was_just_measured(product):
     spin = "--device", "host", FEATURES, "--filter", "^spin", "--rounds", 60, "--gate"
-    assert "1 regressed" in product.call("bench-run", *spin, code=1).stderr
+    assert "1 slower" in product.call("bench-run", *spin, code=1).stderr
     product.call("bench-run", *spin, "--variants", "twice,once")
 
 

@@ -6,16 +6,28 @@
 
 #include <stdlib.h>
 
+enum { STREAMS = 4 };
+
 static struct {
-    double now, marks[2];
+    double clocks[STREAMS], marks[2];
     KernelRecord seen[256];
     size_t count;
     bool has_probe, is_watched, has_lost;
+    size_t stream;
+    bool awaits_blocked, has_timed_out; /* since a stream was last blocked */
+    bool is_capturing;
+    Capture capture;
+    double captured;
 } gpu;
 
 static void launch(const char *name, uint64_t nanoseconds, KernelShape shape)
 {
-    gpu.now += 1e-9 * (double)nanoseconds + 1e-6; /* the gap, which only events see */
+    if (gpu.is_capturing) {
+        gpu.captured += 1e-9 * (double)nanoseconds;
+        return;
+    }
+    gpu.clocks[gpu.stream] +=
+        1e-9 * (double)nanoseconds + 1e-6; /* the gap, which only events see */
     if (gpu.is_watched && gpu.count < COUNT_OF(gpu.seen))
         gpu.seen[gpu.count++] =
             (KernelRecord){name,
@@ -44,25 +56,63 @@ static void submit(UNUSED Device *device, BenchStep *step, BenchCase *c)
 
 static void wait_for(UNUSED Device *device, UNUSED BenchSync scope)
 {
+    gpu.has_timed_out |= gpu.awaits_blocked;
 }
 
 static void block_stream(UNUSED Device *device, UNUSED double timeout_seconds)
 {
+    gpu.awaits_blocked = gpu.has_timed_out = false;
 }
 
 static bool release_stream(UNUSED Device *device)
 {
-    return true;
+    return !gpu.has_timed_out;
 }
 
 static void mark(UNUSED Device *device, Mark which)
 {
-    gpu.marks[which] = gpu.now;
+    gpu.marks[which] = gpu.clocks[gpu.stream];
 }
 
 static double seconds_between_marks(UNUSED Device *device)
 {
     return gpu.marks[MARK_STOP] - gpu.marks[MARK_START];
+}
+
+static uint64_t take_checksum(UNUSED Device *device)
+{
+    return 0;
+}
+
+static DeviceSettings read_settings(UNUSED Device *device)
+{
+    return (DeviceSettings){0};
+}
+
+static void use_stream(UNUSED Device *device, size_t index)
+{
+    gpu.stream = index;
+}
+
+static void begin_capture(UNUSED Device *device)
+{
+    gpu.is_capturing = true;
+    gpu.captured = 0;
+}
+
+static Capture end_capture(UNUSED Device *device)
+{
+    gpu.is_capturing = false;
+    return gpu.capture;
+}
+
+static void upload_graph(UNUSED Device *device)
+{
+}
+
+static void launch_graph(UNUSED Device *device)
+{
+    gpu.clocks[gpu.stream] += gpu.captured;
 }
 
 BENCH_EXPORT DeviceEntry device_plugin_open;
@@ -76,7 +126,14 @@ Opened device_plugin_open(UNUSED size_t index)
                                                 .block_stream = block_stream,
                                                 .release_stream = release_stream,
                                                 .mark = mark,
-                                                .seconds_between_marks = seconds_between_marks};
+                                                .seconds_between_marks = seconds_between_marks,
+                                                .take_checksum = take_checksum,
+                                                .read_settings = read_settings,
+                                                .use_stream = use_stream,
+                                                .begin_capture = begin_capture,
+                                                .end_capture = end_capture,
+                                                .upload_graph = upload_graph,
+                                                .launch_graph = launch_graph};
     static Device device = {.operations = &operations,
                             .name = "cuda",
                             .kind = BENCH_CUDA,
@@ -84,7 +141,9 @@ Opened device_plugin_open(UNUSED size_t index)
                                              .has_own_memory = true,
                                              .queues_from_host = true,
                                              .has_other_streams = true,
+                                             .has_graphs = true,
                                              .has_probes = true},
+                            .streams = STREAMS,
                             .largest_batch = 8};
     return (Opened){OPENED, &device, ""};
 }
@@ -165,14 +224,68 @@ static void run_fickle(BenchCase *c)
     run_fat(c);
 }
 
+/* It holds up every stream, and cannot be captured. */
+static void run_on_default_stream(UNUSED BenchCase *c)
+{
+    if (gpu.is_capturing)
+        abort();
+    gpu.awaits_blocked = true;
+    for (size_t i = 0; i < STREAMS; i++)
+        gpu.clocks[i] += 11e-6;
+}
+
+static void run_on_home_stream(BenchCase *c)
+{
+    size_t given = gpu.stream;
+    gpu.stream = HOME_STREAM;
+    run_fat(c);
+    gpu.stream = given;
+}
+
+static void run_uncapturable(BenchCase *c)
+{
+    gpu.capture = (Capture){"it cannot be done", false};
+    run_fat(c);
+}
+
+static void run_touchy(BenchCase *c)
+{
+    if (gpu.is_capturing)
+        abort();
+    run_fat(c);
+}
+
+static void run_unjoined(BenchCase *c)
+{
+    if (gpu.is_capturing)
+        gpu.capture = (Capture){"unjoined", true};
+    run_fat(c);
+}
+
+/* A launch costs it more on some streams than on others. */
+static void run_choosy(UNUSED BenchCase *c)
+{
+    launch("_Z5scalePf", 9700 + 200 * gpu.stream, lean);
+}
+
 BENCH_MODULE(module)
 {
     static const struct {
         const char *name;
         BenchStep *run;
-    } variants[] = {{"lean", run_lean},       {"fat", run_fat},     {"several", run_several},
-                    {"nothing", run_nothing}, {"lossy", run_lossy}, {"shy", run_shy},
-                    {"fickle", run_fickle}};
+    } variants[] = {{"lean", run_lean},
+                    {"fat", run_fat},
+                    {"several", run_several},
+                    {"nothing", run_nothing},
+                    {"lossy", run_lossy},
+                    {"shy", run_shy},
+                    {"fickle", run_fickle},
+                    {"default-stream", run_on_default_stream},
+                    {"home-stream", run_on_home_stream},
+                    {"uncapturable", run_uncapturable},
+                    {"touchy", run_touchy},
+                    {"unjoined", run_unjoined},
+                    {"choosy", run_choosy}};
     Bench *bench = bench_add(module, "scale", NULL);
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         bench_variant(bench, variants[i].name, BENCH_CUDA, variants[i].run);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from device_cases import FAULTS, FEATURES, DeviceCases  # noqa: E402
+from device_cases import FAULTS, FEATURES, HABITS, DeviceCases  # noqa: E402
 from product import BUILD, need_gpu, note  # noqa: E402
 
 
@@ -32,11 +32,59 @@ class CudaTest(DeviceCases, unittest.TestCase):
             with self.subTest(variant):
                 self.assert_fails_alone(variant, "not on bench_stream")
 
+    def test_a_part_of_the_work_that_is_not_both_forked_and_joined_fails(self):
+        self.assert_habits_fail(dict.fromkeys(("unjoined", "unforked", "adrift"),
+                                              "not on bench_stream"))
+
+    def method_for(self, variant, *flags):
+        """The timer and the streams. The variant does its rival's work, and so takes its time."""
+        (row,) = self.try_habit("honest", variant, flags=flags)
+        self.assertTrue(0.9 < row["ratio"] < 2.5, (variant, row["ratio"]))
+        return row["after"]["timer"], int(row["after"]["attributes"].get("streams", 1))
+
+    def test_short_calls_are_replayed_as_graphs_whatever_they_keep_on_the_host(self):
+        variants = "kept-stream", "first-stream", "forked-and-joined", "counting"
+        for row in self.try_habit("honest", *variants):
+            self.assertEqual((row["after"]["timer"], row["after"]["attributes"]["streams"]),
+                             ("graph", "16"))
+            self.assertTrue(0.9 < row["ratio"] < 1.5, row)
+
+    def test_calls_that_cannot_be_replayed_are_timed_by_events(self):
+        self.assertEqual(self.method_for("default-stream"), ("event", 1))
+        self.assertEqual(self.method_for("querying"), ("event", 16))
+        self.assertEqual(self.method_for("from-the-stack", "--timing", "graph"), ("event", 16))
+        self.assertIn("not_captured", self.row("honest", "from-the-stack")["note_kinds"])
+
+    def test_events_change_streams_only_where_every_variant_follows(self):
+        for variant, streams in ("forked-and-joined", 16), ("kept-stream", 1), ("first-stream", 1):
+            self.assertEqual(self.method_for(variant, "--timing", "event"), ("event", streams))
+
+    def test_long_calls_and_lone_runs_get_events(self):
+        self.measure(FEATURES, "--filter", "^spin", "--axis", "us=5,100")
+        rows = self.product.compare("before", "after")["rows"]
+        self.assertEqual([row["after"]["timer"] for row in rows], ["graph", "event"])
+        self.measure(HABITS, "--variants", "honest", "--label", "lone", "--processes", 1)
+        self.assertEqual(self.row("lone", "lone")["after"]["timer"], "event")
+
+    def test_graphs_time_single_calls_on_request(self):
+        self.measure(FEATURES, "--filter", "^in-place", "--variants", "reset", "--control",
+                     "--timing", "graph")
+        after = self.row()["after"]
+        self.assertEqual((after["timer"], after["attributes"]["batch"]), ("graph", "1"))
+
+    def test_sides_that_change_a_setting_are_measured_apart(self):
+        (row,) = self.try_habit("pool-keeps", "pool-frees", flags=("--processes", 2))
+        self.assertIn("release threshold", note(row, "measured_apart"))
+        self.assertEqual(row["evidence"], "launches")
+        self.assertGreater(row["ratio"], 2)
+        (row,) = self.try_habit("honest", "pinning", flags=("--processes", 1))
+        self.assertIn("access policy window", note(row, "measured_apart"))
+
     def test_an_undeclared_sync_moves_that_case_to_the_host_timer(self):
         self.measure(FAULTS, "--variants", "good,secret-sync")
         rows = self.product.compare("good", "secret-sync")["rows"]
         self.assertEqual([row["before"]["timer"] for row in rows],
-                         ["event", "host-duration", "event"])
+                         ["graph", "host-duration", "graph"])
         self.assertIn("secret-sync", note(rows[1], "timer_stalled"))
         self.assertEqual(rows[1]["before"]["samples"], 10)
 

@@ -1,5 +1,6 @@
 #include "tests/unit/support.h"
 
+#include "runner/worker/check/distributions.h"
 #include "runner/worker/check/elements.h"
 
 TEST(halves_decode_as_ieee_754_says)
@@ -17,7 +18,7 @@ TEST(random_reals_are_uniform_between_minus_one_and_one)
     enum { COUNT = 10000 };
     void *elements = arena_array(arena, COUNT, sizeof(double));
     for (BenchType type = BENCH_F16; type <= BENCH_F64; type++) {
-        elements_randomise(type, elements, COUNT, &(Random){1});
+        distribution_fill((Distribution){0}, type, elements, COUNT, &(Random){1});
         size_t negative = 0;
         for (size_t i = 0; i < COUNT; i++) {
             assert_true(fabs(element_value(type, elements, i)) <= 1);
@@ -38,8 +39,8 @@ TEST(a_large_buffer_is_filled_whole_and_alike_each_time)
     const size_t count = (3 << 19) + 5;
     double *first = arena_array(arena, count, sizeof(double));
     double *again = arena_array(arena, count, sizeof(double));
-    elements_randomise(BENCH_F64, first, count, &(Random){1});
-    elements_randomise(BENCH_F64, again, count, &(Random){1});
+    distribution_fill((Distribution){0}, BENCH_F64, first, count, &(Random){1});
+    distribution_fill((Distribution){0}, BENCH_F64, again, count, &(Random){1});
     assert_memory_equal(first, again, count * sizeof(double));
     size_t unfilled_or_repeated = 0;
     for (size_t i = 1; i < count; i++)

@@ -1,7 +1,9 @@
 /* The CUDA device, as a plug-in. It never changes the GPU's settings. */
 #include "common/model/results.h" /* for the environment's keys only */
-#include "runner/devices/cuda/blocking_kernel.h"
-#include "runner/devices/cuda/monitor.h"
+#include "runner/devices/cuda/checksum.h"
+#include "runner/devices/cuda/graphs.h"
+#include "runner/devices/cuda/settings.h"
+#include "runner/devices/cuda/state.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -9,24 +11,6 @@
 
 /* The driver's queue is finite, and a full one behind the blocking kernel is a deadlock. */
 enum { LARGEST_BATCH = 32 };
-
-typedef struct {
-    Device device;
-    cudaEvent_t marks[2];
-    BlockingFlags *flags;
-    void *window; /* pinned, so that reading back runs at the bus's speed */
-    void *cache_filler;
-    size_t cache_bytes;
-    Monitor *monitor;
-} Cuda;
-
-static bool succeeded(Device *device, cudaError_t status)
-{
-    if (status != cudaSuccess && !*device->fault)
-        snprintf(device->fault, sizeof device->fault, "CUDA error %d: %s", (int)status,
-                 cudaGetErrorString(status));
-    return status == cudaSuccess;
-}
 
 static size_t free_bytes(Device *device)
 {
@@ -75,6 +59,26 @@ static const void *view(Device *device, const void *memory, size_t bytes)
     return cuda->window;
 }
 
+static void add_to_checksum(Device *device, const void *memory, size_t bytes)
+{
+    succeeded(device, checksum_launch(memory, bytes, ((Cuda *)device)->checksum, device->stream));
+}
+
+static uint64_t take_checksum(Device *device)
+{
+    uint64_t *sum = ((Cuda *)device)->checksum;
+    uint64_t taken = *(const uint64_t *)view(device, sum, sizeof *sum);
+    fill(device, sum, 0, sizeof *sum);
+    wait_for(device, BENCH_SYNC_STREAM);
+    return taken;
+}
+
+static void unpin_cache(UNUSED Device *device)
+{
+    cudaCtxResetPersistingL2Cache();
+    cudaGetLastError(); /* a GPU that cannot pin lines refuses */
+}
+
 static void flush_cache(Device *device)
 {
     Cuda *cuda = (Cuda *)device;
@@ -116,6 +120,11 @@ static double seconds_between_marks(Device *device)
     return 1e-3 * milliseconds;
 }
 
+static void use_stream(Device *device, size_t index)
+{
+    device->stream = ((Cuda *)device)->streams[index];
+}
+
 static size_t find_disturbances(Device *device, NoteKind found[DEVICE_MOST_DISTURBANCES])
 {
     return monitor_find_disturbances(((Cuda *)device)->monitor, found);
@@ -126,13 +135,16 @@ static void close_device(Device *device)
     Cuda *cuda = (Cuda *)device;
     monitor_free(cuda->monitor);
     cudaFree(cuda->cache_filler);
+    cudaFree(cuda->checksum);
     cudaFreeHost(cuda->window);
     cudaFreeHost(cuda->flags);
     for (size_t i = 0; i < COUNT_OF(cuda->marks); i++)
         if (cuda->marks[i])
             cudaEventDestroy(cuda->marks[i]);
-    if (device->stream)
-        cudaStreamDestroy(device->stream);
+    for (size_t i = 0; i < STREAMS && cuda->streams[i]; i++)
+        cudaStreamDestroy(cuda->streams[i]);
+    if (cuda->graph)
+        cudaGraphExecDestroy(cuda->graph);
     free(cuda);
 }
 
@@ -144,13 +156,22 @@ static const DeviceOperations operations = {
     .copy = copy,
     .fill = fill,
     .view = view,
+    .add_to_checksum = add_to_checksum,
+    .take_checksum = take_checksum,
     .flush_cache = flush_cache,
+    .unpin_cache = unpin_cache,
+    .read_settings = settings_read_cuda,
     .submit = submit,
     .wait = wait_for,
     .block_stream = block_stream,
     .release_stream = release_stream,
     .mark = mark,
     .seconds_between_marks = seconds_between_marks,
+    .use_stream = use_stream,
+    .begin_capture = graph_begin_capture,
+    .end_capture = graph_end_capture,
+    .upload_graph = graph_upload,
+    .launch_graph = graph_launch,
     .find_disturbances = find_disturbances,
 };
 
@@ -198,6 +219,7 @@ static void describe(Cuda *cuda, int index)
     if (monitor_driver(cuda->monitor))
         add_fact(device, ENV_DRIVER, "%s", monitor_driver(cuda->monitor));
     add_fact(device, "cuda" ENV_VERSION_SUFFIX, "%d.%d", runtime / 1000, runtime % 1000 / 10);
+    add_fact(device, ENV_METHOD, "blocks");
     add_fact(device, "gpu_uuid", "%s", uuid);
     add_fact(device, "compute_capability", "%d.%d", gpu.major, gpu.minor);
     add_fact(device, "multiprocessors", "%d", gpu.multiProcessorCount);
@@ -208,20 +230,33 @@ static void describe(Cuda *cuda, int index)
     add_fact(device, ENV_PEAK_BANDWIDTH, "%.0f", 2 * memory_hertz * gpu.memoryBusWidth / 8);
 }
 
-/* The stream is a blocking one on purpose: work that a variant sends to the default stream by
- * mistake then still falls between the marks. */
+/* They are blocking streams on purpose: work on the legacy default stream then still falls between
+ * the marks. All are used at once, since every launch in a process costs more after a second is. */
+static bool open_streams(Cuda *cuda)
+{
+    Device *device = &cuda->device;
+    for (size_t i = 0; i < STREAMS && succeeded(device, cudaStreamCreate(&cuda->streams[i])); i++) {
+        use_stream(device, i);
+        block_stream(device, 0); /* loads the kernel, and shows that this GPU can run it */
+        release_stream(device);
+    }
+    use_stream(device, HOME_STREAM);
+    return !*device->fault;
+}
+
 static bool start(Cuda *cuda, int index)
 {
     Device *device = &cuda->device;
+    cuda->index = index;
     if (succeeded(device, cudaSetDevice(index)) &&
-        succeeded(device, cudaStreamCreate(&device->stream)) &&
         succeeded(device, cudaEventCreate(&cuda->marks[MARK_START])) &&
         succeeded(device, cudaEventCreate(&cuda->marks[MARK_STOP])) &&
         succeeded(device, cudaHostAlloc((void **)&cuda->flags, sizeof(BlockingFlags),
                                         cudaHostAllocMapped)) &&
-        succeeded(device, cudaMallocHost(&cuda->window, DEVICE_WINDOW_BYTES))) {
-        block_stream(device, 0); /* loads the kernel, and shows that this GPU can run it */
-        release_stream(device);
+        succeeded(device, cudaMallocHost(&cuda->window, DEVICE_WINDOW_BYTES)) &&
+        succeeded(device, cudaMalloc((void **)&cuda->checksum, sizeof *cuda->checksum)) &&
+        open_streams(cuda)) {
+        fill(device, cuda->checksum, 0, sizeof *cuda->checksum);
         describe(cuda, index);
     }
     return !*device->fault;
@@ -262,7 +297,9 @@ Opened device_plugin_open(size_t index)
                                              .has_own_memory = true,
                                              .queues_from_host = true,
                                              .has_other_streams = true,
+                                             .has_graphs = true,
                                              .has_probes = true},
+                            .streams = STREAMS,
                             .largest_batch = LARGEST_BATCH};
     if (start(cuda, (int)index))
         return (Opened){OPENED, &cuda->device, ""};

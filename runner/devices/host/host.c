@@ -1,9 +1,11 @@
 #include "runner/devices/host/host.h"
 
+#include "common/base/digest.h"
 #include "common/base/memory.h"
 #include "common/base/units.h"
 #include "runner/devices/host/host_memory.h"
 
+#include <float.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +30,8 @@ typedef struct {
     Device device;
     pthread_t thread;
     double marks[2];
+    uint64_t checksum;
+    DeviceSettings settings;
     char *cache_filler;
     size_t cache_bytes;
 
@@ -166,6 +170,41 @@ static const void *view(Device *device, const void *memory, UNUSED size_t bytes)
     return memory;
 }
 
+static void add_to_checksum(Device *device, const void *memory, size_t bytes)
+{
+    wait_for(device, BENCH_SYNC_STREAM);
+    Digest digest = {0};
+    digest_add(&digest, memory, bytes);
+    ((Host *)device)->checksum += digest.lanes[0];
+}
+
+static uint64_t take_checksum(Device *device)
+{
+    Host *host = (Host *)device;
+    wait_for(device, BENCH_SYNC_STREAM);
+    uint64_t sum = host->checksum;
+    host->checksum = 0;
+    return sum;
+}
+
+/* Runs on the stream's thread, whose own these settings are. */
+static void try_arithmetic(BenchCase *disguised)
+{
+    volatile float least = FLT_MIN, half = least / 2, one = 1;
+    volatile float above = one + 0.75F * FLT_EPSILON, below = -one - 0.75F * FLT_EPSILON;
+    ((Host *)disguised)->settings = (DeviceSettings){{
+        {"the flushing of subnormal numbers", half * 2 != least},
+        {"the rounding mode", (above > 1) + 2U * (below < -1)},
+    }};
+}
+
+static DeviceSettings read_settings(Device *device)
+{
+    submit(device, try_arithmetic, (BenchCase *)device);
+    wait_for(device, BENCH_SYNC_STREAM);
+    return ((Host *)device)->settings;
+}
+
 /* Runs on the stream's thread, since the inner caches belong to its core. It adds to each line
  * rather than call memset, whose large stores go around the caches. */
 static void overwrite_caches(BenchCase *disguised)
@@ -201,7 +240,10 @@ static const DeviceOperations operations = {
     .copy = copy,
     .fill = fill,
     .view = view,
+    .add_to_checksum = add_to_checksum,
+    .take_checksum = take_checksum,
     .flush_cache = flush_cache,
+    .read_settings = read_settings,
     .submit = submit,
     .wait = wait_for,
     .block_stream = block_stream,
@@ -218,6 +260,7 @@ Opened host_device_open(UNUSED size_t index)
         .device = {.operations = &operations,
                    .name = "host",
                    .kind = BENCH_HOST,
+                   .streams = 1,
                    .largest_batch = LARGEST_BATCH},
         .cache_bytes = last_cache > 0 ? (size_t)last_cache : ASSUMED_CACHE_BYTES,
         .lock = PTHREAD_MUTEX_INITIALIZER,

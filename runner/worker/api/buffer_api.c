@@ -90,6 +90,10 @@ static Buffer *need_buffer(BenchCase *c, const char *name)
 void *bench_data(BenchCase *c, const char *name)
 {
     Buffer *buffer = need_buffer(c, name);
+    if (c->step == STEP_INPUTS)
+        buffer->is_custom = true;
+    if (c->step == STEP_SET_UP && buffer_is_read(buffer))
+        words_add_once(c->scratch->arena, &c->observed.set_up_inputs, name);
     if (c->step != STEP_INPUTS && c->step != STEP_REFERENCE && c->step != STEP_CHECK)
         return buffer->storage->memory;
     if (buffer->role == BENCH_INPUT || (c->step == STEP_INPUTS && buffer->initial))

@@ -20,6 +20,13 @@ void case_enter(BenchCase *c, Step step)
     heartbeat_send(c->worker->heartbeat, c->entries, names[step]);
 }
 
+bool case_attempt(BenchCase *c, Attempt attempt)
+{
+    bool is_allowed = !c->worker->attempts.is_ruled_out[attempt];
+    c->worker->heartbeat->attempt = is_allowed ? attempt : ATTEMPT_NONE;
+    return is_allowed;
+}
+
 void case_misuse(BenchCase *c, const char *format, ...)
 {
     char reason[sizeof c->worker->heartbeat->fatal_message];

@@ -8,6 +8,7 @@
 #include "runner/devices/device.h"
 #include "runner/devices/probe.h"
 #include "runner/worker/api/module.h"
+#include "runner/worker/check/distributions.h"
 #include "runner/worker/heartbeat.h"
 
 /* What all trials of one worker share. */
@@ -18,6 +19,7 @@ typedef struct {
     Heartbeat *heartbeat;
     Arena *arena;
     Properties libraries; /* from bench_library, for the environment */
+    Attempts attempts;    /* for the present trial */
 } Worker;
 
 typedef enum {
@@ -45,9 +47,11 @@ typedef struct {
 
 /* The device's side of a buffer. Builds whose buffers agree in all respects share one. */
 typedef struct {
-    void *memory;
-    void *pristine;    /* an in-out buffer's first contents, once bench_restore has needed them */
-    bool holds_inputs; /* so an input need not be uploaded again */
+    void *memory; /* between its guard bytes */
+    unsigned char guard;
+    void *pristine; /* an in-out buffer's first contents, once bench_restore has needed them */
+    const void *uploaded; /* the `contents` that it was last given, or NULL if those are in doubt */
+    uint64_t checksum;    /* of those, for an input */
     /* The output of the first variant that passed, for later ones to be held against. */
     void *baseline;
     BenchCase *baseline_author;
@@ -58,6 +62,9 @@ typedef struct {
     BenchType type;
     BenchRole role;
     size_t count, bytes;
+    Distribution distribution;
+    bool is_custom;       /* the inputs step has asked for it */
+    const void *contents; /* stands for `initial`, and is one for builds that agree in that */
     Storage *storage;
     bool owns_storage;
     /* On the host, or NULL: */
@@ -65,6 +72,30 @@ typedef struct {
     void *expected; /* of an output or in-out buffer, from the reference */
     void *borrowed; /* a copy that the present step asked for */
 } Buffer;
+
+typedef struct {
+    void *bytes;
+    size_t count;
+} StateCopy;
+
+/* Of a common case: which inputs its buffers hold, and what it takes to make others. */
+typedef struct {
+    uint64_t number;   /* 0 for those that are timed */
+    bool keeps_seed;   /* a step other than inputs has asked for it, and so it may not change */
+    bool is_state_own; /* only prepare, inputs and reference have written to the case's state */
+    StateCopy state_before, state_after; /* around the last two */
+} Draw;
+
+/* What has been seen of a variant. */
+typedef struct {
+    bool keeps_stream;       /* or has changed it, and so is timed on no other */
+    bool is_baseline;        /* for a later variant's outputs */
+    Words set_up_inputs;     /* that its set_up asked for */
+    bool has_passed;         /* its first check */
+    uint64_t right_checksum; /* of its outputs then */
+    double seconds_per_call;
+    bool bears_blocking; /* its calls can wait behind the blocking kernel */
+} Observed;
 
 struct BenchCase {
     const SweepPoint *point;
@@ -80,12 +111,14 @@ struct BenchCase {
     bool has_own_sync;
     double tolerance;  /* NAN for each type's default */
     BufferMatch match; /* in the common case */
+    Draw draw;         /* likewise */
     void *state;
     size_t state_bytes;
 
     Case result;
     LIST(Metric) metrics;
     bool is_checked;
+    Observed observed;
 };
 
 static inline bool case_ok(const BenchCase *c)
@@ -93,9 +126,17 @@ static inline bool case_ok(const BenchCase *c)
     return c->result.status == STATUS_OK;
 }
 
+/* Under a profiler nothing is timed, and nothing of the runner's own should show. */
+static inline bool case_is_timed(const BenchCase *c)
+{
+    return c->worker->request->goal == GOAL_MEASURE;
+}
+
 void case_note(BenchCase *c, Note note);
 /* Tells the parent that this case's code is about to run. */
 void case_enter(BenchCase *c, Step step);
+/* Tells the parent what is being tried, until the next call. False if that is ruled out. */
+bool case_attempt(BenchCase *c, Attempt attempt);
 /* For a mistake in the use of bench.h, after which the step cannot be trusted to go on. */
 _Noreturn void case_misuse(BenchCase *c, const char *format, ...) PRINTF_LIKE(2, 3);
 

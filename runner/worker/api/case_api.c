@@ -75,12 +75,21 @@ BenchDevice bench_device(BenchCase *c)
 
 struct CUstream_st *bench_stream(BenchCase *c)
 {
+    c->observed.keeps_stream |= c->step <= STEP_SET_UP;
     return c->worker->device->stream;
 }
 
 uint64_t bench_seed(BenchCase *c)
 {
-    return c->worker->request->seed;
+    Draw *draw = &c->common->draw;
+    if (c->step != STEP_INPUTS)
+        draw->keeps_seed = true;
+    return c->worker->request->seed + (draw->keeps_seed ? 0 : draw->number);
+}
+
+bool bench_inputs_are_timed(BenchCase *c)
+{
+    return !c->common->draw.number;
 }
 
 static void *state_of(BenchCase *c, BenchCase *owner, size_t size)

@@ -18,7 +18,8 @@ typedef struct {
 } BufferSet;
 typedef struct BufferSignature BufferSignature;
 
-/* Within a process, buffers that agree have been given one storage, and that is quicker to see. */
+/* Within a process, buffers that agree at first have been given one storage, and that is quicker to
+ * see. */
 static void describe_buffers(const BenchCase *common, bool by_contents, BufferSet *set)
 {
     set->tolerance = common->tolerance;
@@ -78,11 +79,12 @@ void buffers_match(BenchCase *common, const BenchCase *first)
         return;
     BufferSet *ours = ARENA_NEW(common->scratch->arena, BufferSet);
     BufferSet *theirs = ARENA_NEW(common->scratch->arena, BufferSet);
-    describe_buffers(common, exchange->folder, ours);
+    bool by_contents = exchange->folder || common->draw.number;
+    describe_buffers(common, by_contents, ours);
     if (!exchange->folder)
-        describe_buffers(first, false, theirs);
+        describe_buffers(first, by_contents, theirs);
     else if (exchange->is_giver)
-        exchange_give_bytes(common, ours, sizeof *ours);
-    if (!exchange->folder || exchange_take_bytes(common, theirs, sizeof *theirs))
+        exchange_give_bytes(common, TOPIC_BUFFERS, ours, sizeof *ours);
+    if (!exchange->folder || exchange_take_bytes(common, TOPIC_BUFFERS, theirs, sizeof *theirs))
         relate(common, ours, theirs);
 }

@@ -3,6 +3,7 @@
 #include "common/base/units.h"
 #include "runner/devices/host/host_memory.h"
 #include "runner/worker/check/elements.h"
+#include "runner/worker/check/storage.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -39,22 +40,46 @@ static bool fits(BenchCase *common, const BenchCase *first)
     return skip_unless_fits(common, on_host, host_memory_available(), "host");
 }
 
+static void protect_inputs(const BenchCase *common, int protection)
+{
+    LIST_EACH (buffer, &common->buffers)
+        if ((*buffer)->initial)
+            mprotect((*buffer)->initial, (*buffer)->bytes, protection);
+}
+
 static void make_inputs(BenchCase *common)
 {
     case_enter(common, STEP_INPUTS);
+    uint64_t seed = common->worker->request->seed + common->draw.number;
+    protect_inputs(common, PROT_READ | PROT_WRITE);
     LIST_EACH (each, &common->buffers) {
         Buffer *buffer = *each;
-        if (buffer_is_read(buffer)) {
-            Random random = {bench_seed(common) ^ hash_text(buffer->name)};
+        if (!buffer_is_read(buffer))
+            continue;
+        if (!buffer->initial)
             buffer->initial = buffer_host_memory(common, buffer);
-            elements_randomise(buffer->type, buffer->initial, buffer->count, &random);
-        }
+        buffer->contents = buffer->initial;
+        distribution_fill(buffer->distribution, buffer->type, buffer->initial, buffer->count,
+                          &(Random){seed ^ hash_text(buffer->name)});
     }
     case_call(common, STEP_INPUTS, common->point->bench->inputs);
-    /* A reference that wrote to these would get every variant blamed for altering an input. */
-    LIST_EACH (buffer, &common->buffers)
-        if ((*buffer)->initial)
-            mprotect((*buffer)->initial, (*buffer)->bytes, PROT_READ);
+    /* A reference that wrote to them would get every variant blamed for altering an input. */
+    protect_inputs(common, PROT_READ);
+}
+
+static void note_narrow_integers(BenchCase *common)
+{
+    Words names = {0};
+    LIST_EACH (each, &common->buffers) {
+        const Buffer *buffer = *each;
+        if (buffer_is_read(buffer) && !element_is_real(buffer->type) &&
+            element_size(buffer->type) > 1 && !buffer->is_custom &&
+            buffer->distribution.kind == DISTRIBUTION_DEFAULT)
+            LIST_PUSH(common->scratch->arena, &names, buffer->name);
+    }
+    if (names.count)
+        case_note(common, (Note){NOTE_NARROW_INTEGERS,
+                                 .name = words_join(common->scratch->arena, &names, " and ")});
 }
 
 static void give_storage(BenchCase *common, const BenchCase *first, Buffer *buffer)
@@ -63,18 +88,14 @@ static void give_storage(BenchCase *common, const BenchCase *first, Buffer *buff
     if (agree(twin, buffer) &&
         (!buffer->initial || memcmp(twin->initial, buffer->initial, buffer->bytes) == 0)) {
         buffer->storage = twin->storage;
+        buffer->contents = twin->contents;
         return;
     }
-    Device *device = common->worker->device;
-    void *memory = device->operations->allocate(device, buffer->bytes ? buffer->bytes : 1);
-    if (!memory) {
+    buffer->storage = storage_new(common, buffer);
+    buffer->owns_storage = buffer->storage;
+    if (!buffer->storage)
         bench_skip(common, "it needs %s in one piece for %s, more than is free",
                    format_memory((double)buffer->bytes).text, buffer->name);
-        return;
-    }
-    buffer->storage = ARENA_NEW(common->scratch->arena, Storage);
-    buffer->storage->memory = memory;
-    buffer->owns_storage = true;
 }
 
 static void compute_reference(BenchCase *common)
@@ -83,7 +104,8 @@ static void compute_reference(BenchCase *common)
         Buffer *buffer = *each;
         if (!buffer_is_written(buffer))
             continue;
-        buffer->expected = buffer_host_memory(common, buffer);
+        if (!buffer->expected)
+            buffer->expected = buffer_host_memory(common, buffer);
         if (buffer->initial)
             memcpy(buffer->expected, buffer->initial, buffer->bytes);
         else
@@ -92,46 +114,68 @@ static void compute_reference(BenchCase *common)
     case_call(common, STEP_REFERENCE, common->point->bench->reference);
 }
 
+static void copy_state(BenchCase *common, StateCopy *copy)
+{
+    if (copy->count < common->state_bytes)
+        copy->bytes = arena_array(common->scratch->arena, common->state_bytes, 1);
+    copy->count = common->state_bytes;
+    if (copy->count)
+        memcpy(copy->bytes, common->state, copy->count);
+}
+
+void buffers_compute_reference(BenchCase *common)
+{
+    if (case_ok(common) && common->point->bench->reference)
+        compute_reference(common);
+    if (common->draw.is_state_own)
+        copy_state(common, &common->draw.state_after);
+}
+
 void buffers_create(BenchCase *common, const BenchCase *first)
 {
     if (!fits(common, first))
         return;
+    common->draw.is_state_own = common->point->bench->inputs;
+    if (common->draw.is_state_own)
+        copy_state(common, &common->draw.state_before);
     make_inputs(common);
+    note_narrow_integers(common);
     LIST_EACH (buffer, &common->buffers)
         if (case_ok(common))
             give_storage(common, first, *buffer);
-    if (case_ok(common) && common->point->bench->reference)
-        compute_reference(common);
+    buffers_compute_reference(common);
+}
+
+/* An inputs step may count on the case's state being as prepare left it. But what a variant has put
+ * there since must stay. */
+static void rewind_state(BenchCase *common)
+{
+    Draw *draw = &common->draw;
+    size_t count = draw->state_after.count;
+    draw->is_state_own &= count && memcmp(common->state, draw->state_after.bytes, count) == 0;
+    if (draw->is_state_own && draw->state_before.count)
+        memcpy(common->state, draw->state_before.bytes, count);
+    else if (draw->is_state_own)
+        memset(common->state, 0, count);
+}
+
+void buffers_draw(BenchCase *common, uint64_t number)
+{
+    rewind_state(common);
+    common->draw.number = number;
+    make_inputs(common);
+    if (common->draw.is_state_own)
+        copy_state(common, &common->draw.state_after);
+    storage_forget_inputs(common);
 }
 
 void buffers_release(BenchCase *common)
 {
-    Device *device = common->worker->device;
     LIST_EACH (each, &common->buffers) {
         Buffer *buffer = *each;
         host_memory_free(buffer->initial, buffer->bytes);
         host_memory_free(buffer->expected, buffer->bytes);
-        if (!buffer->owns_storage)
-            continue;
-        host_memory_free(buffer->storage->baseline, buffer->bytes);
-        device->operations->release(device, buffer->storage->memory,
-                                    buffer->bytes ? buffer->bytes : 1);
-        if (buffer->storage->pristine)
-            device->operations->release(device, buffer->storage->pristine, buffer->bytes);
+        if (buffer->owns_storage)
+            storage_free(common, buffer);
     }
-}
-
-void buffers_refresh(BenchCase *c, bool poison)
-{
-    Device *device = c->worker->device;
-    LIST_EACH (each, &c->buffers) {
-        const Buffer *buffer = *each;
-        Storage *storage = buffer->storage;
-        if (buffer_is_read(buffer) && !storage->holds_inputs)
-            device->operations->copy(device, storage->memory, buffer->initial, buffer->bytes);
-        else if (!buffer_is_read(buffer) && poison)
-            device->operations->fill(device, storage->memory, BENCH_POISON, buffer->bytes);
-        storage->holds_inputs = buffer->role == BENCH_INPUT;
-    }
-    device->operations->wait(device, BENCH_SYNC_STREAM);
 }

@@ -1,4 +1,4 @@
-/* A case's buffers, on the device and on the host, and their sharing between builds. */
+/* A case's buffers: their inputs, their right outputs, and their sharing between builds. */
 #ifndef RUNNER_WORKER_CHECK_BUFFERS_H
 #define RUNNER_WORKER_CHECK_BUFFERS_H
 
@@ -11,6 +11,8 @@
 void buffers_create(BenchCase *common, const BenchCase *first);
 void buffers_release(BenchCase *common);
 
-/* Restores the inputs, and with `poison` fills the other buffers with BENCH_POISON. */
-void buffers_refresh(BenchCase *c, bool poison);
+/* Replaces the inputs with those of another Draw. The reference is then out of date. */
+void buffers_draw(BenchCase *common, uint64_t number);
+void buffers_compute_reference(BenchCase *common);
+
 #endif

@@ -2,11 +2,12 @@
 
 #include "common/base/units.h"
 #include "runner/devices/host/host_memory.h"
-#include "runner/worker/check/buffers.h"
 #include "runner/worker/check/elements.h"
 #include "runner/worker/check/exchange.h"
+#include "runner/worker/check/storage.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A benchmark's own check is the last word, since outputs may rightly differ: in order, say. But a
  * later build is held to the first one's standard: the change may have broken its reference too. */
@@ -19,6 +20,8 @@ bool checking_compares(const BenchCase *earlier, const BenchCase *later)
 
 static void check_input(BenchCase *c, const Buffer *buffer)
 {
+    if (storage_is_intact(c, buffer))
+        return;
     const void *piece;
     size_t size = element_size(buffer->type);
     for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
@@ -27,7 +30,7 @@ static void check_input(BenchCase *c, const Buffer *buffer)
         size_t byte =
             elements_find_mismatch(BENCH_U8, piece, initial, count * size, (Tolerance){0});
         if (byte < count * size) {
-            buffer->storage->holds_inputs = false;
+            buffer->storage->uploaded = NULL;
             bench_fail(c, "it altered the input %s[%zu]", buffer->name, first + byte / size);
             return;
         }
@@ -45,7 +48,7 @@ static bool is_poison(const unsigned char *bytes, size_t size)
 static Figure spell(BenchType type, const void *elements, size_t index)
 {
     double value = element_value(type, elements, index);
-    return format_figure("%.*g", type == BENCH_F64 || element_default_tolerance(type) == 0 ? 17 : 8,
+    return format_figure("%.*g", type == BENCH_F64 || !element_is_real(type) ? 17 : 8,
                          isnan(value) ? NAN : value);
 }
 
@@ -54,38 +57,55 @@ static double tolerance_for(const Buffer *buffer, double declared)
     return isnan(declared) ? element_default_tolerance(buffer->type) : declared;
 }
 
-/* `authority` names where `wanted` came from. NULL means that it is the output itself, which then
- * can differ only by being NaN. */
-static void compare_output(BenchCase *c, const Buffer *buffer, const void *wanted,
-                           const char *authority, double fraction)
+/* What an output is held against. */
+typedef struct {
+    const void *elements; /* NULL for the output itself, which then can differ only by being NaN */
+    const char *name;
+    double fraction;  /* the tolerance */
+    bool gives_error; /* the variant's numerical error is measured against it */
+} Standard;
+
+static void fail_mismatch(BenchCase *c, const Buffer *buffer, Standard standard, size_t index,
+                          const void *element)
+{
+    BenchType type = buffer->type;
+    if (buffer->role == BENCH_OUTPUT && is_poison(element, element_size(type)))
+        bench_fail(c, "%s[%zu] was never written", buffer->name, index);
+    else if (!standard.elements)
+        bench_fail(c, "%s[%zu] is NaN", buffer->name, index);
+    else
+        bench_fail(c, "%s[%zu] is %s, but %s has %s", buffer->name, index,
+                   spell(type, element, 0).text, standard.name,
+                   spell(type, standard.elements, index).text);
+}
+
+static void compare_output(BenchCase *c, const Buffer *buffer, Standard standard)
 {
     BenchType type = buffer->type;
     size_t size = element_size(type);
-    Tolerance tolerance = {fraction, 0};
-    bool lacks_floor = element_default_tolerance(type) > 0 && authority;
+    Tolerance tolerance = {standard.fraction, 0};
+    bool has_floor = false; /* it takes a pass of its own, and equal outputs do not need it */
     const void *piece;
     for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
          first += count) {
         case_enter(c, STEP_CHECK);
-        const void *right = authority ? (const char *)wanted + first * size : piece;
-        size_t i = elements_find_mismatch(type, piece, right, count, tolerance);
-        if (i < count && lacks_floor) { /* it takes a pass of its own, and is often not needed */
-            tolerance.floor = elements_mean_magnitude(type, wanted, buffer->count);
-            lacks_floor = false;
-            i = elements_find_mismatch(type, piece, right, count, tolerance);
+        const void *right =
+            standard.elements ? (const char *)standard.elements + first * size : piece;
+        bool is_inexact =
+            element_is_real(type) && right != piece && memcmp(piece, right, count * size) != 0;
+        if (is_inexact && !has_floor) {
+            tolerance.floor = elements_mean_magnitude(type, standard.elements, buffer->count);
+            has_floor = true;
         }
-        if (i == count)
-            continue;
-        if (buffer->role == BENCH_OUTPUT &&
-            is_poison((const unsigned char *)piece + i * size, size))
-            bench_fail(c, "%s[%zu] was never written", buffer->name, first + i);
-        else if (!authority)
-            bench_fail(c, "%s[%zu] is NaN", buffer->name, first + i);
-        else
-            bench_fail(c, "%s[%zu] is %s, but %s has %s", buffer->name, first + i,
-                       spell(type, piece, i).text, authority, spell(type, right, i).text);
-        return;
+        size_t i = elements_find_mismatch(type, piece, right, count, tolerance);
+        if (i < count) {
+            fail_mismatch(c, buffer, standard, first + i, (const char *)piece + i * size);
+            return;
+        }
+        if (is_inexact && standard.gives_error)
+            elements_add_error(type, piece, right, count, tolerance.floor, &c->result.error);
     }
+    c->result.error.is_known |= standard.gives_error;
 }
 
 /* Gives whether the comparison shows anything: two outputs that nobody wrote agree too. */
@@ -93,22 +113,27 @@ static bool compare_with_rival(BenchCase *c, const Buffer *buffer, const void *o
                                const BenchCase *author)
 {
     bool is_own_build = author && author->common == c->common;
+    const char *first =
+        c->worker->request->sides == SIDES_BUILDS ? "the first build" : "the first side";
     double fraction = tolerance_for(buffer, c->tolerance);
     /* A variant that has its own tolerance has it in both builds, and the first's is not known. */
     if (!is_own_build && fraction == tolerance_for(buffer, c->common->tolerance))
         fraction = fmin(fraction, tolerance_for(buffer, c->common->match.tolerance));
     /* Two outputs that are each within the tolerance of a reference may be twice that apart. */
     if (case_ok(c))
-        compare_output(c, buffer, output, is_own_build ? author->variant->name : "the first build",
-                       buffer->expected ? 2 * fraction : fraction);
+        compare_output(c, buffer,
+                       (Standard){output, is_own_build ? author->variant->name : first,
+                                  buffer->expected ? 2 * fraction : fraction,
+                                  !buffer->expected && !c->observed.has_passed});
     return !is_poison(output, buffer->bytes);
 }
 
 static void check_output(BenchCase *c, const Buffer *buffer)
 {
     if (buffer->expected) {
-        compare_output(c, buffer, buffer->expected, "the reference",
-                       tolerance_for(buffer, c->tolerance));
+        compare_output(c, buffer,
+                       (Standard){buffer->expected, "the reference",
+                                  tolerance_for(buffer, c->tolerance), !c->observed.has_passed});
         c->is_checked = true;
     }
     BenchCase *author = buffer->storage->baseline_author;
@@ -116,14 +141,16 @@ static void check_output(BenchCase *c, const Buffer *buffer)
     if (has_baseline && compare_with_rival(c, buffer, buffer->storage->baseline, author) &&
         author->variant != c->variant)
         author->is_checked = c->is_checked = true;
+    if (has_baseline)
+        author->result.error.is_known = true;
 
     void *given = c->common->match.is_comparable ? exchange_take(c, buffer) : NULL;
     c->is_checked |= given && compare_with_rival(c, buffer, given, NULL);
     host_memory_free(given, buffer->bytes);
 
     if (!buffer->expected && !has_baseline && !given && !c->point->bench->check &&
-        element_default_tolerance(buffer->type) > 0)
-        compare_output(c, buffer, NULL, NULL, 0);
+        element_is_real(buffer->type))
+        compare_output(c, buffer, (Standard){0});
 }
 
 static void save_baselines(BenchCase *c)
@@ -140,11 +167,55 @@ static void save_baselines(BenchCase *c)
     device->operations->wait(device, BENCH_SYNC_STREAM);
 }
 
-static void call_once(BenchCase *c)
+void checking_forget_baselines(const BenchCase *c)
+{
+    LIST_EACH (buffer, &c->buffers) {
+        Storage *storage = (*buffer)->storage;
+        host_memory_free(storage->baseline, (*buffer)->bytes);
+        storage->baseline = NULL;
+        storage->baseline_author = NULL;
+    }
+}
+
+static void share_outputs(BenchCase *c)
+{
+    if (c->observed.is_baseline)
+        save_baselines(c);
+    LIST_EACH (buffer, &c->buffers)
+        if (buffer_is_written(*buffer) && !c->point->bench->check && exchange_give(c, *buffer))
+            c->is_checked = c->result.error.is_known = true;
+}
+
+void checking_judge(BenchCase *c, bool are_outputs_right)
+{
+    const Bench *bench = c->point->bench;
+    if (!case_ok(c)) { /* it stopped halfway, and who knows what it left */
+        storage_forget_inputs(c);
+        return;
+    }
+    case_enter(c, STEP_CHECK);
+    storage_check_guards(c);
+    LIST_EACH (buffer, &c->buffers)
+        if ((*buffer)->role == BENCH_INPUT)
+            check_input(c, *buffer);
+    LIST_EACH (buffer, &c->buffers)
+        if (buffer_is_written(*buffer) && case_ok(c) && !are_outputs_right)
+            check_output(c, *buffer);
+    if (bench->check && case_ok(c)) {
+        case_call(c, STEP_CHECK, bench->check);
+        c->is_checked = true;
+    }
+    if (case_ok(c))
+        share_outputs(c);
+    case_settle(c);
+}
+
+void checking_call(BenchCase *c, int filler)
 {
     Device *device = c->worker->device;
     case_enter(c, STEP_RUN);
-    buffers_refresh(c, true);
+    storage_upload(c);
+    storage_fill(c, filler);
     if (c->variant->reset)
         device->operations->submit(device, c->variant->reset, c);
     device->operations->submit(device, c->variant->run, c);
@@ -152,47 +223,43 @@ static void call_once(BenchCase *c)
     case_settle(c);
 }
 
-static void distrust_inputs(const BenchCase *c)
+void checking_first(BenchCase *c)
 {
-    LIST_EACH (buffer, &c->buffers)
-        (*buffer)->storage->holds_inputs = false;
+    if (case_ok(c))
+        checking_call(c, BENCH_POISON);
+    checking_judge(c, false);
+    c->observed.has_passed = case_ok(c);
+    if (case_ok(c) && case_is_timed(c))
+        c->observed.right_checksum = storage_checksum(c, buffer_is_written);
 }
 
-void checking_run(BenchCase *c, bool keep_baseline)
+bool checking_outputs_recur(BenchCase *c)
 {
-    const Bench *bench = c->point->bench;
-    if (case_ok(c))
-        call_once(c);
-    if (!case_ok(c)) { /* it stopped halfway, and who knows what it left */
-        distrust_inputs(c);
-        return;
+    return storage_checksum(c, buffer_is_written) == c->observed.right_checksum;
+}
+
+/* From the end, where what is left unwritten mostly lies. */
+static bool holds_poison(BenchCase *c, const Buffer *buffer)
+{
+    size_t size = element_size(buffer->type), step = DEVICE_WINDOW_BYTES / size;
+    for (size_t end = buffer->count, count; end; end -= count) {
+        const void *piece;
+        count = end < step ? end : step;
+        bench_read(c, buffer->name, end - count, count, &piece);
+        const unsigned char *bytes = piece, *stop = bytes + count * size;
+        for (const unsigned char *at = bytes; (at = memchr(at, BENCH_POISON, (size_t)(stop - at)));
+             at++)
+            if ((size_t)(at - bytes) % size == 0 && is_poison(at, size))
+                return true;
     }
+    return false;
+}
+
+bool checking_finds_poison(BenchCase *c)
+{
     case_enter(c, STEP_CHECK);
     LIST_EACH (buffer, &c->buffers)
-        if ((*buffer)->role == BENCH_INPUT)
-            check_input(c, *buffer);
-    LIST_EACH (buffer, &c->buffers)
-        if (buffer_is_written(*buffer) && case_ok(c))
-            check_output(c, *buffer);
-    if (bench->check && case_ok(c)) {
-        case_call(c, STEP_CHECK, bench->check);
-        c->is_checked = true;
-    }
-    if (keep_baseline && case_ok(c))
-        save_baselines(c);
-    LIST_EACH (buffer, &c->buffers)
-        if (buffer_is_written(*buffer) && case_ok(c) && !bench->check)
-            c->is_checked |= exchange_give(c, *buffer);
-    case_settle(c);
-}
-
-void checking_repeat(BenchCase *c)
-{
-    if (!case_ok(c))
-        return;
-    distrust_inputs(c); /* a rival may have altered them in the rounds */
-    checking_run(c, false);
-    if (!case_ok(c))
-        c->result.reason = arena_format(
-            c->scratch->arena, "right on its first call, but not later: %s", c->result.reason);
+        if ((*buffer)->role == BENCH_OUTPUT && holds_poison(c, *buffer))
+            return true;
+    return false;
 }

@@ -1,8 +1,7 @@
 #include "runner/worker/check/elements.h"
 
+#include <float.h>
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 
 enum { BLOCK = 256 };
@@ -10,11 +9,12 @@ enum { BLOCK = 256 };
 static const struct {
     size_t size;
     double tolerance;
+    bool is_signed;
 } types[] = {
-    [BENCH_U8] = {1, 0},      [BENCH_I8] = {1, 0},     [BENCH_U16] = {2, 0},
-    [BENCH_I16] = {2, 0},     [BENCH_U32] = {4, 0},    [BENCH_I32] = {4, 0},
-    [BENCH_U64] = {8, 0},     [BENCH_I64] = {8, 0},    [BENCH_F16] = {2, 5e-3},
-    [BENCH_BF16] = {2, 4e-2}, [BENCH_F32] = {4, 1e-4}, [BENCH_F64] = {8, 1e-10},
+    [BENCH_U8] = {1, 0, false},     [BENCH_I8] = {1, 0, true},     [BENCH_U16] = {2, 0, false},
+    [BENCH_I16] = {2, 0, true},     [BENCH_U32] = {4, 0, false},   [BENCH_I32] = {4, 0, true},
+    [BENCH_U64] = {8, 0, false},    [BENCH_I64] = {8, 0, true},    [BENCH_F16] = {2, 5e-3, true},
+    [BENCH_BF16] = {2, 4e-2, true}, [BENCH_F32] = {4, 1e-4, true}, [BENCH_F64] = {8, 1e-10, true},
 };
 
 bool element_type_exists(BenchType type)
@@ -25,6 +25,16 @@ bool element_type_exists(BenchType type)
 size_t element_size(BenchType type)
 {
     return types[type].size;
+}
+
+bool element_is_real(BenchType type)
+{
+    return types[type].tolerance > 0;
+}
+
+uint64_t element_largest_integer(BenchType type)
+{
+    return UINT64_MAX >> (64 - 8 * types[type].size + types[type].is_signed);
 }
 
 double element_default_tolerance(BenchType type)
@@ -85,92 +95,73 @@ double element_value(BenchType type, const void *elements, size_t index)
     return NAN;
 }
 
-static void randomise_bytes(unsigned char *bytes, size_t count, Random *random)
+static double clamp(double value, double lowest, double highest)
 {
-    uint64_t bits;
-    for (; count >= sizeof bits; count -= sizeof bits, bytes += sizeof bits) {
-        bits = random_next(random);
-        memcpy(bytes, &bits, sizeof bits);
-    }
-    bits = random_next(random);
-    memcpy(bytes, &bits, count);
+    return value < lowest ? lowest : value > highest ? highest : value;
 }
 
-/* With 24 bits, so that it is exact as a float and cannot round up to 1. */
-static float random_single(Random *random)
+void element_set_bits(BenchType type, void *elements, size_t index, uint64_t bits)
 {
-    return (float)(random_next(random) >> 40) * 0x1p-23F - 1;
-}
-
-#define SET_EACH(Type, value)          \
-    for (size_t i = 0; i < count; i++) \
-    ((Type *)elements)[i] = (Type)(value)
-
-static void randomise_piece(BenchType type, void *elements, size_t count, Random local)
-{
-    if (type == BENCH_F64)
-        SET_EACH(double, 2 * random_uniform(&local) - 1);
-    else if (type == BENCH_F32)
-        SET_EACH(float, random_single(&local));
-    else if (type == BENCH_BF16)
-        SET_EACH(uint16_t, (Single){random_single(&local)}.bits >> 16);
-    else if (type == BENCH_F16)
-        SET_EACH(uint16_t, to_half(random_single(&local)));
-    else if (types[type].size == 8)
-        SET_EACH(uint64_t, random_next(&local) >> 56);
+    if (types[type].size == 8)
+        ((uint64_t *)elements)[index] = bits;
     else if (types[type].size == 4)
-        SET_EACH(uint32_t, random_next(&local) >> 56);
+        ((uint32_t *)elements)[index] = (uint32_t)bits;
     else if (types[type].size == 2)
-        SET_EACH(uint16_t, random_next(&local) >> 56);
+        ((uint16_t *)elements)[index] = (uint16_t)bits;
     else
-        randomise_bytes(elements, count, &local);
+        ((uint8_t *)elements)[index] = (uint8_t)bits;
 }
 
-enum { PIECE_ELEMENTS = 1 << 19, MOST_HELPERS = 7 };
-
-typedef struct {
-    BenchType type;
-    char *elements;
-    size_t count;
-    uint64_t seed;
-    atomic_size_t taken;
-} RandomFill;
-
-/* A piece's numbers follow from its place, and so do not depend on which thread takes it. */
-static void *randomise_pieces(void *argument)
+static uint64_t to_integer(BenchType type, double value)
 {
-    RandomFill *job = argument;
-    for (size_t first; (first = atomic_fetch_add(&job->taken, PIECE_ELEMENTS)) < job->count;) {
-        size_t rest = job->count - first;
-        randomise_piece(job->type, job->elements + first * types[job->type].size,
-                        rest < PIECE_ELEMENTS ? rest : PIECE_ELEMENTS,
-                        (Random){random_next(&(Random){job->seed + first})});
-    }
-    return NULL;
+    double count = ldexp(1, 8 * (int)types[type].size);
+    if (types[type].is_signed)
+        return (uint64_t)(int64_t)clamp(floor(value), -count / 2, nextafter(count / 2, 0));
+    return (uint64_t)clamp(floor(value), 0, nextafter(count, 0));
 }
 
-/* On one thread, filling a large input and faulting in its pages outlasts timing the case. */
-void elements_randomise(BenchType type, void *elements, size_t count, Random *random)
+void element_set(BenchType type, void *elements, size_t index, double value)
 {
-    RandomFill job = {type, elements, count, random_next(random), 0};
-    pthread_t helpers[MOST_HELPERS];
-    size_t started = 0;
-    while (started < MOST_HELPERS && (started + 1) * PIECE_ELEMENTS < count &&
-           pthread_create(&helpers[started], NULL, randomise_pieces, &job) == 0)
-        started++;
-    randomise_pieces(&job);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
+    Single single = {(float)clamp(value, -FLT_MAX, FLT_MAX)};
+    if (type == BENCH_F64)
+        ((double *)elements)[index] = value;
+    else
+        element_set_bits(type, elements, index,
+                         type == BENCH_F32    ? single.bits
+                         : type == BENCH_BF16 ? single.bits >> 16
+                         : type == BENCH_F16  ? to_half((float)clamp(value, -65504, 65504))
+                                              : to_integer(type, value));
+}
+
+/* The commonest type is spared the switch. */
+static inline double value_at(BenchType type, const void *elements, size_t index)
+{
+    return type == BENCH_F32 ? ((const float *)elements)[index]
+                             : element_value(type, elements, index);
 }
 
 double elements_mean_magnitude(BenchType type, const void *elements, size_t count)
 {
     double mean = 0, share = 1 / (double)count;
     for (size_t i = 0; i < count; i++) {
-        double magnitude = fabs(element_value(type, elements, i));
+        double magnitude = fabs(value_at(type, elements, i));
         mean += isfinite(magnitude) ? magnitude * share : 0;
     }
     return mean;
+}
+
+void elements_add_error(BenchType type, const void *actual, const void *wanted, size_t count,
+                        double floor, OutputError *error)
+{
+    double absolute = error->max_abs, relative = error->max_rel;
+    for (size_t i = 0; i < count; i++) {
+        double right = value_at(type, wanted, i), gap = fabs(value_at(type, actual, i) - right);
+        double scale = fabs(right) > floor ? fabs(right) : floor;
+        absolute = gap > absolute ? gap : absolute;
+        if (gap > relative * scale)
+            relative = gap / scale;
+    }
+    *error = (OutputError){true, absolute, relative};
 }
 
 static bool is_close(double got, double right, Tolerance tolerance)
@@ -197,7 +188,7 @@ size_t elements_find_mismatch(BenchType type, const void *actual, const void *wa
                               Tolerance tolerance)
 {
     size_t size = types[type].size, i = 0;
-    if (types[type].tolerance == 0) {
+    if (!element_is_real(type)) {
         if (memcmp(actual, wanted, count * size) == 0)
             return count;
         while (memcmp((const char *)actual + i * size, (const char *)wanted + i * size, size) == 0)

@@ -1,18 +1,23 @@
-/* The types of a buffer's elements: their sizes, random values, and comparison. */
+/* The types of a buffer's elements: their sizes, values, and comparison. */
 #ifndef RUNNER_WORKER_CHECK_ELEMENTS_H
 #define RUNNER_WORKER_CHECK_ELEMENTS_H
 
-#include "common/base/random.h"
+#include "common/model/results.h"
 #include "kernels/bench.h"
 
 bool element_type_exists(BenchType type);
 size_t element_size(BenchType type);
+bool element_is_real(BenchType type);
+/* Of an integer type. */
+uint64_t element_largest_integer(BenchType type);
 /* 0 for an integer type. */
 double element_default_tolerance(BenchType type);
 double element_value(BenchType type, const void *elements, size_t index);
+/* The value is held to the type's range. An integer's is rounded down. */
+void element_set(BenchType type, void *elements, size_t index, double value);
+/* To as many of the low bits as the type has. */
+void element_set_bits(BenchType type, void *elements, size_t index, uint64_t bits);
 
-/* Reals in [-1, 1), integers in [0, 255]; for one-byte types, any byte. */
-void elements_randomise(BenchType type, void *elements, size_t count, Random *random);
 /* Over the finite elements. */
 double elements_mean_magnitude(BenchType type, const void *elements, size_t count);
 
@@ -24,5 +29,8 @@ typedef struct {
 /* The index of the first element that is not as wanted, or `count`. NaN is never as wanted. */
 size_t elements_find_mismatch(BenchType type, const void *actual, const void *wanted, size_t count,
                               Tolerance tolerance);
+/* Raises `error` to that of these elements, with a `floor` as in Tolerance. */
+void elements_add_error(BenchType type, const void *actual, const void *wanted, size_t count,
+                        double floor, OutputError *error);
 
 #endif

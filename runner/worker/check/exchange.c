@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* The file of the case, or of one of its buffers; NULL if this worker has the other part to play.
+/* The file of one of the case's topics or buffers; NULL if this worker has the other part to play.
  */
-static const char *path_for(const BenchCase *c, const Buffer *buffer, bool as_giver)
+static const char *path_for(const BenchCase *c, Digest name, bool as_giver)
 {
     const Exchange *exchange = &c->worker->request->exchange;
     if (!exchange->folder || exchange->is_giver != as_giver)
         return NULL;
-    Digest name = buffer ? buffer_shape(buffer) : (Digest){0};
     digest_add_text(&name, c->point->name);
+    digest_add(&name, &c->common->draw.number, sizeof c->common->draw.number);
     return arena_format(c->scratch->arena, "%s/given-%s", exchange->folder, digest_text(name).text);
 }
 
@@ -37,23 +37,23 @@ static bool read_file(const char *path, void *bytes, size_t count)
     return is_whole;
 }
 
-void exchange_give_bytes(BenchCase *c, const void *bytes, size_t count)
+void exchange_give_bytes(BenchCase *c, Topic topic, const void *bytes, size_t count)
 {
-    const char *path = path_for(c, NULL, true);
+    const char *path = path_for(c, (Digest){{topic}}, true);
     if (!path)
         return;
     FILE *file = fopen(path, "we");
     finish_file(c, file, path, file && fwrite(bytes, 1, count, file) == count);
 }
 
-bool exchange_take_bytes(BenchCase *c, void *bytes, size_t count)
+bool exchange_take_bytes(BenchCase *c, Topic topic, void *bytes, size_t count)
 {
-    return read_file(path_for(c, NULL, false), bytes, count);
+    return read_file(path_for(c, (Digest){{topic}}, false), bytes, count);
 }
 
 bool exchange_give(BenchCase *c, const Buffer *buffer)
 {
-    const char *path = path_for(c, buffer, true);
+    const char *path = path_for(c, buffer_shape(buffer), true);
     if (!path || access(path, F_OK) == 0)
         return path;
     FILE *file = fopen(path, "we");
@@ -69,7 +69,7 @@ bool exchange_give(BenchCase *c, const Buffer *buffer)
 
 void *exchange_take(BenchCase *c, const Buffer *buffer)
 {
-    const char *path = path_for(c, buffer, false);
+    const char *path = path_for(c, buffer_shape(buffer), false);
     void *output = path ? buffer_host_memory(c, buffer) : NULL;
     if (read_file(path, output, buffer->bytes))
         return output;

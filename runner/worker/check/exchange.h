@@ -6,9 +6,11 @@
 
 #include "runner/worker/check/buffers.h"
 
-/* One block of plain data for each case. */
-void exchange_give_bytes(BenchCase *c, const void *bytes, size_t count);
-bool exchange_take_bytes(BenchCase *c, void *bytes, size_t count);
+typedef enum { TOPIC_BUFFERS, TOPIC_FRESH_INPUTS } Topic;
+
+/* One block of plain data for each case and topic. */
+void exchange_give_bytes(BenchCase *c, Topic topic, const void *bytes, size_t count);
+bool exchange_take_bytes(BenchCase *c, Topic topic, void *bytes, size_t count);
 
 /* What the buffer holds now. False if it was not given. */
 bool exchange_give(BenchCase *c, const Buffer *buffer);

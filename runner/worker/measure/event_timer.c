@@ -6,14 +6,12 @@
 
 #include <math.h>
 
-/* Long enough that a busy host is not mistaken for a call that waits for the device. */
-static const double BLOCKING_PATIENCE_SECONDS = 0.25;
-
 static BatchTime time_batch(const Batch *batch)
 {
     Device *device = batch->device;
     const DeviceOperations *operations = device->operations;
-    operations->block_stream(device, BLOCKING_PATIENCE_SECONDS + 2 * batch->expected_seconds);
+    batch_begin(batch);
+    batch_block_stream(batch);
     batch_prime(batch);
     operations->mark(device, MARK_START);
     double start = clock_seconds();

@@ -1,6 +1,6 @@
 #include "runner/worker/measure/explain.h"
 
-#include "runner/worker/check/buffers.h"
+#include "runner/worker/check/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +53,7 @@ void explain_variant(BenchCase *c)
     const Probe *probe = c->worker->probe;
     Device *device = c->worker->device;
     case_enter(c, STEP_RUN);
-    buffers_refresh(c, false);
+    storage_upload(c);
     case_call(c, STEP_RUN, c->variant->reset);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     probe->start();

@@ -8,11 +8,13 @@
 static BatchTime time_batch(const Batch *batch)
 {
     Device *device = batch->device;
+    BenchSync sync = batch->c->sync;
+    batch_begin(batch);
     batch_prime(batch);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
     double start = clock_seconds();
     batch_call(batch, batch->calls);
-    if (batch->sync == BENCH_SYNC_NONE || batch->sync == BENCH_SYNC_SELF)
+    if (sync == BENCH_SYNC_NONE || sync == BENCH_SYNC_SELF)
         device->operations->wait(device, BENCH_SYNC_STREAM);
     return (BatchTime){clock_seconds() - start, .enqueue_seconds = NAN};
 }

@@ -9,12 +9,14 @@
 static BatchTime add_up(const Batch *batch, double amount(const KernelRecord *))
 {
     Device *device = batch->device;
+    const Probe *probe = batch->c->worker->probe;
+    batch_begin(batch);
     batch_prime(batch);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
-    batch->probe->start();
+    probe->start();
     batch_call(batch, batch->calls);
     device->operations->wait(device, BENCH_SYNC_DEVICE);
-    KernelRecords seen = batch->probe->stop();
+    KernelRecords seen = probe->stop();
 
     double sum = 0;
     for (size_t i = 0; i < seen.count; i++)

@@ -31,6 +31,10 @@ bool probes_attach(Worker *worker, Error *error)
     const Request *request = worker->request;
     const Timer *timer = timer_find(request->timer);
     bool explains = request->goal == GOAL_EXPLAIN;
+    if (timer->needs_graphs && !worker->device->capabilities.has_graphs)
+        return error_set(
+            error, request->device.kind == DEVICE_HOST ? EXIT_BAD_INPUT : EXIT_ENVIRONMENT,
+            "--timing %s replays CUDA graphs, and the device is the host", timer->name);
     if (!explains && (request->goal != GOAL_MEASURE || !timer->probe))
         return true;
     if (worker->device->capabilities.has_probes)

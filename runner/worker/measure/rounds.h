@@ -1,5 +1,5 @@
-/* Times a trial's variants in interleaved rounds: on one stream, with one timer and one batch
- * size, each once a round in a random order. Whatever drifts then hits them all alike. */
+/* Times a trial's variants in interleaved rounds: each once a round in a random order, on the
+ * round's stream, with one timer and one batch size. Whatever drifts then hits them all alike. */
 #ifndef RUNNER_WORKER_MEASURE_ROUNDS_H
 #define RUNNER_WORKER_MEASURE_ROUNDS_H
 

@@ -1,9 +1,11 @@
 #include "runner/worker/measure/stopping.h"
 
 #include "compare/stats/statistics.h"
+#include "compare/stats/tails.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The interval should reach this share of the threshold on each side. Identical code is then `same`
  * unless its estimate is off by four standard errors. */
@@ -32,16 +34,36 @@ static double margin(const Numbers *times, const Numbers *base)
     return result;
 }
 
+/* A rare stall takes many rounds to tell from noise, and the interval does not show it. */
+static bool may_have_tail(const Numbers *times, const Numbers *base, double threshold)
+{
+    Arena *scratch = arena_new();
+    Spikes spikes = {0};
+    for (size_t side = 0; side < 2; side++) {
+        const Numbers *values = side ? times : base;
+        double *sorted = memcpy(arena_array(scratch, values->count, sizeof *sorted), values->items,
+                                values->count * sizeof *sorted);
+        sort_numbers(sorted, values->count);
+        spikes_add_process(scratch, &spikes, side, sorted, values->count);
+    }
+    TailKind kind = tail_find(&spikes, true, threshold).kind;
+    arena_free(scratch);
+    return kind == TAIL_HINTED || kind == TAIL_POSSIBLE;
+}
+
 size_t stopping_next_look(const Numbers *times, size_t variants, double threshold)
 {
     size_t done = times[0].count;
     if (done < FIRST_LOOK)
         return FIRST_LOOK;
     double widest = variants == 1 ? margin(&times[0], NULL) : 0;
-    for (size_t i = 1; i < variants; i++)
+    bool is_in_doubt = false;
+    for (size_t i = 1; i < variants; i++) {
         widest = fmax(widest, margin(&times[i], &times[0]));
+        is_in_doubt |= may_have_tail(&times[i], &times[0], threshold);
+    }
     double wanted = SHARE_OF_THRESHOLD * log1p(threshold);
-    if (widest <= wanted || done >= MOST_ROUNDS)
+    if ((widest <= wanted && !is_in_doubt) || done >= MOST_ROUNDS)
         return done;
     /* Looks are far apart, so that a lucky lull in the noise has few chances to end the trial. */
     double growth = fmin(fmax(pow(widest / wanted, 2), 1.5), 4);

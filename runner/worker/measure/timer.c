@@ -1,18 +1,65 @@
 #include "runner/worker/measure/timer.h"
 
+/* Beside a call this long a cold cache is nothing, and not worth an untimed call. */
+static const double LONG_CALL_SECONDS = 0.1;
+/* Long enough that a busy host is not mistaken for a call that waits for the device. */
+static const double BLOCKING_PATIENCE_SECONDS = 0.25;
+
+Batch batch_of(BenchCase *c, size_t calls, bool is_single)
+{
+    return (Batch){c, c->worker->device, calls, HOME_STREAM, is_single};
+}
+
+void batch_use_stream(const Batch *batch, size_t stream)
+{
+    if (batch->device->capabilities.has_other_streams)
+        batch->device->operations->use_stream(batch->device, stream);
+}
+
+void batch_begin(const Batch *batch)
+{
+    BenchCase *c = batch->c;
+    Device *device = batch->device;
+    case_enter(c, STEP_RUN);
+    batch_use_stream(batch, batch->stream);
+    if (device->operations->unpin_cache)
+        device->operations->unpin_cache(device);
+    if (c->variant->reset)
+        device->operations->submit(device, c->variant->reset, c);
+    if (c->worker->request->cold)
+        device->operations->flush_cache(device);
+    if (batch->is_single)
+        device->operations->wait(device, BENCH_SYNC_STREAM);
+}
+
+void batch_block_stream(const Batch *batch)
+{
+    double expected_seconds = batch->c->observed.seconds_per_call * (double)(batch->calls + 1);
+    batch->device->operations->block_stream(batch->device,
+                                            BLOCKING_PATIENCE_SECONDS + 2 * expected_seconds);
+}
+
 void batch_call(const Batch *batch, size_t count)
 {
     const DeviceOperations *operations = batch->device->operations;
-    bool waits = batch->sync == BENCH_SYNC_STREAM || batch->sync == BENCH_SYNC_DEVICE;
+    BenchCase *c = batch->c;
+    BenchSync sync = c->sync;
     while (count--) {
-        operations->submit(batch->device, batch->run, batch->c);
-        if (waits)
-            operations->wait(batch->device, batch->sync);
+        operations->submit(batch->device, c->variant->run, c);
+        if (sync == BENCH_SYNC_STREAM || sync == BENCH_SYNC_DEVICE)
+            operations->wait(batch->device, sync);
     }
 }
 
 void batch_prime(const Batch *batch)
 {
-    if (batch->is_primed)
+    if (!batch->is_single && batch->c->observed.seconds_per_call < LONG_CALL_SECONDS)
         batch_call(batch, 1);
+}
+
+BatchTime batch_time(const Batch *batch, const Timer *timer)
+{
+    BatchTime time = timer->time(batch);
+    batch_use_stream(batch, HOME_STREAM);
+    return time;
 }

@@ -2,25 +2,28 @@
 #ifndef RUNNER_WORKER_MEASURE_TIMER_H
 #define RUNNER_WORKER_MEASURE_TIMER_H
 
-#include "runner/devices/device.h"
-#include "runner/devices/probe.h"
+#include "runner/worker/variant_run.h"
 
 typedef struct {
-    Device *device;
-    const Probe *probe; /* if the timer needs one */
-    BenchStep *run;
     BenchCase *c;
-    BenchSync sync; /* after each call */
+    Device *device;
     size_t calls;
-    bool is_primed; /* one untimed call comes first, to leave the caches as it likes them */
-    double expected_seconds; /* for all of it, roughly */
+    size_t stream;
+    bool is_single; /* one call, with no untimed one before it to leave the caches as it likes them
+                     */
 } Batch;
 
-/* Makes `count` of the batch's calls, each followed by its sync. */
-void batch_call(const Batch *batch, size_t count);
-
+/* On the home stream. */
+Batch batch_of(BenchCase *c, size_t calls, bool is_single);
+/* Takes up the batch's stream, and does there what must come before it: a reset, a flush. */
+void batch_begin(const Batch *batch);
+/* Blocks the stream in use, for as long as it can take to queue the batch. */
+void batch_block_stream(const Batch *batch);
 /* Makes the untimed call, if the batch has one. */
 void batch_prime(const Batch *batch);
+/* Makes `count` of the batch's calls, each followed by its sync. */
+void batch_call(const Batch *batch, size_t count);
+void batch_use_stream(const Batch *batch, size_t stream);
 
 /* For the whole batch. */
 typedef struct {
@@ -38,10 +41,15 @@ typedef struct Timer {
     const char *probe;      /* the entry of the probe that it reads, or NULL */
     bool times_singly;      /* a batch would cost much, and add no precision */
     bool sees_only_kernels; /* and no copy or memset */
-    /* Leaves the stream idle. */
+    bool needs_graphs;
+    /* Begins the batch, and leaves its stream idle. */
     BatchTime (*time)(const Batch *batch);
 } Timer;
 
-extern const Timer event_timer, host_duration_timer, kernel_duration_timer, kernel_cycles_timer;
+/* Ends on the home stream. */
+BatchTime batch_time(const Batch *batch, const Timer *timer);
+
+extern const Timer event_timer, graph_timer, host_duration_timer, kernel_duration_timer,
+    kernel_cycles_timer;
 
 #endif

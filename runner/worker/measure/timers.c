@@ -2,8 +2,8 @@
 
 #include "common/base/text.h"
 
-static const Timer *const timers[] = {&event_timer, &host_duration_timer, &kernel_duration_timer,
-                                      &kernel_cycles_timer};
+static const Timer *const timers[] = {&event_timer, &graph_timer, &host_duration_timer,
+                                      &kernel_duration_timer, &kernel_cycles_timer};
 
 const Timer *timer_find(const char *name)
 {

@@ -1,0 +1,117 @@
+#include "runner/worker/check/distributions.h"
+
+#include "runner/worker/check/elements.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { PIECE_ELEMENTS = 1 << 19, MOST_HELPERS = 7 };
+
+typedef struct {
+    Distribution distribution;
+    BenchType type;
+    char *elements;
+    size_t count;
+    uint64_t seed;
+    atomic_size_t taken;
+} Fill;
+
+static void randomise_bytes(unsigned char *bytes, size_t count, Random *random)
+{
+    uint64_t bits;
+    for (; count >= sizeof bits; count -= sizeof bits, bytes += sizeof bits) {
+        bits = random_next(random);
+        memcpy(bytes, &bits, sizeof bits);
+    }
+    bits = random_next(random);
+    memcpy(bytes, &bits, count);
+}
+
+/* With 24 bits, so that it is exact as a float and cannot round up to 1. */
+static float random_single(Random *random)
+{
+    return (float)(random_next(random) >> 40) * 0x1p-23F - 1;
+}
+
+static void fill_by_default(BenchType type, void *elements, size_t count, Random random)
+{
+    if (element_size(type) == 1)
+        randomise_bytes(elements, count, &random);
+    else if (type == BENCH_F32)
+        for (size_t i = 0; i < count; i++)
+            ((float *)elements)[i] = random_single(&random);
+    else if (element_is_real(type))
+        for (size_t i = 0; i < count; i++)
+            element_set(type, elements, i,
+                        type == BENCH_F64 ? 2 * random_uniform(&random) - 1
+                                          : random_single(&random));
+    else
+        for (size_t i = 0; i < count; i++)
+            element_set_bits(type, elements, i, random_next(&random) >> 56);
+}
+
+/* Each step can be undone, so no two indices below 2^width give one value. */
+static uint64_t permute(uint64_t index, size_t width, Random keys)
+{
+    uint64_t mask = UINT64_MAX >> (64 - width), bits = index;
+    for (int step = 0; step < 3; step++) {
+        bits = ((bits + random_next(&keys)) * 0x9e3779b97f4a7c15) & mask;
+        bits ^= bits >> (width / 2);
+    }
+    return bits;
+}
+
+static void draw(const Fill *fill, size_t index, Random *random)
+{
+    const Distribution *from = &fill->distribution;
+    BenchType type = fill->type;
+    if (from->kind == DISTRIBUTION_UNIQUE) {
+        element_set_bits(type, fill->elements, index,
+                         permute(index, 8 * element_size(type), (Random){fill->seed}));
+    } else if (from->kind == DISTRIBUTION_FULL_RANGE) {
+        do
+            element_set_bits(type, fill->elements, index, random_next(random));
+        while (!isfinite(element_value(type, fill->elements, index)));
+    } else if (from->kind == DISTRIBUTION_NORMAL) {
+        double to_nearest = element_is_real(type) ? 0 : 0.5;
+        element_set(type, fill->elements, index,
+                    from->start + from->scale * random_normal(random) + to_nearest);
+    } else {
+        element_set(type, fill->elements, index,
+                    from->start + from->scale * random_uniform(random));
+    }
+}
+
+/* A piece's numbers follow from its place, and so do not depend on which thread takes it. */
+static void *fill_pieces(void *argument)
+{
+    Fill *fill = argument;
+    for (size_t first; (first = atomic_fetch_add(&fill->taken, PIECE_ELEMENTS)) < fill->count;) {
+        size_t end = fill->count - first < PIECE_ELEMENTS ? fill->count : first + PIECE_ELEMENTS;
+        Random random = {random_next(&(Random){fill->seed + first})};
+        if (fill->distribution.kind == DISTRIBUTION_DEFAULT)
+            fill_by_default(fill->type, fill->elements + first * element_size(fill->type),
+                            end - first, random);
+        else
+            for (size_t i = first; i < end; i++)
+                draw(fill, i, &random);
+    }
+    return NULL;
+}
+
+/* On one thread, filling a large input and faulting in its pages outlasts timing the case. */
+void distribution_fill(Distribution distribution, BenchType type, void *elements, size_t count,
+                       Random *random)
+{
+    Fill fill = {distribution, type, elements, count, random_next(random), 0};
+    pthread_t helpers[MOST_HELPERS];
+    size_t started = 0;
+    while (started < MOST_HELPERS && (started + 1) * PIECE_ELEMENTS < count &&
+           pthread_create(&helpers[started], NULL, fill_pieces, &fill) == 0)
+        started++;
+    fill_pieces(&fill);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}

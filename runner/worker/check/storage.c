@@ -1,0 +1,150 @@
+#include "runner/worker/check/storage.h"
+
+#include "runner/devices/host/host_memory.h"
+#include "runner/worker/check/elements.h"
+
+/* A page, which keeps the buffer aligned. As a real number, any run of the guard bytes is finite.
+ */
+enum { GUARD_BYTES = 4096, FIRST_GUARD = 0x81, GUARDS = 64 };
+
+/* They would hide an overrun from compute-sanitizer. */
+static size_t guard_bytes(const BenchCase *c)
+{
+    return case_is_timed(c) ? GUARD_BYTES : 0;
+}
+
+static size_t whole_bytes(const BenchCase *c, const Buffer *buffer)
+{
+    return (buffer->bytes ? buffer->bytes : 1) + 2 * guard_bytes(c);
+}
+
+/* Each buffer has a guard of its own, or a copy that overran two would leave no trace. */
+Storage *storage_new(BenchCase *c, const Buffer *buffer)
+{
+    Device *device = c->worker->device;
+    char *memory = device->operations->allocate(device, whole_bytes(c, buffer));
+    if (!memory)
+        return NULL;
+    size_t position = 0;
+    while (c->buffers.items[position] != buffer)
+        position++;
+    Storage *storage = ARENA_NEW(c->scratch->arena, Storage);
+    storage->memory = memory + guard_bytes(c);
+    storage->guard = (unsigned char)(FIRST_GUARD + position % GUARDS);
+    return storage;
+}
+
+void storage_free(BenchCase *c, const Buffer *buffer)
+{
+    Device *device = c->worker->device;
+    Storage *storage = buffer->storage;
+    host_memory_free(storage->baseline, buffer->bytes);
+    device->operations->release(device, (char *)storage->memory - guard_bytes(c),
+                                whole_bytes(c, buffer));
+    if (storage->pristine)
+        device->operations->release(device, storage->pristine, buffer->bytes);
+}
+
+static uint64_t checksum_of(Device *device, const Buffer *buffer)
+{
+    device->operations->add_to_checksum(device, buffer->storage->memory, buffer->bytes);
+    return device->operations->take_checksum(device);
+}
+
+void storage_upload(BenchCase *c)
+{
+    Device *device = c->worker->device;
+    LIST_EACH (each, &c->buffers) {
+        const Buffer *buffer = *each;
+        Storage *storage = buffer->storage;
+        bool is_held = storage->uploaded == buffer->contents;
+        if (!buffer_is_read(buffer) || (is_held && buffer->role == BENCH_INPUT))
+            continue;
+        if (!is_held && storage->pristine)
+            device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
+        device->operations->copy(device, storage->memory,
+                                 storage->pristine ? storage->pristine : buffer->initial,
+                                 buffer->bytes);
+        storage->uploaded = buffer->contents;
+        if (buffer->role == BENCH_INPUT && case_is_timed(c))
+            storage->checksum = checksum_of(device, buffer);
+    }
+    device->operations->wait(device, BENCH_SYNC_STREAM);
+}
+
+void storage_fill(BenchCase *c, int byte)
+{
+    Device *device = c->worker->device;
+    size_t guard = guard_bytes(c);
+    LIST_EACH (each, &c->buffers) {
+        const Buffer *buffer = *each;
+        char *memory = buffer->storage->memory;
+        if (!buffer_is_read(buffer))
+            device->operations->fill(device, memory, byte, buffer->bytes);
+        device->operations->fill(device, memory - guard, buffer->storage->guard, guard);
+        device->operations->fill(device, memory + buffer->bytes, buffer->storage->guard, guard);
+    }
+    device->operations->wait(device, BENCH_SYNC_STREAM);
+}
+
+bool storage_is_intact(BenchCase *c, const Buffer *buffer)
+{
+    return case_is_timed(c) && buffer->storage->uploaded &&
+           checksum_of(c->worker->device, buffer) == buffer->storage->checksum;
+}
+
+void storage_forget_inputs(const BenchCase *c)
+{
+    LIST_EACH (buffer, &c->buffers)
+        (*buffer)->storage->uploaded = NULL;
+}
+
+void storage_forget_altered_inputs(BenchCase *c)
+{
+    LIST_EACH (buffer, &c->buffers)
+        if ((*buffer)->role == BENCH_INPUT && !storage_is_intact(c, *buffer))
+            (*buffer)->storage->uploaded = NULL;
+}
+
+/* The place of the first of the guard bytes from `start` on that has changed, or GUARD_BYTES. */
+static size_t find_damage(Device *device, const Buffer *buffer, const char *start)
+{
+    const unsigned char *bytes = device->operations->view(device, start, GUARD_BYTES);
+    size_t place = 0;
+    while (place < GUARD_BYTES && bytes[place] == buffer->storage->guard)
+        place++;
+    return place;
+}
+
+void storage_check_guards(BenchCase *c)
+{
+    Device *device = c->worker->device;
+    for (size_t i = 0; guard_bytes(c) && i < c->buffers.count; i++) {
+        const Buffer *buffer = c->buffers.items[i];
+        const char *memory = buffer->storage->memory;
+        size_t size = element_size(buffer->type);
+        size_t after = find_damage(device, buffer, memory + buffer->bytes);
+        size_t before = find_damage(device, buffer, memory - GUARD_BYTES);
+        if (after < GUARD_BYTES)
+            bench_fail(c, "it wrote past the end of %s, to %s[%zu]", buffer->name, buffer->name,
+                       buffer->count + after / size);
+        else if (before < GUARD_BYTES)
+            bench_fail(c, "it wrote before the start of %s, to %s[-%zu]", buffer->name,
+                       buffer->name, GUARD_BYTES / size - before / size);
+    }
+}
+
+void storage_add_to_checksum(BenchCase *c, BufferTest *is_wanted)
+{
+    Device *device = c->worker->device;
+    LIST_EACH (buffer, &c->buffers)
+        if (is_wanted(*buffer))
+            device->operations->add_to_checksum(device, (*buffer)->storage->memory,
+                                                (*buffer)->bytes);
+}
+
+uint64_t storage_checksum(BenchCase *c, BufferTest *is_wanted)
+{
+    storage_add_to_checksum(c, is_wanted);
+    return c->worker->device->operations->take_checksum(c->worker->device);
+}

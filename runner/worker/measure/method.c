@@ -1,0 +1,193 @@
+#include "runner/worker/measure/method.h"
+
+#include "common/base/units.h"
+#include "runner/worker/check/checking.h"
+#include "runner/worker/check/storage.h"
+#include "runner/worker/measure/graph_timer.h"
+#include "runner/worker/measure/streams.h"
+
+#include <math.h>
+
+static const double WARM_UP_SECONDS = 0.005; /* for each variant */
+/* A batch should dwarf the timer's own cost of a few microseconds, yet leave rounds short. */
+static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
+/* The host's clock adds some 10 µs to a batch that it must wait for only at the end. */
+static const double SHORTEST_HOST_BATCH_SECONDS = 1.5e-3;
+/* A stream's luck is some tens of nanoseconds a call. Up to the first of these a graph is worth its
+ * while to be rid of that, and up to the second it is worth averaging over streams. */
+static const double SHORT_CALL_SECONDS = 50e-6, MIDDLING_CALL_SECONDS = 1e-3;
+/* Between policies, the last call's wait is common to both, and must not be most of the batch. */
+enum { FEWEST_CALLS_BETWEEN_POLICIES = 16 };
+
+Batch method_batch(const Method *method, BenchCase *c, size_t round)
+{
+    Batch batch = batch_of(c, method->calls, method->is_single);
+    batch.stream = round % method->streams;
+    return batch;
+}
+
+void method_give_way(Method *method, BenchCase *staller)
+{
+    method->timer = method->timer->fallback;
+    LIST_PUSH(staller->scratch->arena, &method->notes,
+              (Note){NOTE_TIMER_STALLED, .name = staller->variant->name});
+}
+
+static void heed_declarations(Method *method, const BenchCase *c)
+{
+    const Request *request = c->worker->request;
+    method->is_single |= request->cold || c->variant->reset;
+    if (c->sync != BENCH_SYNC_NONE && method->timer->fallback) {
+        method->timer = method->timer->fallback;
+        if (request->timer)
+            LIST_PUSH(c->scratch->arena, &method->notes, (Note){.kind = NOTE_TIMER_REPLACED});
+    }
+}
+
+/* Never on a blocked stream: a kernel's first launch loads it, and that waits for the device. */
+static void warm_up(const Method *method, BenchCase *c)
+{
+    double end = clock_seconds() + WARM_UP_SECONDS, fastest = INFINITY;
+    Batch batch = batch_of(c, 1, true);
+    do {
+        double seconds = batch_time(&batch, &host_duration_timer).value;
+        case_settle(c);
+        fastest = fmin(fastest, seconds / (double)batch.calls);
+        if (!method->is_single && seconds < WARM_UP_SECONDS / 4 &&
+            batch.calls < batch.device->largest_batch)
+            batch.calls *= 2;
+    } while (clock_seconds() < end && case_ok(c));
+    c->observed.seconds_per_call = fastest;
+}
+
+/* A variant that waits for its stream by itself does what the runner would do for it. */
+static BenchSync wait_of(const BenchCase *c)
+{
+    return c->sync == BENCH_SYNC_SELF ? BENCH_SYNC_STREAM : c->sync;
+}
+
+/* A power of two, so that separate runs of one case mostly agree on it. */
+static size_t choose_calls(const Method *method, const VariantRuns *running)
+{
+    if (method->is_single || method->timer->times_singly)
+        return 1;
+    double fastest = INFINITY, slowest = 0, shortest = SHORTEST_BATCH_SECONDS;
+    size_t calls = 1;
+    for (size_t i = 0; i < running->count; i++) {
+        fastest = fmin(fastest, running->items[i]->observed.seconds_per_call);
+        slowest = fmax(slowest, running->items[i]->observed.seconds_per_call);
+        if (wait_of(running->items[i]) != wait_of(running->items[0]))
+            calls = FEWEST_CALLS_BETWEEN_POLICIES;
+        if (method->timer == &host_duration_timer && running->items[i]->sync == BENCH_SYNC_NONE)
+            shortest = SHORTEST_HOST_BATCH_SECONDS;
+    }
+    while (calls < running->items[0]->worker->device->largest_batch &&
+           (double)calls * fastest < shortest &&
+           2 * (double)calls * slowest <= LONGEST_BATCH_SECONDS)
+        calls *= 2;
+    return calls;
+}
+
+/* Gives whether the variant and the timer can both stay. */
+static bool keeps_to_its_stream(Method *method, BenchCase *c)
+{
+    Batch batch = method_batch(method, c, 0);
+    Blocking blocking = method->timer->fallback ? streams_try_blocking(&batch) : HELD;
+    if (blocking == STALLED)
+        method_give_way(method, c);
+    else if (blocking == ESCAPED || streams_leaves_work_behind(&batch, method->timer))
+        bench_fail(c, "%s", STRAY_WORK);
+    return blocking != STALLED && case_ok(c);
+}
+
+static void check_replay(BenchCase *c)
+{
+    storage_upload(c);
+    storage_fill(c, BENCH_POISON);
+    Batch batch = batch_of(c, 1, true);
+    graph_replay(&batch);
+    if (!checking_outputs_recur(c))
+        checking_judge(c, false);
+    if (!case_ok(c))
+        heartbeat_fatal(c->worker->heartbeat, "its replay went wrong: %s", c->result.reason);
+}
+
+/* If so, that remains the worker's attempt. */
+static bool can_replay(const Method *method, const VariantRuns *running)
+{
+    if (running->items[0]->worker->attempts.is_ruled_out[ATTEMPT_GRAPHS])
+        return false;
+    LIST_EACH (c, running) {
+        Batch batch = method_batch(method, *c, 0);
+        if (streams_uses_default(&batch) || !case_ok(*c))
+            return false;
+    }
+    case_attempt(running->items[0], ATTEMPT_GRAPHS);
+    LIST_EACH (c, running)
+        check_replay(*c);
+    return true;
+}
+
+static bool can_change_streams(const Method *method, const VariantRuns *running)
+{
+    LIST_EACH (c, running) {
+        Batch batch = method_batch(method, *c, 0);
+        if (!streams_follows(&batch))
+            return false;
+    }
+    return true;
+}
+
+/* A run that is stored for later never gets graphs unasked. Its rival might not, and their times
+ * could then not be compared; nor could its own, on the day that a call is no longer short. */
+static void choose_blocks(Method *method, const VariantRuns *running)
+{
+    const BenchCase *first = running->items[0];
+    const Request *request = first->worker->request;
+    const Device *device = first->worker->device;
+    double slowest = 0;
+    LIST_EACH (c, running)
+        slowest = fmax(slowest, (*c)->observed.seconds_per_call);
+    bool is_asked = request->timer && method->timer == &graph_timer;
+    bool is_apt = !request->timer && device->capabilities.has_graphs && request->is_paired &&
+                  !method->is_single && slowest < SHORT_CALL_SECONDS;
+    method->timer =
+        (is_asked || is_apt) && can_replay(method, running) ? &graph_timer : &event_timer;
+    if (is_asked && method->timer != &graph_timer)
+        LIST_PUSH(first->scratch->arena, &method->notes, (Note){.kind = NOTE_NOT_CAPTURED});
+    if (method->timer == &graph_timer ||
+        (slowest < MIDDLING_CALL_SECONDS && can_change_streams(method, running)))
+        method->streams = device->streams;
+}
+
+static bool are_all_ok(const VariantRuns *running)
+{
+    LIST_EACH (c, running)
+        if (!case_ok(*c))
+            return false;
+    return true;
+}
+
+bool method_settle(Method *method, const VariantRuns *running)
+{
+    *method = (Method){method->timer, .streams = 1, .notes = method->notes};
+    case_attempt(running->items[0], ATTEMPT_NONE);
+    LIST_EACH (c, running)
+        heed_declarations(method, *c);
+    LIST_EACH (c, running) {
+        case_enter(*c, STEP_RUN);
+        storage_upload(*c);
+        warm_up(method, *c);
+        if (!case_ok(*c))
+            return false;
+    }
+    method->calls = choose_calls(method, running);
+    if (!running->items[0]->worker->device->capabilities.has_other_streams)
+        return true;
+    LIST_EACH (c, running)
+        if (!keeps_to_its_stream(method, *c))
+            return false;
+    if (method->timer->fallback)
+        choose_blocks(method, running);
+    return are_all_ok(running);
+}
