@@ -186,7 +186,7 @@ STEADY = ({"name": "steady", **OK},)
 
 
 @pytest.mark.parametrize("before, after, verdict, gate, strict", [
-    (OK, SLOW, "regressed", "1 slower", "1 regressed"),
+    (OK, SLOW, "regressed", "1 slower", "1 slower"),
     (SLOW, OK, "improved", None, None),
     (OK, FAILED, "failed", "1 newly failed", "1 newly failed"),
     (None, FAILED, "failed", "1 newly failed", "1 newly failed"),

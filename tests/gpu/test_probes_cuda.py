@@ -1,4 +1,4 @@
-"""The four timers and --explain, on a GPU. Run by itself, it prints what each timer reads."""
+"""The timers and --explain, on a GPU. Run by itself, it prints what each timer reads."""
 import subprocess
 import sys
 import tempfile
@@ -37,7 +37,8 @@ class ProbesTest(unittest.TestCase):
         return long["value"] - short["value"]
 
     def test_each_clock_sees_90_microseconds_more(self):
-        for timer, error in ("event", 0.9e-6), ("kernel-duration", 0.9e-6), ("host-duration", 1e-6):
+        for timer, error in (("graph", 0.9e-6), ("event", 0.9e-6), ("kernel-duration", 0.9e-6),
+                             ("host-duration", 1e-6)):
             with self.subTest(timer):
                 seen = self.difference(timer, "--filter", "^spin", "--axis", "us=10,100")
                 self.assertAlmostEqual(seen, 90e-6, delta=error)

@@ -200,6 +200,7 @@ TEST(intervals_from_the_data_alone_cover_the_truth_95_times_in_100)
          false},
         {"5 launches", EVIDENCE_PROCESSES, APART, {5, 5}, 5, 0.01, 0.02, false},
         {"5 launches, steady", EVIDENCE_PROCESSES, APART, {5, 5}, 15, 0.01, 0, false},
+        {"2 launches", EVIDENCE_PROCESSES, APART, {2, 2}, 5, 0.01, 0.01, false},
         {"2 and 6 launches", EVIDENCE_PROCESSES, APART, {2, 6}, 5, 0.01, 0.02, false},
         {"30 samples, --noise 0", EVIDENCE_SAMPLES, APART, {1, 1}, 30, 0.01, 0, true},
         {"10 samples, --noise 0", EVIDENCE_SAMPLES, APART, {1, 1}, 10, 0.01, 0, true},
