@@ -149,7 +149,7 @@ BenchDevice bench_device(BenchCase *c);
 struct CUstream_st *bench_stream(BenchCase *c);
 /* Fresh inputs get another seed, unless a step other than inputs has asked for it. */
 uint64_t bench_seed(BenchCase *c);
-/* False once the fresh inputs of the last checks have replaced them. */
+/* False once fresh inputs have replaced them. It is not for a variant's own steps to ask. */
 bool bench_inputs_are_timed(BenchCase *c);
 
 /* Zeroed memory that lasts until the case ends. The first call allocates, and later ones give the
@@ -221,7 +221,8 @@ enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
  * on buffers of their own, identical kernels differ by up to 1%. */
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role);
 
-/* In prepare: how a declared input or in-out buffer starts, in place of the default. */
+/* In prepare: how a declared input or in-out buffer starts, in place of the default. A uniform
+ * number may be `low`, and is never `high`. */
 void bench_random_uniform(BenchCase *c, const char *name, double low, double high);
 void bench_random_normal(BenchCase *c, const char *name, double mean, double deviation);
 /* Any bits; for a real type, any that are a finite number. */

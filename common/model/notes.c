@@ -14,6 +14,7 @@ static const char *const kind_names[NOTE_KIND_COUNT] = {
     [NOTE_OUTPUTS_NOT_COMPARED] = "outputs_not_compared",
     [NOTE_PREPARES_INPUT] = "prepares_input",
     [NOTE_NO_FRESH_INPUTS] = "no_fresh_inputs",
+    [NOTE_FIXED_INPUTS] = "fixed_inputs",
     [NOTE_NARROW_INTEGERS] = "narrow_integers",
     [NOTE_CHANGES_SETTING] = "changes_setting",
     [NOTE_MEASURED_APART] = "measured_apart",

@@ -28,6 +28,7 @@
  * and the rounds on one stream are a block. */
 #define ATTRIBUTE_STREAMS "streams"
 #define TIMER_GRAPH "graph"
+#define TIMER_HOST "host-duration"
 /* Google Benchmark's. */
 #define TIMER_REAL "real_time"
 #define TIMER_MANUAL "manual_time"

@@ -68,9 +68,12 @@ static const char *blind_spot(Arena *arena, size_t count, const char *noun, cons
 
 static bool is_unchecked(const Row *row)
 {
-    return row->evidence != EVIDENCE_NONE &&
-           (notes_find(&row->after.source->notes, NOTE_UNCHECKED) ||
-            notes_find(&row->after.source->notes, NOTE_OUTPUT_DROPPED));
+    static const NoteKind signs[] = {NOTE_UNCHECKED, NOTE_OUTPUT_DROPPED, NOTE_OUTPUTS_NOT_COMPARED,
+                                     NOTE_NO_ROOM_TO_COMPARE};
+    for (size_t i = 0; row->evidence != EVIDENCE_NONE && i < COUNT_OF(signs); i++)
+        if (notes_find(&row->after.source->notes, signs[i]))
+            return true;
+    return false;
 }
 
 static Offence row_offence(Gate gate, const Row *row)

@@ -75,7 +75,17 @@ static bool is_our_timer(const char *timer)
     return timer && !text_is_among(timer, TEXTS(TIMER_REAL, TIMER_MANUAL));
 }
 
-/* Timers and methods each add a cost of their own to a launch. Gives whether the sides' differ. */
+/* Within one job, a side that synchronises forces the host's clock on itself, and that is part of
+ * the change. */
+static bool is_timer_forced(const Row *row, const Run *before, const Run *after)
+{
+    return before->job && text_equal(before->job, after->job) &&
+           (text_equal(row->before.source->timer, TIMER_HOST) ||
+            text_equal(row->after.source->timer, TIMER_HOST));
+}
+
+/* Timers and methods each add a cost of their own to a launch. Gives whether that rules out a
+ * verdict. */
 static bool note_other_timing(Arena *arena, Row *row, const Run *before, const Run *after)
 {
     if (row->evidence == EVIDENCE_NONE || !text_equal(row->metric, METRIC_TIME))
@@ -83,8 +93,9 @@ static bool note_other_timing(Arena *arena, Row *row, const Run *before, const R
     const char *old = row->before.source->timer, *new = row->after.source->timer;
     if (!is_our_timer(old) || !is_our_timer(new))
         return false;
+    Note timers = {NOTE_TIMERS_DIFFER, .name = old, .detail = new};
     if (!text_equal(old, new))
-        add_doubt(arena, row, (Note){NOTE_TIMERS_DIFFER, .name = old, .detail = new});
+        (is_timer_forced(row, before, after) ? add_note : add_doubt)(arena, row, timers);
     else if (row->before.source->on_gpu && row->after.source->on_gpu &&
              !text_equal(run_environment(before, ENV_METHOD), run_environment(after, ENV_METHOD)))
         add_doubt(arena, row, (Note){.kind = NOTE_METHODS_DIFFER});
@@ -122,7 +133,8 @@ static bool is_nonsense(const Row *row, double value)
     const char *unit = row->after.series->unit;
     if (value == 0)
         return unit_is_duration(unit) && !may_round_to_zero(&row->before);
-    return isinf(value) || (value < 0 && (unit_is_duration(unit) || unit_is_rate(unit)));
+    return isinf(value) || (value < 0 && (row->better != BETTER_UNKNOWN || unit_is_duration(unit) ||
+                                          unit_is_rate(unit)));
 }
 
 /* NaN is not among them: it is how files and tables say that a value is missing. */

@@ -65,6 +65,8 @@ static const struct {
     {NOTE_NO_FRESH_INPUTS, NULL,
      "checked on the timed inputs only: on a second set, the benchmark's steps or all its variants "
      "failed"},
+    {NOTE_FIXED_INPUTS, NULL,
+     "its inputs are the same for any bench_seed, so a remembered result would pass"},
     {NOTE_NARROW_INTEGERS, NULL,
      "the integers in {name} stop at 255, so their higher bits go untested: see "
      "bench_random_full_range"},
@@ -92,8 +94,9 @@ static const struct {
     {NOTE_FAILED, NULL, "{side} failed: {detail}"},
     {NOTE_WRONG_OUTPUT, NULL, "{side} gave a wrong output: {detail}"},
     {NOTE_NO_MEASUREMENT, of_trend,
-     "no run has a measurement: its values are zero, NaN or infinite"},
-    {NOTE_NO_MEASUREMENT, NULL, "{side} has no measurement: its values are zero, NaN or infinite"},
+     "no run has a measurement: its values are zero, negative, NaN or infinite"},
+    {NOTE_NO_MEASUREMENT, NULL,
+     "{side} has no measurement: its values are zero, negative, NaN or infinite"},
     {NOTE_NO_VALUE, NULL, "{side} has the case, but no value"},
     {NOTE_NO_METRIC, NULL, "{side} has the case, but not this metric; its first is '{name}'"},
     {NOTE_VALUES_LEFT_OUT, NULL, "some values of {side} are no measurement, and were left out"},

@@ -53,11 +53,23 @@ static bool find_symbols(Arena *arena, const Load *load, const Load *other, Symb
     return true;
 }
 
+static bool sets_fast_math(Arena *arena, const Build *build)
+{
+    LIST_EACH (module, &build->modules)
+        if (linkage_sets_fast_math(arena, *module))
+            return true;
+    return false;
+}
+
 /* The hazard is given as an error, as is a failure to look for one. */
 static bool can_share(Arena *arena, const Build *first, const Build *second, Error *error)
 {
     if (!same_words(&first->environment, &second->environment))
         return error_input(error, "their --env differs");
+    if (sets_fast_math(arena, first) != sets_fast_math(arena, second))
+        return error_input(error,
+                           "one was linked with -ffast-math, which flushes subnormal numbers "
+                           "to zero in the whole process");
     Load a = {0}, b = {0};
     if (!find_load(arena, first, &a, error) || !find_load(arena, second, &b, error))
         return false;

@@ -43,10 +43,11 @@ static void read_table(Arena *arena, Elf *elf, Elf_Scn *table, size_t names, Sym
     for (int i = 1; gelf_getsym(entries, i, &symbol); i++) {
         const char *name = elf_strptr(elf, names, symbol.st_name);
         int binding = GELF_ST_BIND(symbol.st_info);
-        Words *list = symbol.st_shndx == SHN_UNDEF ? &symbols->undefined
-                      : binding == STB_GNU_UNIQUE  ? &symbols->unique
-                                                   : &symbols->defined;
-        if (name && binding != STB_LOCAL)
+        Words *list = binding == STB_LOCAL           ? &symbols->local
+                      : symbol.st_shndx == SHN_UNDEF ? &symbols->undefined
+                      : binding == STB_GNU_UNIQUE    ? &symbols->unique
+                                                     : &symbols->defined;
+        if (name)
             LIST_PUSH(arena, list, arena_text(arena, name));
     }
 }
@@ -56,7 +57,8 @@ static void start_libelf(void)
     elf_version(EV_CURRENT);
 }
 
-bool linkage_symbols(Arena *arena, const char *path, Symbols *symbols, Error *error)
+static bool read_symbols(Arena *arena, const char *path, unsigned table, Symbols *symbols,
+                         Error *error)
 {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, start_libelf);
@@ -67,11 +69,23 @@ bool linkage_symbols(Arena *arena, const char *path, Symbols *symbols, Error *er
     Elf_Scn *section = NULL;
     GElf_Shdr header = {0};
     while ((section = elf_nextscn(elf, section)) &&
-           !(gelf_getshdr(section, &header) && header.sh_type == SHT_DYNSYM))
+           !(gelf_getshdr(section, &header) && header.sh_type == table))
         continue;
     if (section)
         read_table(arena, elf, section, header.sh_link, symbols);
     elf_end(elf);
     close(file);
     return section || error_input(error, "the symbols of %s cannot be read", path);
+}
+
+bool linkage_symbols(Arena *arena, const char *path, Symbols *symbols, Error *error)
+{
+    return read_symbols(arena, path, SHT_DYNSYM, symbols, error);
+}
+
+bool linkage_sets_fast_math(Arena *arena, const char *path)
+{
+    Symbols symbols = {0};
+    read_symbols(arena, path, SHT_SYMTAB, &symbols, &(Error){0});
+    return words_contain(&symbols.local, "set_fast_math");
 }

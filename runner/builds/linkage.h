@@ -15,9 +15,14 @@ typedef struct {
     Words unique;    /* defined once for a whole process, whoever else defines them */
     Words defined;   /* exported */
     Words undefined; /* to be found in some other file */
+    Words local;
 } Symbols;
 
 /* Adds the dynamic symbols of an ELF file. Fails if they cannot be read. */
 bool linkage_symbols(Arena *arena, const char *path, Symbols *symbols, Error *error);
+
+/* Whether loading the file flushes subnormal numbers to zero in the whole process, as -ffast-math
+ * makes it before GCC 13. A stripped file does not tell. */
+bool linkage_sets_fast_math(Arena *arena, const char *path);
 
 #endif

@@ -117,6 +117,15 @@ static void set_up_and_check(Trial *trial, size_t position)
     settings_watch(trial->worker->device, &trial->settings, &(VariantRuns){&c, 1, 1});
 }
 
+/* An inputs step that ran again may have moved what the variant is about to free. */
+static void tear_down(BenchCase *c)
+{
+    case_attempt(c, c->common->draw.number && c->point->bench->inputs ? ATTEMPT_FRESH_INPUTS
+                                                                      : ATTEMPT_NONE);
+    case_call(c, STEP_TEAR_DOWN, c->variant->tear_down);
+    case_attempt(c, ATTEMPT_NONE);
+}
+
 static void run_variants(Trial *trial, uint64_t shuffle_seed)
 {
     VariantRuns started = {0};
@@ -135,7 +144,7 @@ static void run_variants(Trial *trial, uint64_t shuffle_seed)
         LIST_EACH (c, &started)
             explain_variant(*c);
     LIST_EACH (c, &started) {
-        case_call(*c, STEP_TEAR_DOWN, (*c)->variant->tear_down);
+        tear_down(*c);
         if (case_ok(*c) && !(*c)->is_checked)
             case_note(*c, (Note){.kind = NOTE_UNCHECKED});
     }

@@ -61,6 +61,11 @@ def test_values_follow_their_distribution(product, dtype, choice, law):
     assert stats.kstest(draw(product, dtype, choice).astype(float), law.cdf).pvalue > 0.001
 
 
+def test_rounding_keeps_uniform_values_within_their_range(product):
+    values = draw(product, "f2", 'bench_random_uniform(c, "x", 0.1, 0.2)').astype(float)
+    assert 0.1 <= values.min() < 0.1001 and 0.1998 < values.max() < 0.2
+
+
 def test_unique_values_are_so_even_when_they_nearly_fill_their_type(product):
     assert len(set(draw(product, "u2", 'bench_random_unique(c, "x")'))) == COUNT
 

@@ -41,6 +41,21 @@ def test_strict_wants_outputs_that_were_compared(product):
         assert gate(product, "--gate=strict", *wide, code=len(reasons))["reasons"] == reasons
 
 
+def test_strict_wants_the_builds_outputs_compared_with_each_other(product):
+    for name, count in ("a.c", 1), ("b.c", 2):
+        prepare = f'bench_buffer(c, "in", BENCH_U8, {count}, BENCH_INPUT);'
+        product.write(name, kernel(reference=True, prepare=prepare, spin_us=20))
+    product.call("bench-run", *QUICK, "--processes", 1, "before=a.c", "after=b.c")
+    wide = "--threshold", "10000%", "before", "after"
+    assert gate(product, "--gate=strict", *wide, code=1)["reasons"] == ["1 unchecked"]
+
+
+def test_a_value_with_a_better_direction_may_not_turn_negative(product):
+    product.write("t.csv", "name,before,after\nk,12.5,-2.0\n")
+    assert gate(product, "--gate", "--lower-is-better", ".", "t.csv", code=1)["reasons"] == [
+        "1 newly infinite, negative or zero"]
+
+
 def test_strict_wants_something_measured(product):
     product.call("bench-run", FAULTS, *QUICK, "--control", "--axis", "n=2", "--axis", "scratch=64T")
     assert gate(product, "--gate", "before", "after", code=0) == PASSED

@@ -1,4 +1,6 @@
 """Sides in processes of their own: by --separate, or because one changes a shared setting."""
+import subprocess
+
 import pytest
 
 from device_cases import FAULTS, HABITS
@@ -57,3 +59,20 @@ def test_a_side_that_changes_a_setting_parts_the_sides_for_the_rest_of_the_run(p
     for row in rows:
         assert row["evidence"] == "launches" and "rounding" in note(row, "measured_apart")
     assert note(rows[0], "changes_setting").startswith("after: ")
+
+
+def test_a_module_that_flushes_subnormals_as_it_loads_is_not_paired(product):
+    """GCC 13 no longer links this in unasked."""
+    startup = subprocess.check_output(["cc", "-print-file-name=crtfastmath.o"], text=True).strip()
+    product.write("k.c", kernel())
+    done = product.call("bench-run", *QUICK, "--processes", 1, "before=k.c", "after=k.c",
+                        "--cflags", f"after:{startup}")
+    assert "-ffast-math" in done.stderr and turns(product) == ["before", "after"]
+
+
+def test_a_side_that_forces_another_timer_is_still_judged(product):
+    product.write("a.c", kernel(spin_us=100))
+    product.write("b.c", kernel(spin_us=3000, prepare="bench_sync(c, BENCH_SYNC_STREAM);"))
+    product.call("bench-run", *QUICK, "--separate", "before=a.c", "after=b.c")
+    (row,) = product.compare("before", "after")["rows"]
+    assert "timers_differ" in row["note_kinds"] and row["ratio"] > 1

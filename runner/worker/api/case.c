@@ -9,6 +9,13 @@ void case_note(BenchCase *c, Note note)
     notes_add_once(c->scratch->arena, &c->result.notes, note);
 }
 
+void case_explain_failure(BenchCase *c, const char *circumstance)
+{
+    if (!case_ok(c))
+        c->result.reason =
+            arena_format(c->scratch->arena, "%s: %s", circumstance, c->result.reason);
+}
+
 void case_enter(BenchCase *c, Step step)
 {
     static const char *const names[] = {

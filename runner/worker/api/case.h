@@ -55,6 +55,7 @@ typedef struct {
     /* The output of the first variant that passed, for later ones to be held against. */
     void *baseline;
     BenchCase *baseline_author;
+    double timed_magnitude; /* the mean of the right output's on the timed inputs, or 0 */
 } Storage;
 
 typedef struct {
@@ -74,16 +75,16 @@ typedef struct {
 } Buffer;
 
 typedef struct {
-    void *bytes;
+    unsigned char *bytes;
     size_t count;
 } StateCopy;
 
 /* Of a common case: which inputs its buffers hold, and what it takes to make others. */
 typedef struct {
-    uint64_t number;   /* 0 for those that are timed */
-    bool keeps_seed;   /* a step other than inputs has asked for it, and so it may not change */
-    bool is_state_own; /* only prepare, inputs and reference have written to the case's state */
-    StateCopy state_before, state_after; /* around the last two */
+    uint64_t number; /* 0 for those that are timed */
+    bool keeps_seed; /* a step other than inputs has asked for it, and so it may not change */
+    bool may_rewind; /* the case's state, to what it was before the inputs and reference steps */
+    StateCopy state_before, state_after; /* around those */
 } Draw;
 
 /* What has been seen of a variant. */
@@ -133,6 +134,8 @@ static inline bool case_is_timed(const BenchCase *c)
 }
 
 void case_note(BenchCase *c, Note note);
+/* If the case has failed, puts this before the reason. */
+void case_explain_failure(BenchCase *c, const char *circumstance);
 /* Tells the parent that this case's code is about to run. */
 void case_enter(BenchCase *c, Step step);
 /* Tells the parent what is being tried, until the next call. False if that is ruled out. */

@@ -89,6 +89,8 @@ uint64_t bench_seed(BenchCase *c)
 
 bool bench_inputs_are_timed(BenchCase *c)
 {
+    if (c->variant && c->step != STEP_CHECK)
+        case_misuse(c, "it calls bench_inputs_are_timed in a variant's own step");
     return !c->common->draw.number;
 }
 
@@ -141,16 +143,24 @@ void bench_fail(BenchCase *c, const char *format, ...)
                     c->step == STEP_CHECK ? STATUS_WRONG_OUTPUT : STATUS_FAILED, reason);
 }
 
+/* A result describes the timed inputs, whatever the steps say when they run again on others. */
+static bool is_describing(const BenchCase *c)
+{
+    return !c->common->draw.number || c->step == STEP_TEAR_DOWN;
+}
+
 void bench_attribute(BenchCase *c, const char *name, const char *format, ...)
 {
     FORMATTED(value, format);
-    properties_set(c->scratch->arena, &c->result.attributes, name, value);
+    if (is_describing(c))
+        properties_set(c->scratch->arena, &c->result.attributes, name, value);
 }
 
 void bench_note(BenchCase *c, const char *format, ...)
 {
     FORMATTED(note, format);
-    case_note(c, (Note){NOTE_REMARK, .text = note});
+    if (is_describing(c))
+        case_note(c, (Note){NOTE_REMARK, .text = note});
 }
 
 void bench_library(BenchCase *c, const char *name, const char *format, ...)
@@ -183,16 +193,20 @@ void bench_metric(BenchCase *c, const char *name, const char *unit, BenchDirecti
 
 void bench_bytes(BenchCase *c, double bytes)
 {
-    c->result.work.bytes = bytes;
+    if (is_describing(c))
+        c->result.work.bytes = bytes;
 }
 
 void bench_flops(BenchCase *c, double flops)
 {
-    c->result.work.flops = flops;
+    if (is_describing(c))
+        c->result.work.flops = flops;
 }
 
 void bench_items(BenchCase *c, double count, const char *plural_name)
 {
+    if (!is_describing(c))
+        return;
     c->result.work.items = count;
     c->result.work.item_name = arena_text(c->scratch->arena, plural_name);
 }

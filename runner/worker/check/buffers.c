@@ -127,7 +127,7 @@ void buffers_compute_reference(BenchCase *common)
 {
     if (case_ok(common) && common->point->bench->reference)
         compute_reference(common);
-    if (common->draw.is_state_own)
+    if (common->draw.may_rewind)
         copy_state(common, &common->draw.state_after);
 }
 
@@ -135,8 +135,8 @@ void buffers_create(BenchCase *common, const BenchCase *first)
 {
     if (!fits(common, first))
         return;
-    common->draw.is_state_own = common->point->bench->inputs;
-    if (common->draw.is_state_own)
+    common->draw.may_rewind = common->point->bench->inputs;
+    if (common->draw.may_rewind)
         copy_state(common, &common->draw.state_before);
     make_inputs(common);
     note_narrow_integers(common);
@@ -146,16 +146,27 @@ void buffers_create(BenchCase *common, const BenchCase *first)
     buffers_compute_reference(common);
 }
 
+/* What replaced a value may be a pointer that replaced another, which is now freed. */
+static bool has_only_filled_zeros(const Draw *draw)
+{
+    const StateCopy *before = &draw->state_before;
+    for (size_t i = 0; i < before->count; i++)
+        if (before->bytes[i] && before->bytes[i] != draw->state_after.bytes[i])
+            return false;
+    return true;
+}
+
 /* An inputs step may count on the case's state being as prepare left it. But what a variant has put
  * there since must stay. */
 static void rewind_state(BenchCase *common)
 {
     Draw *draw = &common->draw;
     size_t count = draw->state_after.count;
-    draw->is_state_own &= count && memcmp(common->state, draw->state_after.bytes, count) == 0;
-    if (draw->is_state_own && draw->state_before.count)
+    draw->may_rewind &= count && has_only_filled_zeros(draw) &&
+                        memcmp(common->state, draw->state_after.bytes, count) == 0;
+    if (draw->may_rewind && draw->state_before.count)
         memcpy(common->state, draw->state_before.bytes, count);
-    else if (draw->is_state_own)
+    else if (draw->may_rewind)
         memset(common->state, 0, count);
 }
 
@@ -164,7 +175,7 @@ void buffers_draw(BenchCase *common, uint64_t number)
     rewind_state(common);
     common->draw.number = number;
     make_inputs(common);
-    if (common->draw.is_state_own)
+    if (common->draw.may_rewind)
         copy_state(common, &common->draw.state_after);
     storage_forget_inputs(common);
 }

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { PIECE_ELEMENTS = 1 << 19, MOST_HELPERS = 7 };
+enum { PIECE_ELEMENTS = 1 << 19, MOST_HELPERS = 7, MOST_TRIES = 32 };
 
 typedef struct {
     Distribution distribution;
@@ -63,6 +63,19 @@ static uint64_t permute(uint64_t index, size_t width, Random keys)
     return bits;
 }
 
+/* Rounding to the type can take a number out of its range. But a range may hold none of the type's.
+ */
+static void draw_uniform(const Fill *fill, size_t index, Random *random)
+{
+    double low = fill->distribution.start, width = fill->distribution.scale;
+    for (int try = 0; try < MOST_TRIES; try++) {
+        element_set(fill->type, fill->elements, index, low + width * random_uniform(random));
+        double value = element_value(fill->type, fill->elements, index);
+        if (value >= low && value < low + width)
+            return;
+    }
+}
+
 static void draw(const Fill *fill, size_t index, Random *random)
 {
     const Distribution *from = &fill->distribution;
@@ -79,8 +92,7 @@ static void draw(const Fill *fill, size_t index, Random *random)
         element_set(type, fill->elements, index,
                     from->start + from->scale * random_normal(random) + to_nearest);
     } else {
-        element_set(type, fill->elements, index,
-                    from->start + from->scale * random_uniform(random));
+        draw_uniform(fill, index, random);
     }
 }
 

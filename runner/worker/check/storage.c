@@ -116,6 +116,19 @@ static size_t find_damage(Device *device, const Buffer *buffer, const char *star
     return place;
 }
 
+bool storage_has_damaged_guard(const BenchCase *c)
+{
+    Device *device = c->worker->device;
+    LIST_EACH (each, &c->buffers) {
+        const Buffer *buffer = *each;
+        const char *memory = buffer->storage->memory;
+        if (find_damage(device, buffer, memory + buffer->bytes) < GUARD_BYTES ||
+            find_damage(device, buffer, memory - GUARD_BYTES) < GUARD_BYTES)
+            return true;
+    }
+    return false;
+}
+
 void storage_check_guards(BenchCase *c)
 {
     Device *device = c->worker->device;

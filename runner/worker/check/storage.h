@@ -18,6 +18,8 @@ void storage_forget_altered_inputs(BenchCase *c);
 
 /* Whether an input is known to be as it was uploaded. */
 bool storage_is_intact(BenchCase *c, const Buffer *buffer);
+/* Only where case_is_timed, since there are otherwise no guards. */
+bool storage_has_damaged_guard(const BenchCase *c);
 /* Fails the variant if it has written outside a buffer. */
 void storage_check_guards(BenchCase *c);
 

@@ -19,4 +19,4 @@ static BatchTime time_batch(const Batch *batch)
     return (BatchTime){clock_seconds() - start, .enqueue_seconds = NAN};
 }
 
-const Timer host_duration_timer = {"host-duration", UNIT_SECONDS, .time = time_batch};
+const Timer host_duration_timer = {TIMER_HOST, UNIT_SECONDS, .time = time_batch};
