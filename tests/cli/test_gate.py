@@ -52,7 +52,7 @@ def test_strict_wants_the_builds_outputs_compared_with_each_other(product):
 
 def test_a_value_with_a_better_direction_may_not_turn_negative(product):
     product.write("t.csv", "name,before,after\nk,12.5,-2.0\n")
-    assert gate(product, "--gate", "--lower-is-better", ".", "t.csv", code=1)["reasons"] == [
+    assert gate(product, "--gate", "--lower-is-better", "value", "t.csv", code=1)["reasons"] == [
         "1 newly infinite, negative or zero"]
 
 
