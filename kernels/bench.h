@@ -8,7 +8,10 @@
  *     inputs, reference              optional; on host copies of the buffers
  *     set_up, run, check             for each variant, to see that it is right
  *     run, run, run, ...             the variants in turn, timed
- *     run, check, tear_down          for each variant, to see that it is still right
+ *     run, check                     for each variant, to see that it is still right, and that it
+ *                                    is right on outputs that were not poisoned
+ *     inputs, reference, run, check  the same on fresh inputs, with set_up again where it is needed
+ *     tear_down
  *
  * The functions here are supplied by bench-run when it loads the module, so there is nothing to
  * link. They copy the text that they are given. Later versions only add to this interface: a module
@@ -101,11 +104,13 @@ void bench_check(Bench *bench, BenchStep *check);
 typedef enum { BENCH_HOST, BENCH_CUDA } BenchDevice;
 
 /* `run` does the work once. On BENCH_CUDA it queues the work on bench_stream and returns: work on
- * any other stream would escape the timer, and fails. On BENCH_HOST it simply does the work.
+ * a stream that is never joined would escape the timer, and fails. On BENCH_HOST it simply does the
+ * work. Every call must do all of it, even if the last one left the right result.
  *
  * The first two names declared are "before" and "after". Declare a name once for each device. */
 BenchVariant *bench_variant(Bench *bench, const char *name, BenchDevice device, BenchStep *run);
-/* Untimed, once for each case. Either may be NULL. `tear_down` runs even if `set_up` gave up. */
+/* Untimed, once for each case; and again for fresh inputs, if `set_up` has prepared the old ones.
+ * Either may be NULL. `tear_down` runs even if `set_up` gave up. */
 void bench_variant_set_up(BenchVariant *variant, BenchStep *set_up, BenchStep *tear_down);
 /* For work in place, such as a sort: `reset` runs untimed before every call. See bench_restore. */
 void bench_variant_reset(BenchVariant *variant, BenchStep *reset);
@@ -145,7 +150,8 @@ void *bench_user_data(BenchCase *c);
 void *bench_variant_user_data(BenchCase *c);
 
 BenchDevice bench_device(BenchCase *c);
-/* A cudaStream_t; NULL on the host. */
+/* A cudaStream_t; NULL on the host. Ask in every call: it changes from round to round, unless the
+ * variant has kept it. */
 struct CUstream_st *bench_stream(BenchCase *c);
 /* Fresh inputs get another seed, unless a step other than inputs has asked for it. */
 uint64_t bench_seed(BenchCase *c);
@@ -218,7 +224,7 @@ typedef enum {
 enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
 
 /* In prepare only. The runner allocates it, aligned as cudaMalloc would, and all variants share it:
- * on buffers of their own, identical kernels differ by up to 1%. */
+ * on buffers of their own, identical kernels differ by up to 1%. A write just outside it fails. */
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role);
 
 /* In prepare: how a declared input or in-out buffer starts, in place of the default. A uniform
