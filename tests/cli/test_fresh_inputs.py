@@ -19,6 +19,13 @@ def test_a_result_that_is_kept_until_the_input_changes_fails(product):
     assert "on new inputs" in note(row, "failed")
 
 
+def test_one_quick_call_on_a_busy_machine_is_not_skipped_work(product):
+    product.call("bench-run", HABITS, "--device", "host", "--variants", "honest,disturbed",
+                 "--rounds", 10, "--axis", "case=" + ",".join(map(str, range(1, 13))))
+    rows = product.compare("honest", "disturbed")["rows"]
+    assert [row["verdict"] == "failed" for row in rows] == [False] * 12
+
+
 def test_the_inputs_step_finds_the_case_state_as_prepare_left_it(product):
     row, messages = measure(product, "remembered", "inputs=counted", code=1)
     assert "stay the same when its inputs change" in " ".join(row["notes"])

@@ -1,6 +1,7 @@
 #include "runner/worker/check/skipped_work.h"
 
 #include "common/base/units.h"
+#include "common/model/numbers.h"
 #include "runner/worker/check/buffers.h"
 #include "runner/worker/check/storage.h"
 #include "runner/worker/measure/timer.h"
@@ -61,10 +62,26 @@ static double time_after_drawing(BenchCase *c, uint64_t draw)
     return case_ok(c->common) ? time_after(c, renew_buffers) : NAN;
 }
 
-/* The best times so far, of calls like the checked ones and like the timed. */
+/* Of calls like the checked ones, and like the timed. */
 typedef struct {
     double checked, repeated;
 } Times;
+
+/* So far. On a shared machine a lone call can be much slower than the rest, or much quicker.
+ * Neither may fail a variant, so the best checked call stands against the median repeated one. */
+typedef struct {
+    Times times;
+    double repeated[TRIES];
+    size_t count;
+} Tries;
+
+static void add_try(Tries *tries, Times try)
+{
+    tries->times.checked = tries->count ? fmin(tries->times.checked, try.checked) : try.checked;
+    tries->repeated[tries->count++] = try.repeated;
+    sort_numbers(tries->repeated, tries->count);
+    tries->times.repeated = tries->repeated[(tries->count - 1) / 2];
+}
 
 static bool are_close(const BenchCase *c, Times times, double most_ratio)
 {
@@ -84,31 +101,33 @@ static void fail_skipping(BenchCase *c, Times times, const char *if_checked,
  * its long one checked. */
 static Times compare_on_old_inputs(BenchCase *c)
 {
-    Times times = {INFINITY, INFINITY};
-    for (int try = 0; try < TRIES; try++) {
-        times.checked = fmin(times.checked, time_after(c, renew_buffers));
-        for (int i = 0; i <= try % 2; i++)
-            times.repeated = fmin(times.repeated, time_after(c, read_buffers));
-        if (!case_ok(c) || are_close(c, times, MOST_RATIO))
-            return times;
+    Tries tries = {0};
+    while (tries.count < TRIES) {
+        Times try = {time_after(c, renew_buffers), INFINITY};
+        for (size_t i = 0; i <= tries.count % 2; i++)
+            try.repeated = fmin(try.repeated, time_after(c, read_buffers));
+        add_try(&tries, try);
+        if (!case_ok(c) || are_close(c, tries.times, MOST_RATIO))
+            return tries.times;
     }
-    fail_skipping(c, times, "when it is checked",
+    fail_skipping(c, tries.times, "when it is checked",
                   "when its results are already in place (work in place needs a reset step)");
-    return times;
+    return tries.times;
 }
 
 static void compare_on_new_inputs(BenchCase *c, double most_ratio)
 {
-    Times times = {INFINITY, INFINITY};
-    for (int try = 0; try < TRIES; try++) {
+    Tries tries = {0};
+    while (tries.count < TRIES) {
         uint64_t draw = c->common->draw.number + 1;
-        times.checked = fmin(times.checked, time_after_drawing(c, draw));
-        for (int i = 0; i <= try % 2; i++)
-            times.repeated = fmin(times.repeated, time_after_drawing(c, draw));
-        if (!case_ok(c) || !case_ok(c->common) || are_close(c, times, most_ratio))
+        Times try = {time_after_drawing(c, draw), INFINITY};
+        for (size_t i = 0; i <= tries.count % 2; i++)
+            try.repeated = fmin(try.repeated, time_after_drawing(c, draw));
+        add_try(&tries, try);
+        if (!case_ok(c) || !case_ok(c->common) || are_close(c, tries.times, most_ratio))
             return;
     }
-    fail_skipping(c, times, "on new inputs", "on the same ones again");
+    fail_skipping(c, tries.times, "on new inputs", "on the same ones again");
 }
 
 void skipped_work_check(BenchCase *c, double checked_seconds)

@@ -165,6 +165,21 @@ static void memoised(BenchCase *c)
     copy_on_host(c, out, memo->out);
 }
 
+/* As on a shared machine that gets busy when the checks after the rounds begin. From then on every
+ * call is slow but one, whose number is the axis `case`. */
+static void disturbed(BenchCase *c)
+{
+    struct {
+        int unpoisoned, busy;
+    } *calls = bench_variant_state(c, sizeof *calls);
+    bool is_poisoned = isnan(product_of(c).out[0]);
+    calls->unpoisoned += !is_poisoned;
+    calls->busy += calls->busy || (is_poisoned && calls->unpoisoned > 5);
+    bool is_slow = calls->busy && calls->busy != bench_int(c, "case");
+    for (int i = 0; i < (is_slow ? 3 : 1); i++)
+        honest(c);
+}
+
 static void rounding_up(BenchCase *c)
 {
     fesetround(FE_UPWARD);
@@ -209,6 +224,7 @@ BENCH_MODULE(module)
         bench_check(bench, check);
     add_variants(bench, BENCH_HOST);
     bench_variant(bench, "memoised", BENCH_HOST, memoised);
+    bench_variant(bench, "disturbed", BENCH_HOST, disturbed);
     bench_variant(bench, "rounding-up", BENCH_HOST, rounding_up);
 #ifdef WITH_CUDA
     add_variants(bench, BENCH_CUDA);
