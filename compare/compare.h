@@ -7,6 +7,6 @@
 #include "compare/rules.h"
 
 /* The comparison lives in `arena`, and points into the runs. */
-Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *rules, Error *error);
+Comparison *compare_sides(Arena *arena, Side before, Side after, const Rules *given, Error *error);
 
 #endif

@@ -67,12 +67,12 @@ void eras_find_shifts(Arena *arena, const Trends *trends)
             LIST_PUSH(arena, &parts, *trend);
     }
     shifts_find(arena, &parts);
-    size_t next = 0;
-    LIST_EACH (trend, trends) {
-        if (parts.items[next] == *trend)
+    for (size_t i = 0, next = 0; next < parts.count; i++) {
+        Trend *trend = trends->items[i];
+        if (parts.items[next] == trend)
             next++;
         else
-            for (size_t first = 0; first < (*trend)->readings.count;)
-                first = absorb(arena, *trend, parts.items[next++], first);
+            for (size_t first = 0; first < trend->readings.count;)
+                first = absorb(arena, trend, parts.items[next++], first);
     }
 }

@@ -82,26 +82,27 @@ static void check_rows(Arena *arena, Comparison *comparison)
 /* These are footnotes too, but a reviewer who reads only the verdicts must not miss them. */
 static void check_outputs(Arena *arena, Comparison *comparison)
 {
-    const Row *least_exact = NULL, *too_fast = NULL;
-    double worst = GRAVE_ERROR;
+    const char *least_exact = NULL, *too_fast = NULL;
+    double worst = GRAVE_ERROR, its_before = 0;
     LIST_EACH (row, &comparison->rows) {
         const Note *error = notes_find(&(*row)->notes, NOTE_ERROR_DIFFERS);
         const Note *peak = notes_find(&(*row)->notes, NOTE_ABOVE_PEAK);
         if (error && error->numbers[1] > fmax(worst, error->numbers[0])) {
             worst = error->numbers[1];
-            least_exact = *row;
+            its_before = (*row)->before.source->error.max_rel;
+            least_exact = (*row)->subject->name;
         }
         if (peak && peak->side == ON_AFTER && !too_fast)
-            too_fast = *row;
+            too_fast = (*row)->subject->name;
     }
     if (least_exact)
         warn(arena, comparison,
              "the outputs of %s are off by up to %.2g%%, and those of %s by %.2g%%, in %s",
-             comparison->after.label, 100 * worst, comparison->before.label,
-             100 * least_exact->before.source->error.max_rel, least_exact->subject->name);
+             comparison->after.label, 100 * worst, comparison->before.label, 100 * its_before,
+             least_exact);
     if (too_fast)
         warn(arena, comparison, "%s is faster than the memory's peak bandwidth, as in %s",
-             comparison->after.label, too_fast->subject->name);
+             comparison->after.label, too_fast);
 }
 
 static const char *statistic_of(const Measure *measure)

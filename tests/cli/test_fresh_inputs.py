@@ -143,7 +143,8 @@ def test_a_variant_may_not_ask_whether_it_is_being_timed(product):
 
 
 def test_a_sum_that_comes_out_near_zero_on_fresh_inputs_passes(product):
-    row, _ = two_variants(product, """
+    row, _ = two_variants(
+        product, """
         static void inputs(BenchCase *c)
         {
             *(float *)bench_data(c, "x") = bench_inputs_are_timed(c) ? 100 : 0.001F;
@@ -157,7 +158,8 @@ def test_a_sum_that_comes_out_near_zero_on_fresh_inputs_passes(product):
 
 
 def test_a_right_output_that_looks_like_poison_excuses_no_shortcut(product):
-    row, _ = two_variants(product, """
+    row, _ = two_variants(
+        product, """
         static void inputs(BenchCase *c) { IN[0] = 1; IN[5] = BENCH_POISON; }
         #define one copy
         static void two(BenchCase *c) { if (OUT[0] == BENCH_POISON) copy(c); }""",
@@ -166,7 +168,8 @@ def test_a_right_output_that_looks_like_poison_excuses_no_shortcut(product):
 
 
 def test_an_overrun_in_the_timed_calls_alone_is_laid_at_the_right_door(product):
-    row, _ = two_variants(product, """
+    row, _ = two_variants(
+        product, """
         static void inputs(BenchCase *c) { IN[0] = 1; }
         #define one copy
         static void two(BenchCase *c) { if (OUT[0] == 1) OUT[64] = 0; copy(c); }""",
