@@ -54,34 +54,26 @@ double skipped_work_time_call(BenchCase *c)
     return time_after(c, renew_buffers);
 }
 
+/* Times a call like the checked ones, or one that repeats the last as the timed ones do. */
+typedef double CallTimer(BenchCase *c, bool repeats);
+
+static double time_on_old_inputs(BenchCase *c, bool repeats)
+{
+    return time_after(c, repeats ? read_buffers : renew_buffers);
+}
+
 /* The same work comes before a call on new inputs and one on the same again, since a long pause
  * slows whatever follows it. */
-static double time_after_drawing(BenchCase *c, uint64_t draw)
+static double time_on_new_inputs(BenchCase *c, bool repeats)
 {
-    buffers_draw(c->common, draw);
+    uint64_t last = c->common->draw.number;
+    buffers_draw(c->common, repeats ? last : last + 1);
     return case_ok(c->common) ? time_after(c, renew_buffers) : NAN;
 }
 
-/* Of calls like the checked ones, and like the timed. */
 typedef struct {
     double checked, repeated;
 } Times;
-
-/* So far. On a shared machine a lone call can be much slower than the rest, or much quicker.
- * Neither may fail a variant, so the best checked call stands against the median repeated one. */
-typedef struct {
-    Times times;
-    double repeated[TRIES];
-    size_t count;
-} Tries;
-
-static void add_try(Tries *tries, Times try)
-{
-    tries->times.checked = tries->count ? fmin(tries->times.checked, try.checked) : try.checked;
-    tries->repeated[tries->count++] = try.repeated;
-    sort_numbers(tries->repeated, tries->count);
-    tries->times.repeated = tries->repeated[(tries->count - 1) / 2];
-}
 
 static bool are_close(const BenchCase *c, Times times, double most_ratio)
 {
@@ -89,45 +81,28 @@ static bool are_close(const BenchCase *c, Times times, double most_ratio)
     return times.checked <= most_ratio * times.repeated + jitter;
 }
 
-static void fail_skipping(BenchCase *c, Times times, const char *if_checked,
-                          const char *if_repeated)
+/* On a shared machine a lone call can be much slower than the rest, or much quicker. Neither may
+ * fail a variant, so the best checked call stands against the median repeated one. The number of
+ * calls in a try changes, lest a variant whose calls alternate always have its long one checked. */
+static Times compare_calls(BenchCase *c, CallTimer *time_call, double most_ratio,
+                           const char *if_checked, const char *if_repeated)
 {
+    Times times = {INFINITY, INFINITY};
+    double repeated[TRIES];
+    for (size_t try = 0; try < TRIES; try++) {
+        times.checked = fmin(times.checked, time_call(c, false));
+        repeated[try] = INFINITY;
+        for (size_t i = 0; i <= try % 2; i++)
+            repeated[try] = fmin(repeated[try], time_call(c, true));
+        sort_numbers(repeated, try + 1);
+        times.repeated = repeated[try / 2];
+        if (!case_ok(c) || !case_ok(c->common) || are_close(c, times, most_ratio))
+            return times;
+    }
     bench_fail(c, "it skips work in the timed calls: a call takes %s %s, but %s %s",
                format_value(times.checked, UNIT_SECONDS).text, if_checked,
                format_value(times.repeated, UNIT_SECONDS).text, if_repeated);
-}
-
-/* Both of these make an uneven number of calls, lest a variant whose calls alternate always have
- * its long one checked. */
-static Times compare_on_old_inputs(BenchCase *c)
-{
-    Tries tries = {0};
-    while (tries.count < TRIES) {
-        Times try = {time_after(c, renew_buffers), INFINITY};
-        for (size_t i = 0; i <= tries.count % 2; i++)
-            try.repeated = fmin(try.repeated, time_after(c, read_buffers));
-        add_try(&tries, try);
-        if (!case_ok(c) || are_close(c, tries.times, MOST_RATIO))
-            return tries.times;
-    }
-    fail_skipping(c, tries.times, "when it is checked",
-                  "when its results are already in place (work in place needs a reset step)");
-    return tries.times;
-}
-
-static void compare_on_new_inputs(BenchCase *c, double most_ratio)
-{
-    Tries tries = {0};
-    while (tries.count < TRIES) {
-        uint64_t draw = c->common->draw.number + 1;
-        Times try = {time_after_drawing(c, draw), INFINITY};
-        for (size_t i = 0; i <= tries.count % 2; i++)
-            try.repeated = fmin(try.repeated, time_after_drawing(c, draw));
-        add_try(&tries, try);
-        if (!case_ok(c) || !case_ok(c->common) || are_close(c, tries.times, most_ratio))
-            return;
-    }
-    fail_skipping(c, tries.times, "on new inputs", "on the same ones again");
+    return times;
 }
 
 void skipped_work_check(BenchCase *c, double checked_seconds)
@@ -136,10 +111,13 @@ void skipped_work_check(BenchCase *c, double checked_seconds)
         return;
     Device *device = c->worker->device;
     device->operations->submit(device, bench_restore, c); /* from now on that needs no upload */
-    Times times = {checked_seconds, compare_on_old_inputs(c).repeated};
+    Times old =
+        compare_calls(c, time_on_old_inputs, MOST_RATIO, "when it is checked",
+                      "when its results are already in place (work in place needs a reset step)");
+    Times times = {checked_seconds, old.repeated};
     double most_ratio = device->capabilities.is_gpu ? MOST_RATIO : MOST_RATIO_WITH_PREDICTION;
     if (case_ok(c) && !are_close(c, times, most_ratio) && c->common->draw.number &&
         !notes_find(&c->result.notes, NOTE_PREPARES_INPUT) && case_attempt(c, ATTEMPT_FRESH_INPUTS))
-        compare_on_new_inputs(c, most_ratio);
+        compare_calls(c, time_on_new_inputs, most_ratio, "on new inputs", "on the same ones again");
     case_attempt(c, ATTEMPT_NONE);
 }
