@@ -89,7 +89,7 @@ static void check_outputs(Arena *arena, Comparison *comparison)
         const Note *peak = notes_find(&(*row)->notes, NOTE_ABOVE_PEAK);
         if (error && error->numbers[1] > fmax(worst, error->numbers[0])) {
             worst = error->numbers[1];
-            its_before = (*row)->before.source->error.max_rel;
+            its_before = error->numbers[0];
             least_exact = (*row)->subject->name;
         }
         if (peak && peak->side == ON_AFTER && !too_fast)
