@@ -194,6 +194,11 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind)
     return CUPTI_SUCCESS;
 }
 
+CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc now)
+{
+    return now ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
+}
+
 CUptiResult cuptiActivityFlushPeriod(UNUSED uint32_t time)
 {
     return CUPTI_SUCCESS;

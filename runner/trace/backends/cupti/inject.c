@@ -135,7 +135,9 @@ static bool start(void)
     tracer.pipeline = pipeline_start(client, !getenv(TRACE_NO_THREADS_VARIABLE));
     if (!tracer.pipeline)
         return fail("there was no memory for the buffers");
-    bool ok = succeeded(cupti->ActivityRegisterCallbacks(lend_buffer, take_buffer)) &&
+    /* On WSL, CUPTI's own clock is not the one that times the ranges. */
+    bool ok = succeeded(cupti->ActivityRegisterTimestampCallback(guest_now)) &&
+              succeeded(cupti->ActivityRegisterCallbacks(lend_buffer, take_buffer)) &&
               succeeded(records_enable(cupti)) &&
               succeeded(cupti->ActivityFlushPeriod(FLUSH_PERIOD_MILLISECONDS));
     if (ok)

@@ -6,17 +6,18 @@
 #include <cupti_version.h>
 #include <stdbool.h>
 
-#define CUPTI_FUNCTIONS(X)       \
-    X(GetVersion)                \
-    X(GetResultString)           \
-    X(Subscribe)                 \
-    X(GetCallbackName)           \
-    X(EnableCallback)            \
-    X(ActivityRegisterCallbacks) \
-    X(ActivityEnable)            \
-    X(ActivityFlushPeriod)       \
-    X(ActivityFlushAll)          \
-    X(ActivityGetNextRecord)     \
+#define CUPTI_FUNCTIONS(X)               \
+    X(GetVersion)                        \
+    X(GetResultString)                   \
+    X(Subscribe)                         \
+    X(GetCallbackName)                   \
+    X(EnableCallback)                    \
+    X(ActivityRegisterCallbacks)         \
+    X(ActivityRegisterTimestampCallback) \
+    X(ActivityEnable)                    \
+    X(ActivityFlushPeriod)               \
+    X(ActivityFlushAll)                  \
+    X(ActivityGetNextRecord)             \
     X(ActivityGetNumDroppedRecords)
 
 /* cuptiSubscribe is `cupti->Subscribe`, and so on. */
