@@ -52,6 +52,16 @@ def test_each_variant_gets_the_best_method_that_it_can_bear(gpu, variant, flags,
     assert "not_captured" not in row["note_kinds"]
 
 
+@pytest.mark.parametrize("variant, calls_a_round", [("long-too", 2), ("cached", 4)])
+def test_the_untimed_call_is_made_only_where_it_matters(gpu, variant, calls_a_round):
+    gpu.call("bench-run", PRETEND_GPU, "--rounds", 101, "--variants", f"long,{variant}")
+    (row,) = gpu.compare("long", variant)["rows"]
+    assert row["after"]["quartiles"] == approx([501e-6] * 2)
+    (calls,) = gpu.compare("--metric", "calls_so_far", "long", variant)["rows"]
+    low, high = calls["after"]["quartiles"]
+    assert (high - low) / 50 == approx(calls_a_round, abs=0.1)
+
+
 def test_a_crash_in_a_capture_is_told_and_is_no_failure(gpu):
     row, done = measure(gpu, "touchy")
     assert "scale is not timed as a graph" in done.stderr and "signal 6" in done.stderr

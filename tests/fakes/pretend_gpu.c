@@ -5,6 +5,7 @@
 #include "runner/devices/probe.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 enum { STREAMS = 4 };
 
@@ -18,6 +19,8 @@ static struct {
     bool is_capturing;
     Capture capture;
     double captured;
+    size_t long_calls;
+    const BenchCase *last_caller;
 } gpu;
 
 static void launch(const char *name, uint64_t nanoseconds, KernelShape shape)
@@ -268,6 +271,26 @@ static void run_choosy(UNUSED BenchCase *c)
     launch("_Z5scalePf", 9700 + 200 * gpu.stream, lean);
 }
 
+/* Its calls last long enough, on the host's clock too, to be timed one by one. */
+static void launch_long(BenchCase *c, uint64_t nanoseconds)
+{
+    bench_metric(c, "calls_so_far", "count", BENCH_NO_DIRECTION, (double)++gpu.long_calls);
+    nanosleep(&(struct timespec){.tv_nsec = (long)nanoseconds}, NULL);
+    launch("_Z5scalePf", nanoseconds, lean);
+    gpu.last_caller = c;
+}
+
+static void run_long(BenchCase *c)
+{
+    launch_long(c, 500000);
+}
+
+/* It is slower after a rival, which has pushed its data out of the cache. */
+static void run_cached(BenchCase *c)
+{
+    launch_long(c, gpu.last_caller == c ? 500000 : 600000);
+}
+
 BENCH_MODULE(module)
 {
     static const struct {
@@ -285,7 +308,10 @@ BENCH_MODULE(module)
                     {"uncapturable", run_uncapturable},
                     {"touchy", run_touchy},
                     {"unjoined", run_unjoined},
-                    {"choosy", run_choosy}};
+                    {"choosy", run_choosy},
+                    {"long", run_long},
+                    {"long-too", run_long},
+                    {"cached", run_cached}};
     Bench *bench = bench_add(module, "scale", NULL);
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         bench_variant(bench, variants[i].name, BENCH_CUDA, variants[i].run);

@@ -188,13 +188,13 @@ class Steps:
         """A setting that one variant changes, such as TF32, is not left for its rivals."""
         self.result, self.copies = None, []
         self.take_up_frameworks(c)
-        self.settings[self.owner] = frameworks.read_settings()
+        now = self.settings[self.owner] = frameworks.read_settings()
         owner = self.owner = Owner(self.worker.bench_user_data(c),
                                    self.worker.bench_variant_user_data(c))
         benchmark, imports = self.declared[owner.benchmark]
         imports.activate()
         inherited = self.settings.get(Owner(owner.benchmark, 0), self.settings[None])
-        frameworks.write_settings(self.settings.get(owner, inherited))
+        frameworks.write_settings(self.settings.get(owner, inherited), now)
         if owner.variant:
             self.last_variant = list(benchmark.variants)[owner.variant - 1]
             self.variant(c)
@@ -296,5 +296,5 @@ class Steps:
         if self.may_freeze:
             gc.unfreeze()
         with suppress(KeyError):
-            frameworks.write_settings(self.settings[None])
+            frameworks.write_settings(self.settings[None], frameworks.read_settings())
         self.forget_trial()

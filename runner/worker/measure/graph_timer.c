@@ -45,14 +45,16 @@ BatchTime graph_replay(const Batch *batch)
     return (BatchTime){operations->seconds_between_marks(device), .enqueue_seconds = NAN};
 }
 
-/* The same batch is first launched as usual, which warms the caches and gives the host's time. */
+/* The same batch is first launched as usual, which warms the caches and gives the host's time.
+ * Where that is not wanted, the untimed call alone warms them. */
 static BatchTime time_batch(const Batch *batch)
 {
-    Batch at_home = batch_of(batch->c, batch->calls, batch->is_single);
+    Batch at_home = batch_of(batch->c, batch->skips_enqueue ? 0 : batch->calls, batch->is_single);
     BatchTime launched = event_timer.time(&at_home);
     if (launched.stalled)
         return launched;
-    return (BatchTime){graph_replay(batch).value, .enqueue_seconds = launched.enqueue_seconds};
+    return (BatchTime){graph_replay(batch).value,
+                       .enqueue_seconds = at_home.calls ? launched.enqueue_seconds : NAN};
 }
 
 const Timer graph_timer = {TIMER_GRAPH, UNIT_SECONDS, .fallback = &host_duration_timer,

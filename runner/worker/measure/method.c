@@ -19,6 +19,8 @@ static const double SHORTEST_HOST_BATCH_SECONDS = 1.5e-3;
 /* A stream's luck is some tens of nanoseconds a call. Up to the first of these a graph is worth its
  * while to be rid of that, and up to the second it is worth averaging over streams. */
 static const double SHORT_CALL_SECONDS = 50e-6, MIDDLING_CALL_SECONDS = 1e-3;
+/* Of the threshold: a difference this small cannot change a verdict. */
+static const double NEGLIGIBLE_SHARE = 0.25;
 /* Between policies, the last call's wait is common to both, and must not be most of the batch. */
 enum { FEWEST_CALLS_BETWEEN_POLICIES = 16 };
 
@@ -26,6 +28,7 @@ Batch method_batch(const Method *method, BenchCase *c, size_t round)
 {
     Batch batch = batch_of(c, method->calls, method->is_single);
     batch.stream = round % method->streams;
+    batch.is_warm |= method->is_warm;
     return batch;
 }
 
@@ -198,6 +201,38 @@ static void choose_blocks(Method *method, const VariantRuns *running)
         method->streams = device->streams;
 }
 
+/* Whether its call takes as long after its rivals' calls as after an untimed one of its own. */
+static bool ignores_rivals(const Method *method, const VariantRuns *running, BenchCase *c)
+{
+    LIST_EACH (rival, running) {
+        if (*rival != c) {
+            case_enter(*rival, STEP_RUN);
+            case_run(*rival);
+        }
+    }
+    Batch primed = method_batch(method, c, 0), unprimed = primed;
+    unprimed.is_warm = true;
+    BatchTime cold = batch_time(&unprimed, method->timer),
+              warm = batch_time(&primed, method->timer);
+    case_settle(c);
+    return !cold.stalled && !warm.stalled &&
+           fabs(cold.value - warm.value) <
+               NEGLIGIBLE_SHARE * c->worker->request->threshold * warm.value;
+}
+
+/* Before a batch of one, the untimed call doubles the time of a round. A run that is stored for
+ * later always has it, or it would be measured in one way on one day and another on the next. */
+static bool can_skip_priming(const Method *method, const VariantRuns *running)
+{
+    if (method->calls > 1 || method->timer != &event_timer ||
+        !running->items[0]->worker->request->is_paired)
+        return false;
+    LIST_EACH (c, running)
+        if (!method_batch(method, *c, 0).is_warm && !ignores_rivals(method, running, *c))
+            return false;
+    return true;
+}
+
 static bool are_all_ok(const VariantRuns *running)
 {
     LIST_EACH (c, running)
@@ -228,5 +263,6 @@ bool method_settle(Method *method, const VariantRuns *running)
             return false;
     if (method->timer->fallback)
         choose_blocks(method, running);
+    method->is_warm = are_all_ok(running) && can_skip_priming(method, running);
     return are_all_ok(running);
 }

@@ -9,6 +9,7 @@ typedef struct {
     size_t calls;
     size_t streams; /* that the rounds take in turn */
     bool is_single; /* each call is timed alone, after a reset or a flush */
+    bool is_warm;   /* an untimed call before each batch was found to make no difference */
     Notes notes;
 } Method;
 

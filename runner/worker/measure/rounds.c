@@ -9,8 +9,10 @@
 
 #include <math.h>
 
-/* The wall time matters only where it is far from the device's, and for that a few rounds do. */
-enum { WALL_ROUNDS = FEWEST_ROUNDS };
+/* A function's wall time matters only where it is far from the device's. The first few rounds show
+ * whether it is, and a few more then give its figure. */
+enum { FEWEST_WALL_ROUNDS = FEWEST_SLOW_ROUNDS, MOST_WALL_ROUNDS = FEWEST_ROUNDS };
+static const double NOTABLE_WALL_RATIO = 1.15;
 
 typedef struct {
     Arena *arena;
@@ -18,6 +20,7 @@ typedef struct {
     Method method;
     VariantRuns running; /* those still in the running */
     Numbers *times;
+    int32_t wall_rounds; /* in which functions are timed by the wall too */
 } RoundLoop;
 
 /* Seven digits are more than any timer resolves, and halve the size of the database. */
@@ -41,13 +44,17 @@ static void add_metric_sample(BenchCase *c, const Metric *metric, int32_t round)
     case_find_series(&c->result, metric->name)->better = metric->better;
 }
 
-/* An interpreter may well take longer to queue a call than the GPU to run it. */
-static void time_by_the_wall(const Method *method, BenchCase *c, int32_t round)
+/* An interpreter may well take longer to queue a call than the GPU to run it. This comes straight
+ * after the variant's timed batch. */
+static void time_by_the_wall(RoundLoop *loop, BenchCase *c, int32_t round, double device_seconds)
 {
-    Batch batch = batch_of(c, method->calls, method->is_single);
-    double seconds = batch_time(&batch, &host_duration_timer).value;
+    Batch batch = batch_of(c, loop->method.calls, loop->method.is_single);
+    batch.is_warm = true;
+    double seconds = per_call(batch_time(&batch, &host_duration_timer).value, batch.calls);
     case_settle(c);
-    add_sample(c, METRIC_WALL, UNIT_SECONDS, per_call(seconds, batch.calls), round);
+    add_sample(c, METRIC_WALL, UNIT_SECONDS, seconds, round);
+    if (round < FEWEST_WALL_ROUNDS && seconds > NOTABLE_WALL_RATIO * device_seconds)
+        loop->wall_rounds = MOST_WALL_ROUNDS;
 }
 
 /* False if the rounds must start over: without this variant, or with another timer. */
@@ -57,6 +64,7 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     LIST_EACH (metric, &c->metrics)
         metric->is_fresh = false;
     Batch batch = method_batch(&loop->method, c, (size_t)round);
+    batch.skips_enqueue = case_functions(c) && round >= MOST_WALL_ROUNDS;
     BatchTime reading = batch_time(&batch, loop->method.timer);
     case_settle(c);
     if (reading.stalled)
@@ -77,8 +85,8 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     LIST_EACH (metric, &c->metrics)
         if (metric->is_fresh)
             add_metric_sample(c, metric, round);
-    if (case_functions(c) && !isnan(reading.enqueue_seconds) && round < WALL_ROUNDS)
-        time_by_the_wall(&loop->method, c, round);
+    if (case_functions(c) && !isnan(reading.enqueue_seconds) && round < loop->wall_rounds)
+        time_by_the_wall(loop, c, round, value);
     return case_ok(c);
 }
 
@@ -120,6 +128,7 @@ static bool time_rounds(RoundLoop *loop, Random *random)
 static void start_over(RoundLoop *loop, const VariantRuns *variants)
 {
     loop->running = (VariantRuns){0};
+    loop->wall_rounds = FEWEST_WALL_ROUNDS;
     LIST_EACH (c, variants) {
         (*c)->result.series.count = 0;
         if (case_ok(*c))

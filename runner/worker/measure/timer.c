@@ -7,7 +7,12 @@ static const double BLOCKING_PATIENCE_SECONDS = 0.25;
 
 Batch batch_of(BenchCase *c, size_t calls, bool is_single)
 {
-    return (Batch){c, c->worker->device, calls, HOME_STREAM, is_single};
+    return (Batch){c,
+                   c->worker->device,
+                   calls,
+                   HOME_STREAM,
+                   .is_single = is_single,
+                   .is_warm = is_single || c->observed.seconds_per_call >= LONG_CALL_SECONDS};
 }
 
 void batch_use_stream(const Batch *batch, size_t stream)
@@ -46,7 +51,7 @@ void batch_call(const Batch *batch, size_t count)
 
 void batch_prime(const Batch *batch)
 {
-    if (!batch->is_single && batch->c->observed.seconds_per_call < LONG_CALL_SECONDS)
+    if (!batch->is_warm)
         batch_call(batch, 1);
 }
 

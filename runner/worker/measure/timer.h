@@ -9,8 +9,9 @@ typedef struct {
     Device *device;
     size_t calls;
     size_t stream;
-    bool is_single; /* one call, with no untimed one before it to leave the caches as it likes them
-                     */
+    bool is_single;     /* one call, straight after a reset or a flush if there is one */
+    bool is_warm;       /* it needs no untimed call to leave the caches as it likes them */
+    bool skips_enqueue; /* where it would take calls of its own to time the host's part */
 } Batch;
 
 /* On the home stream. */

@@ -14,7 +14,7 @@ import bench_compare as bc
 BLOCK = 256
 # Elements and steps. More work is more steps; or, with only one, the first elements again.
 CASES = {"1.6K steps": (1 << 15, 1600), "16K steps": (1 << 15, 16000),
-         "160K steps": (1 << 15, 160000), "480K steps": (1 << 15, 480000),
+         "160K steps": (1 << 15, 160000), "280K steps": (1 << 15, 280000),
          "16 Mi": (16 << 20, 1), "64 Mi": (64 << 20, 1)}
 
 

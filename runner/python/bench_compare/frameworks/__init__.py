@@ -53,9 +53,8 @@ def read_settings() -> Settings:
     return values
 
 
-def write_settings(values: Settings) -> None:
-    """In order, since writing one may change a later one."""
-    now = read_settings()
+def write_settings(values: Settings, now: Settings) -> None:
+    """Writes those that differ from `now`: in order, since writing one may change a later one."""
     for framework in loaded():
         for name, setting in framework.settings.items():
             if name in values and now.get(name) != values[name]:
