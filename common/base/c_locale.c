@@ -1,11 +1,10 @@
 #include "common/base/c_locale.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* The C library has this one built in: it is not allocated, and cannot fail. */
-static locale_t c_locale(void)
+locale_t c_locale(void)
 {
     return newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }

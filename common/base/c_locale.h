@@ -5,9 +5,11 @@
 
 #include "common/base/macros.h"
 
+#include <locale.h>
 #include <stdarg.h>
 #include <stddef.h>
 
+locale_t c_locale(void);
 int c_vsnprintf(char *text, size_t size, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
 double c_strtod(const char *text, char **end);
 

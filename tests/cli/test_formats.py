@@ -4,6 +4,7 @@ import json
 import lzma
 import math
 import os
+import random
 import re
 import struct
 
@@ -35,6 +36,27 @@ WAYS_TO_SAVE = {
 def test_a_format_is_told_from_its_content_however_it_was_saved(product, name):
     for way, save in WAYS_TO_SAVE.items():
         assert times(product, product.write("x", save(fixture(name)))) == MICROSECONDS_2_AND_8, way
+
+
+def test_nothing_of_one_json_result_is_left_in_the_next(product):
+    """Each has the last one's counters with one change: a key twice, say, or 12 for 123."""
+    chance, rows = random.Random(1), []
+    keys = ["a", "ab", "b" * 200, *(f"c{i}" for i in range(50))]
+    for number in range(600):
+        if number % 6 == 0:
+            counters = [(key, 12) for key in chance.sample(keys, chance.choice([1, 3, 5, 30, 33]))]
+        place = chance.randint(0, len(counters))
+        key = chance.choice([key for key, _ in counters[place:place + 2]] * 20 + keys)
+        counters[place:place + chance.choice([0, 1, 1, 1, 99])] = [
+            (key, chance.choice([1, 12, 123]))] * chance.choice([0, 1, 1, 1])
+        members = "".join(f', "{key}": {value}' for key, value in counters)
+        rows.append(f'{{"name": "k{number}", "real_time": 1{members}}}')
+    path = product.write("x.json", f'{{"benchmarks": [{", ".join(rows)}]}}')
+    read = product.compare("--metric", "all", path, path)["rows"]
+    assert {(row["name"], row["metric"]): row["before"]["value"] for row in read
+            if row["metric"] != "time"} == {
+        (row["name"], key): value for row in map(json.loads, rows) for key, value in row.items()
+        if key in keys}
 
 
 def test_a_boxed_table_is_read(product):

@@ -26,30 +26,39 @@ static const struct {
     size_t offset;
 } fields[] = {
     FIELD("name", TEXT, name),
+    FIELD("family_index", NUMBER, family),
+    {"per_family_instance_index", IGNORED, 0},
     FIELD("run_name", TEXT, run_name),
     FIELD("run_type", TEXT, run_type),
-    FIELD("iterations", NUMBER, iterations),
-    FIELD("real_time", NUMBER, real_time),
-    FIELD("cpu_time", NUMBER, cpu_time),
-    FIELD("time_unit", TEXT, time_unit),
     FIELD("repetitions", NUMBER, repetitions),
-    FIELD("family_index", NUMBER, family),
     {"repetition_index", IGNORED, 0},
-    {"per_family_instance_index", IGNORED, 0},
     {"threads", IGNORED, 0},
     FIELD("aggregate_name", TEXT, aggregate_name),
-    FIELD("label", TEXT, label),
     {"error_occurred", FAILURE, 0},
     FIELD("error_message", TEXT, message),
     {"skipped", SKIP, 0},
     FIELD("skip_message", TEXT, message),
+    FIELD("iterations", NUMBER, iterations),
+    FIELD("real_time", NUMBER, real_time),
+    FIELD("cpu_time", NUMBER, cpu_time),
+    FIELD("time_unit", TEXT, time_unit),
+    FIELD("label", TEXT, label),
 };
 
-static void read_field(Arena *arena, GbenchRow *row, const char *key, Json *value)
+/* They mostly come in the table's order, so the search starts after the last one found. */
+static size_t find_field(const char *key, size_t *next)
 {
-    size_t i = 0;
-    while (i < COUNT_OF(fields) && (*key != *fields[i].key || strcmp(key, fields[i].key) != 0))
-        i++;
+    for (size_t tried = 0; tried < COUNT_OF(fields); tried++) {
+        size_t i = (*next)++ % COUNT_OF(fields);
+        if (*key == *fields[i].key && strcmp(key, fields[i].key) == 0)
+            return i;
+    }
+    return COUNT_OF(fields);
+}
+
+static void read_field(Arena *arena, GbenchRow *row, const char *key, Json *value, size_t *next)
+{
+    size_t i = find_field(key, next);
     if (i == COUNT_OF(fields)) {
         if (json_is_number(value) || !isnan(json_number(value)))
             LIST_PUSH(arena, &row->counters, (Counter){key, json_number(value), false});
@@ -81,8 +90,9 @@ static bool read_row(void *context, Json *result)
 {
     State *state = context;
     GbenchRow *row = gbench_start_row(state->gbench);
+    size_t next = 0;
     for (JsonWalk each = json_walk(result); json_next(&each) && each.key;)
-        read_field(state->reader->arena, row, each.key, each.value);
+        read_field(state->reader->arena, row, each.key, each.value, &next);
     if (!row->name)
         return reader_fail(state->reader, "the benchmark that ends here has no \"name\"");
     if (isnan(row->real_time) && row->status == STATUS_OK && !may_lack_time(result))

@@ -24,7 +24,8 @@ struct Input {
     bool after_return; /* the last character decoded was \r */
     char *text;        /* decoded; what lies from `start` to `end` is still to be read */
     size_t start, end, capacity;
-    size_t line_ends, line;
+    size_t counted, line_ends; /* what is skipped is counted later, in one go */
+    bool is_after_line;
     bool unfinished;
 };
 
@@ -100,7 +101,6 @@ Input *input_new(int file, const char *encoding, Error *error)
     input->file = gzdopen(fcntl(file, F_DUPFD_CLOEXEC, 0), "r");
     input->error = error;
     input->text = memory_new(1, 1);
-    input->line = 1;
     if (input->file)
         read_raw(input);
     else
@@ -231,11 +231,20 @@ static size_t count_line_ends(const char *text, size_t length)
     return count;
 }
 
+static size_t line_ends_so_far(Input *input)
+{
+    input->line_ends +=
+        count_line_ends(input->text + input->counted, input->start - input->counted);
+    input->counted = input->start;
+    return input->line_ends;
+}
+
 static void make_room(Input *input)
 {
+    line_ends_so_far(input);
     input->end -= input->start;
     memmove(input->text, input->text + input->start, input->end);
-    input->start = 0;
+    input->start = input->counted = 0;
     size_t needed = input->end + MOST_GROWTH * CHUNK_BYTES + 1;
     if (needed > input->capacity) {
         input->capacity = 2 * needed;
@@ -273,9 +282,8 @@ const char *input_peek(Input *input, size_t wanted, size_t *length)
 
 void input_skip(Input *input, size_t length)
 {
-    input->line_ends += count_line_ends(input->text + input->start, length);
-    input->line = input->line_ends + 1;
     input->start += length;
+    input->is_after_line = false;
 }
 
 char *strip_colour(char *line)
@@ -301,20 +309,21 @@ char *input_line(Input *input)
     while (input->start + length == input->end && length <= LONGEST_LINE_BYTES && refill(input));
     if (length > LONGEST_LINE_BYTES)
         error_input(input->error, "line %zu: it is longer than the limit of %d MiB",
-                    input->line_ends + 1, LONGEST_LINE_BYTES >> 20);
+                    line_ends_so_far(input) + 1, LONGEST_LINE_BYTES >> 20);
     if (input->error->code || input->start == input->end)
         return NULL;
     char *line = input->text + input->start;
     input->unfinished = !line[length];
-    input->start += length + !input->unfinished;
-    input->line = ++input->line_ends;
+    input->line_ends = line_ends_so_far(input) + 1;
+    input->counted = input->start += length + !input->unfinished;
+    input->is_after_line = true;
     line[length] = '\0';
     return strip_colour(line);
 }
 
-size_t input_line_number(const Input *input)
+size_t input_line_number(Input *input)
 {
-    return input->line;
+    return line_ends_so_far(input) + !input->is_after_line;
 }
 
 bool input_line_is_unfinished(const Input *input)

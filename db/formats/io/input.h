@@ -24,7 +24,7 @@ void input_skip(Input *input, size_t length);
 /* The next line, without its end or colour codes, or NULL. It lasts until the next call. */
 char *input_line(Input *input);
 /* The line that input_line last gave, or that input_skip stopped in, counting from 1. */
-size_t input_line_number(const Input *input);
+size_t input_line_number(Input *input);
 /* Whether the text stopped in the last line, as that of a file that was cut off does. */
 bool input_line_is_unfinished(const Input *input);
 

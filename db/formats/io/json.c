@@ -1,10 +1,12 @@
 #include "db/formats/io/json.h"
 
+#include "common/base/c_locale.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
 
 #include <json-c/json.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #if JSON_C_VERSION_NUM < (16 << 8) /* Ubuntu 22.04 has 0.15 */
@@ -12,13 +14,56 @@
 #define lh_entry_next(entry) ((entry)->next)
 #endif
 
-enum { DEEPEST_NESTING = 64, LONGEST_VALUE_BYTES = 256 << 20 };
+enum { DEEPEST_NESTING = 64, LONGEST_VALUE_BYTES = 256 << 20, KEPT_MEMBERS = 32, KEPT_BYTES = 128 };
 
-/* json-c parses each value. Only the punctuation of the two outermost levels is read here. */
+typedef struct {
+    Json *key;
+    size_t key_length, length; /* up to the colon, and up to the comma or brace */
+    char text[KEPT_BYTES];
+} Member;
+
+/* A result mostly repeats the one before it: all of its keys, and many of its values. So that one
+ * is kept with the text that it came from, and only what differs is parsed. */
+typedef struct {
+    Json *object;
+    size_t count; /* of its members as they were written, which may be more than are kept */
+    Member members[KEPT_MEMBERS];
+} Result;
+
+/* json-c parses each value. Only the punctuation of the three outermost levels is read here. */
 typedef struct {
     Reader *reader;
     json_tokener *tokener;
+    size_t position, start; /* in the text, and where the present result or value began */
+    Result result;
+    locale_t theirs;
 } Stream;
+
+/* json-c copies the thread's locale for every value, which takes a lock unless it is the C one. */
+static Stream *stream_new(Reader *reader)
+{
+    Stream *stream = memory_new(1, sizeof *stream);
+    stream->reader = reader;
+    stream->tokener = json_tokener_new_ex(DEEPEST_NESTING);
+    stream->theirs = uselocale(c_locale());
+    return stream;
+}
+
+static void stream_free(Stream *stream)
+{
+    uselocale(stream->theirs);
+    for (size_t i = 0; i < KEPT_MEMBERS; i++)
+        json_object_put(stream->result.members[i].key);
+    json_object_put(stream->result.object);
+    json_tokener_free(stream->tokener);
+    free(stream);
+}
+
+static void skip(Stream *stream, size_t length)
+{
+    input_skip(stream->reader->input, length);
+    stream->position += length;
+}
 
 static bool opens_document(const char *line)
 {
@@ -50,10 +95,11 @@ bool json_head_has(const Head *head, const char *key)
 static char peek(Stream *stream)
 {
     for (;;) {
-        size_t length;
+        size_t length, spaces = 0;
         const char *text = input_peek(stream->reader->input, 1, &length);
-        size_t spaces = strspn(text, " \t\n");
-        input_skip(stream->reader->input, spaces);
+        while (text[spaces] == ' ' || text[spaces] == '\n' || text[spaces] == '\t')
+            spaces++;
+        skip(stream, spaces);
         if (spaces < length || !length)
             return text[spaces];
     }
@@ -63,7 +109,7 @@ static bool accept(Stream *stream, char wanted)
 {
     if (peek(stream) != wanted)
         return false;
-    input_skip(stream->reader->input, 1);
+    skip(stream, 1);
     return true;
 }
 
@@ -73,21 +119,25 @@ static bool fail_expecting(Stream *stream, const char *wanted)
                         : reader_fail_cut_off(stream->reader);
 }
 
+/* In place of what `value` holds. */
 static bool parse_value(Stream *stream, Json **value)
 {
     Reader *reader = stream->reader;
+    json_object_put(*value);
+    *value = NULL;
     enum json_tokener_error fault = json_tokener_continue;
     json_tokener_reset(stream->tokener);
-    for (size_t total = 0, length; fault == json_tokener_continue; total += length) {
+    while (fault == json_tokener_continue) {
+        size_t length;
         const char *text = input_peek(reader->input, 1, &length);
         if (!length)
             return reader_fail_cut_off(reader);
-        if (total > LONGEST_VALUE_BYTES)
+        if (stream->position - stream->start > LONGEST_VALUE_BYTES)
             return reader_fail(reader, "one result is longer than the limit of %d MiB",
                                LONGEST_VALUE_BYTES >> 20);
         *value = json_tokener_parse_ex(stream->tokener, text, (int)length);
         fault = json_tokener_get_error(stream->tokener);
-        input_skip(reader->input, json_tokener_get_parse_end(stream->tokener));
+        skip(stream, json_tokener_get_parse_end(stream->tokener));
     }
     if (fault == json_tokener_error_depth)
         return reader_fail(reader, "the JSON is nested deeper than the limit of %d levels",
@@ -96,14 +146,92 @@ static bool parse_value(Stream *stream, Json **value)
            reader_fail(reader, "this is not valid JSON: %s", json_tokener_error_desc(fault));
 }
 
+static bool parse_key(Stream *stream, Json **key)
+{
+    return parse_value(stream, key) &&
+           ((json_object_is_type(*key, json_type_string) && peek(stream) == ':') ||
+            fail_expecting(stream, "a key and ':'"));
+}
+
+static void cut_result(Result *result, size_t count)
+{
+    while (result->count > count)
+        json_object_object_del(result->object, json_text(result->members[--result->count].key));
+}
+
+/* The character after them must be the same too, or 12 would pass for 123. */
+static bool starts_alike(const Member *member, const char *text, size_t length)
+{
+    return length < KEPT_BYTES && strncmp(member->text, text, length + 1) == 0;
+}
+
+/* Brings the result's member at `index` up to date, unless the result ends here. */
+static bool renew_member(Stream *stream, size_t index)
+{
+    Result *result = &stream->result;
+    Member *member = &result->members[index < KEPT_MEMBERS ? index : KEPT_MEMBERS - 1];
+    size_t start = stream->position, length;
+    const char *text = input_peek(stream->reader->input, KEPT_BYTES, &length);
+    bool is_known = index < result->count;
+    if (is_known && starts_alike(member, text, member->length)) {
+        skip(stream, member->length);
+        return true;
+    }
+    bool has_same_key = is_known && starts_alike(member, text, member->key_length);
+    memcpy(member->text, text, length < KEPT_BYTES ? length + 1 : KEPT_BYTES);
+    if (has_same_key) {
+        skip(stream, member->key_length);
+    } else {
+        cut_result(result, index);
+        if (peek(stream) == '}')
+            return true;
+        if (!parse_key(stream, &member->key))
+            return false;
+        member->key_length = stream->position - start;
+        result->count++;
+    }
+    Json *value = NULL;
+    bool ok = accept(stream, ':') && parse_value(stream, &value);
+    json_object_object_add(result->object, json_text(member->key), value);
+    member->length = stream->position - start;
+    return ok;
+}
+
+/* One with the same key twice is no help with the next. */
+static bool is_reusable(const Result *result)
+{
+    return result->count && result->count <= KEPT_MEMBERS &&
+           result->count == (size_t)json_object_object_length(result->object);
+}
+
+static bool parse_result(Stream *stream)
+{
+    Result *result = &stream->result;
+    stream->start = stream->position;
+    if (!accept(stream, '{')) {
+        result->count = 0;
+        return parse_value(stream, &result->object);
+    }
+    if (!is_reusable(result)) {
+        json_object_put(result->object);
+        result->object = json_object_new_object();
+        result->count = 0;
+    }
+    size_t count = 0;
+    do {
+        if (!renew_member(stream, count++))
+            return false;
+    } while (accept(stream, ','));
+    cut_result(result, count);
+    return accept(stream, '}') || fail_expecting(stream, "',' or '}'");
+}
+
 static bool read_list(Stream *stream, const JsonLayout *layout, void *state)
 {
     if (!accept(stream, '['))
         return fail_expecting(stream, "a list of results");
     while (!accept(stream, ']')) {
-        Json *result = NULL;
-        bool ok = parse_value(stream, &result) && layout->read_result(state, result);
-        json_object_put(result);
+        bool ok = parse_result(stream) && layout->read_result(state, stream->result.object);
         if (!ok || (!accept(stream, ',') && peek(stream) != ']'))
             return fail_expecting(stream, "',' or ']'");
     }
@@ -113,8 +241,8 @@ static bool read_list(Stream *stream, const JsonLayout *layout, void *state)
 static bool read_member(Stream *stream, const JsonLayout *layout, void *state)
 {
     Json *key = NULL, *value = NULL;
-    bool ok = parse_value(stream, &key) &&
-              ((json_text(key) && accept(stream, ':')) || fail_expecting(stream, "a key and ':'"));
+    stream->start = stream->position;
+    bool ok = parse_key(stream, &key) && accept(stream, ':');
     if (ok && text_equal(json_text(key), layout->list))
         ok = read_list(stream, layout, state);
     else if (ok && (ok = parse_value(stream, &value)) && layout->read_other)
@@ -136,32 +264,30 @@ static bool check_rest(Reader *reader)
 
 bool json_read(Reader *reader, const JsonLayout *layout, void *state)
 {
-    Stream stream = {reader, json_tokener_new_ex(DEEPEST_NESTING)};
+    Stream *stream = stream_new(reader);
     input_skip(reader->input, (size_t)(find_document(reader->head->text) - reader->head->text));
-    bool ok = accept(&stream, '{');
-    while (ok && !accept(&stream, '}'))
-        ok = read_member(&stream, layout, state) && (accept(&stream, ',') || peek(&stream) == '}' ||
-                                                     fail_expecting(&stream, "',' or '}'"));
-    json_tokener_free(stream.tokener);
+    bool ok = accept(stream, '{');
+    while (ok && !accept(stream, '}'))
+        ok = read_member(stream, layout, state) &&
+             (accept(stream, ',') || peek(stream) == '}' || fail_expecting(stream, "',' or '}'"));
+    stream_free(stream);
     return ok && check_rest(reader);
 }
 
 bool json_read_objects(Reader *reader, bool (*read_result)(void *state, Json *result), void *state)
 {
-    Stream stream = {reader, json_tokener_new_ex(DEEPEST_NESTING)};
+    Stream *stream = stream_new(reader);
     const char *text = reader->head->text, *start = find_document(text);
     bool is_list = text[strspn(text, " \t\n")] == '[' &&
                    strchr(" \t\n{", text[strspn(text, " \t\n") + 1]),
          ok = true;
     input_skip(reader->input, (size_t)(start - text));
-    while (ok && peek(&stream) == '{') {
-        Json *result = NULL;
-        ok = parse_value(&stream, &result) && read_result(state, result);
-        json_object_put(result);
-        accept(&stream, ',');
+    while (ok && peek(stream) == '{') {
+        ok = parse_result(stream) && read_result(state, stream->result.object);
+        accept(stream, ',');
     }
-    ok = ok && (!is_list || accept(&stream, ']') || fail_expecting(&stream, "']'"));
-    json_tokener_free(stream.tokener);
+    ok = ok && (!is_list || accept(stream, ']') || fail_expecting(stream, "']'"));
+    stream_free(stream);
     return ok && check_rest(reader);
 }
 
