@@ -72,6 +72,8 @@ static size_t next_look(Arena *arena, size_t rounds, double noise, double ratio,
 TEST(rounds_stop_once_the_noise_resolves_the_threshold)
 {
     assert_int_equal(next_look(arena, 5, 0.001, 1, 0.01), FIRST_LOOK);
+    assert_int_equal(next_look(arena, EARLY_LOOK, 0.001, 1, 0.01), EARLY_LOOK);
+    assert_int_equal(next_look(arena, EARLY_LOOK, 0.005, 1, 0.01), FIRST_LOOK);
     assert_int_equal(next_look(arena, 30, 0.001, 1, 0.01), 30);
     assert_in_range(next_look(arena, 30, 0.015, 1, 0.01), 45, 120);
     assert_int_equal(next_look(arena, 30, 0.015, 1, 0.05), 30);

@@ -64,7 +64,7 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     LIST_EACH (metric, &c->metrics)
         metric->is_fresh = false;
     Batch batch = method_batch(&loop->method, c, (size_t)round);
-    batch.skips_enqueue = case_functions(c) && round >= MOST_WALL_ROUNDS;
+    batch.skips_enqueue = case_functions(c) && round >= FEWEST_WALL_ROUNDS;
     BatchTime reading = batch_time(&batch, loop->method.timer);
     case_settle(c);
     if (reading.stalled)
@@ -85,7 +85,8 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     LIST_EACH (metric, &c->metrics)
         if (metric->is_fresh)
             add_metric_sample(c, metric, round);
-    if (case_functions(c) && !isnan(reading.enqueue_seconds) && round < loop->wall_rounds)
+    if (case_functions(c) && case_find_series(&c->result, METRIC_ENQUEUE) &&
+        round < loop->wall_rounds)
         time_by_the_wall(loop, c, round, value);
     return case_ok(c);
 }
@@ -106,7 +107,8 @@ static bool time_rounds(RoundLoop *loop, Random *random)
     for (size_t i = 0; i < count; i++)
         order[i] = i;
     double start = clock_seconds();
-    size_t goal = request->rounds ? request->rounds : FIRST_LOOK;
+    size_t first_look = loop->method.timer == &graph_timer ? EARLY_LOOK : FIRST_LOOK;
+    size_t goal = request->rounds ? request->rounds : first_look;
     for (size_t round = 0; round < goal;) {
         random_shuffle(random, order, count);
         for (size_t turn = 0; turn < count; turn++)

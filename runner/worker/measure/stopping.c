@@ -54,7 +54,7 @@ static bool may_have_tail(const Numbers *times, const Numbers *base, double thre
 size_t stopping_next_look(const Numbers *times, size_t variants, double threshold)
 {
     size_t done = times[0].count;
-    if (done < FIRST_LOOK)
+    if (done < EARLY_LOOK)
         return FIRST_LOOK;
     double widest = variants == 1 ? margin(&times[0], NULL) : 0;
     bool is_in_doubt = false;
@@ -63,6 +63,8 @@ size_t stopping_next_look(const Numbers *times, size_t variants, double threshol
         is_in_doubt |= may_have_tail(&times[i], &times[0], threshold);
     }
     double wanted = SHARE_OF_THRESHOLD * log1p(threshold);
+    if (done < FIRST_LOOK) /* so few rounds may be calm by luck, and must do twice as well */
+        return widest <= wanted / 2 && !is_in_doubt ? done : FIRST_LOOK;
     if ((widest <= wanted && !is_in_doubt) || done >= MOST_ROUNDS)
         return done;
     /* Looks are far apart, so that a lucky lull in the noise has few chances to end the trial. */

@@ -11,16 +11,16 @@ from triton.testing import do_bench
 
 import bench_compare as bc
 
-BLOCK = 256
-# Elements and steps. More work is more steps; or, with only one, the first elements again.
+BLOCK, EXTRA_PERCENT = 256, 3
+# Elements and steps. More work is more steps; or, with only one, more elements.
 CASES = {"1.6K steps": (1 << 15, 1600), "16K steps": (1 << 15, 16000),
          "160K steps": (1 << 15, 160000), "280K steps": (1 << 15, 280000),
          "16 Mi": (16 << 20, 1), "64 Mi": (64 << 20, 1)}
 
 
 @triton.jit
-def churn(x, y, blocks, steps, BLOCK: tl.constexpr):
-    place = tl.program_id(0) % blocks * BLOCK + tl.arange(0, BLOCK)
+def churn(x, y, steps, BLOCK: tl.constexpr):
+    place = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
     start = tl.load(x + place)
     value = start
     for _ in range(steps):
@@ -28,16 +28,17 @@ def churn(x, y, blocks, steps, BLOCK: tl.constexpr):
     tl.store(y + place, value)
 
 
-def work(x: torch.Tensor, steps: int, extra: int = 0) -> torch.Tensor:
-    y, blocks = torch.empty_like(x), len(x) // BLOCK
+def work(x: torch.Tensor, elements: int, steps: int, extra: int) -> torch.Tensor:
+    """The extra elements are others: the same ones again would be in the cache for the next call."""
+    y, blocks = torch.empty_like(x), elements // BLOCK
     launched = blocks + blocks * extra // 100 * (steps == 1)
-    churn[(launched,)](x, y, blocks, steps + steps * extra // 100, BLOCK)
-    return y
+    churn[(launched,)](x, y, steps + steps * extra // 100, BLOCK)
+    return y[:elements]
 
 
 def try_both(elements: int, steps: int, extra: int) -> dict:
     def inputs():
-        return torch.rand(elements, device="cuda"), steps
+        return torch.rand(elements * (100 + EXTRA_PERCENT) // 100, device="cuda"), elements, steps
 
     variants = {"before": partial(work, extra=0), "after": partial(work, extra=extra)}
     start = time.perf_counter()
@@ -51,7 +52,8 @@ def try_both(elements: int, steps: int, extra: int) -> dict:
 
 
 def try_all() -> dict:
-    return {name: [try_both(*case, extra) for extra in (0, 3)] for name, case in CASES.items()}
+    return {name: [try_both(*case, extra) for extra in (0, EXTRA_PERCENT)]
+            for name, case in CASES.items()}
 
 
 try_all()  # which compiles the kernels, and opens the device
