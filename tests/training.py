@@ -73,8 +73,9 @@ def streams(count):
 
 
 def compiled(has_new_line):
-    """A product keeps each sine a kernel of its own, and the new one comes first."""
-    tensors = [torch.rand(rows, 1024, device="cuda") for rows in (1 << 12, 1 << 13, 1 << 14)]
+    """A product keeps each sine a kernel of its own, and the new one comes first. The tensors
+    dwarf the cache, or the new kernel would really change the time of the next."""
+    tensors = [torch.rand(rows, 1024, device="cuda") for rows in (1 << 15, 1 << 16, 1 << 17)]
     weight = torch.rand(1024, 8, device="cuda")
     torch._inductor.config.triton.autotune_pointwise = False
     model = torch.compile(lambda each: [x.sin() @ weight for x in each])

@@ -12,6 +12,7 @@
 
 #define CUDA_VARIABLE "CUDA_INJECTION64_PATH"
 #define NVTX_VARIABLE "NVTX_INJECTION64_PATH"
+#define LAYERS_VARIABLE "OPENCL_LAYERS"
 
 struct Recording {
     Arena *arena;
@@ -52,11 +53,10 @@ static void add_variable(Arena *arena, Words *environment, const char *name, con
 }
 
 /* The first layer is the nearest to the drivers. */
-static void add_to_list(Arena *arena, Words *environment, const char *name, const char *value)
+static const char *put_first(Arena *arena, const char *value, const char *variable)
 {
-    const char *others = getenv(name);
-    add_variable(arena, environment, name,
-                 others && *others ? arena_format(arena, "%s:%s", value, others) : value);
+    const char *others = getenv(variable);
+    return others && *others ? arena_format(arena, "%s:%s", value, others) : value;
 }
 
 /* Gives why it cannot, or NULL. */
@@ -74,8 +74,11 @@ static const char *inject(Arena *arena, const Tracer *tracer, const char *folder
     add_variable(arena, environment, CUDA_VARIABLE, library);
     add_variable(arena, environment, NVTX_VARIABLE, library);
     if (path_exists(driver)) {
-        add_to_list(arena, environment, "OPENCL_LAYERS", library);
-        add_to_list(arena, environment, "OCL_ICD_FILENAMES", driver);
+        const char *drivers = put_first(arena, driver, OPENCL_DRIVERS_VARIABLE);
+        add_variable(arena, environment, LAYERS_VARIABLE,
+                     put_first(arena, library, LAYERS_VARIABLE));
+        add_variable(arena, environment, OPENCL_DRIVERS_VARIABLE, drivers);
+        add_variable(arena, environment, TRACE_DRIVERS_VARIABLE, drivers);
     }
     return NULL;
 }

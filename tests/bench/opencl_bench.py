@@ -3,8 +3,10 @@
 It uses NVIDIA's OpenCL if there is one, and otherwise the first platform."""
 import ctypes.util
 import os
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
@@ -34,9 +36,16 @@ def bench_cost(microseconds: int, seconds_a_step: float) -> float:
     return losses["threaded"]
 
 
+def traced_device() -> str:
+    with closing(sqlite3.connect("bench.db")) as database:
+        query = "SELECT json_extract(environment, '$.gpu') FROM results"
+        return database.execute(query).fetchone()[0]
+
+
 def bench_all(is_gpu: bool) -> bool:
     numbers(TRACE, "--", WORKLOAD, "stream", 10 ** 6)
     miscounted = abs(traced("spin", "calls") - 10 ** 6)
+    print("  on", traced_device())
     own = numbers(WORKLOAD, "profile", SOME_STEPS, 200)[0]
     numbers(TRACE, "--", WORKLOAD, "spin", SOME_STEPS, 200, "finish")
     apart = 100 * abs(traced("spin", "time") / own - 1)
@@ -56,6 +65,7 @@ def main() -> bool:
         if is_gpu:
             Path("nvidia.icd").write_text("libnvidia-opencl.so.1\n")
             os.environ["OCL_ICD_VENDORS"] = f"{folder}/"
+            os.environ.pop("OCL_ICD_FILENAMES", None)
         if not WORKLOAD.exists() or os.system(f"'{WORKLOAD}' 2> /dev/null"):
             print("bench-trace on OpenCL: skipped. There is no platform, or no headers")
             return True

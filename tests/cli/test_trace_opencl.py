@@ -182,6 +182,27 @@ def test_a_callback_that_waits_for_the_program_is_no_deadlock(product):
     assert stored(product) == {"memset": 1, "total": 1}
 
 
+def test_a_driver_that_only_the_environment_names_is_seen_in_children_too(product, tmp_path):
+    (tmp_path / "none").mkdir()
+    product.environment.update(
+        LOADER=find_loader("CUDA"), OCL_ICD_VENDORS=f"{tmp_path}/none/",
+        OCL_ICD_FILENAMES=Path("/etc/OpenCL/vendors/pocl.icd").read_text().strip())
+    trace(product, "spin 0 7 finish")
+    assert stored(product)["spin"] == 7
+    trace_foreign(product, sys.executable, "-c", f"""if True:
+        import ctypes, os
+        ctypes.CDLL(os.environ["LOADER"]).clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint()))
+        os.system("{WORKLOAD} spin 0 5 finish")""")
+    assert stored(product)["spin"] == 5
+
+
+def test_nvidias_driver_needs_no_cupti_though_it_starts_the_injection(product, fake, tmp_path):
+    driver = shutil.copy(TRACED_PROGRAM, tmp_path / "libnvidia-opencl.so.1")
+    product.call("bench-trace", "--cupti", __file__, "--", "sh", "-c",
+                 f"{driver} start && {WORKLOAD} spin 0 3 finish")
+    assert stored(product)["spin"] == 3 and is_complete(product)
+
+
 def test_another_layer_stays(product):
     product.environment["OPENCL_LAYERS"] = "theirs.so"
     done = product.call("bench-trace", "--", "sh", "-c", "echo $OPENCL_LAYERS")

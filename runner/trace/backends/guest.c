@@ -1,7 +1,9 @@
 #include "runner/trace/backends/guest.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -81,6 +83,12 @@ void guest_put_work(const KernelRecord *record)
     pthread_mutex_lock(&guest.work_lock);
     ring_put(guest.ring, record);
     pthread_mutex_unlock(&guest.work_lock);
+}
+
+bool guest_is_cuda(const void *caller)
+{
+    Dl_info library;
+    return !dladdr(caller, &library) || !strstr(library.dli_fname, "libnvidia-opencl.");
 }
 
 bool guest_wants_launches(void)

@@ -12,6 +12,10 @@ Ring *guest_open_ring(void);
 void guest_close_ring(bool is_whole);
 void guest_put_work(const KernelRecord *record);
 
+/* Whether the code that has called InitializeInjection is CUDA's. NVIDIA's OpenCL calls it too, but
+ * CUPTI sees none of its work, and need not be installed for it. */
+bool guest_is_cuda(const void *caller);
+
 /* In nanoseconds, on the clock of records and events. */
 uint64_t guest_now(void);
 

@@ -7,7 +7,7 @@ __attribute__((visibility("default"))) int InitializeInjection(void);
 
 int InitializeInjection(void)
 {
-    Ring *ring = guest_open_ring();
+    Ring *ring = guest_is_cuda(__builtin_return_address(0)) ? guest_open_ring() : NULL;
     if (ring) {
         snprintf(ring->reason, sizeof ring->reason,
                  "it uses CUDA, and bench-trace was built without CUPTI's headers");

@@ -151,7 +151,7 @@ __attribute__((visibility("default"))) int InitializeInjection(void);
 
 int InitializeInjection(void)
 {
-    if (tracer.owner)
+    if (tracer.owner || !guest_is_cuda(__builtin_return_address(0)))
         return 1;
     tracer.owner = getpid();
     tracer.ring = guest_open_ring();

@@ -3,6 +3,7 @@
  * loader will, and has the tracer watch them. */
 #include "common/base/macros.h"
 #include "runner/trace/backends/opencl/entry.h"
+#include "runner/trace/ring.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -32,9 +33,19 @@ static void watch_driver(const char *name)
             bench_trace_watch_platform(platforms[i]);
 }
 
+/* The toolkit's loader splits the variable in place, which leaves only our name in it: for us, and
+ * for any program that this one starts. */
+static void restore_variable(void)
+{
+    const char *left = getenv(OPENCL_DRIVERS_VARIABLE), *whole = getenv(TRACE_DRIVERS_VARIABLE);
+    if (left && whole && strncmp(left, whole, strlen(left)) == 0 && whole[strlen(left)] == ':')
+        setenv(OPENCL_DRIVERS_VARIABLE, whole, 1);
+}
+
 static void watch_named_drivers(void)
 {
-    const char *variable = getenv("OCL_ICD_FILENAMES");
+    restore_variable();
+    const char *variable = getenv(OPENCL_DRIVERS_VARIABLE);
     char *names = variable ? strdup(variable) : NULL;
     for (char *rest = names; rest;) {
         const char *name = strsep(&rest, ":");
