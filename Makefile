@@ -72,13 +72,14 @@ WORKER_SOURCES := $(call sources_in,runner/worker runner/devices/host) $(wildcar
 RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/cli/*.c runner/trace/*.c)) \
                   $(WORKER_SOURCES) $(call sources_in,runner/builds runner/protocol runner/schedule)
 WORKER       := $(PRIVATE)/libbench-worker.so
-HEADER       := $(BUILD)/include/bench-compare/bench.h
+HEADERS      := $(patsubst kernels/%,$(BUILD)/include/bench-compare/%,$(wildcard kernels/bench.h*))
+CMAKE_FILES  := $(patsubst kernels/%,$(BUILD)/lib/cmake/bench-compare/%,$(wildcard kernels/*.cmake))
 
 # A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which
 # go in $(PRIVATE)), and to OMITTED (folders that cannot be built on this machine).
 include $(sort $(wildcard */*/rules.mk */*/*/rules.mk))
 
-all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADER)
+all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADERS) $(CMAKE_FILES)
 
 $(BIN)/bench-compare: $(call objects,compare/cli/main.c)
 $(BIN)/bench-db: $(call objects,db/cli/main.c)
@@ -93,7 +94,7 @@ $(WORKER): $(call objects,$(WORKER_SOURCES)) $(RUNNER) $(CORE) runner/worker/exp
 $(PRIVATE)/bench-worker: $(call objects,runner/worker/main.c) $(WORKER)
 	$(call say,link,$@) $(call LINK,.) -o $@ $^
 
-$(HEADER): kernels/bench.h
+$(HEADERS) $(CMAKE_FILES): kernels/$$(@F)
 	$(call say,copy,$@) cp $< $@
 
 $(CORE): $(call objects,$(CORE_SOURCES))
@@ -180,7 +181,8 @@ install: all
 	@install -D -t '$(TARGET)'/bin $(PROGRAMS)
 	@install -D -t '$(TARGET)'/lib/bench-compare $(PRIVATE)/bench-worker $(WORKER) $(PLUGINS)
 	@install -D -t '$(TARGET)'/lib/bench-compare/experiments -m 644 $(EXPERIMENTS)
-	@install -D -t '$(TARGET)'/include/bench-compare -m 644 $(HEADER)
+	@install -D -t '$(TARGET)'/include/bench-compare -m 644 $(HEADERS)
+	@install -D -t '$(TARGET)'/lib/cmake/bench-compare -m 644 $(CMAKE_FILES)
 	@cp -R $(PRIVATE)/python '$(TARGET)'/lib/bench-compare
 	@set -e; for name in $(notdir $(PROGRAMS)); do \
 	    $(BIN)/$$name --manual | install -m 644 /dev/stdin '$(TARGET)'/share/man/man1/$$name.1; \
