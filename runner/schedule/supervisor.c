@@ -1,9 +1,11 @@
 #include "runner/schedule/supervisor.h"
 
 #include "common/base/process.h"
+#include "common/base/units.h"
 #include "common/cli/interrupt.h"
 #include "runner/home.h"
 #include "runner/schedule/orphans.h"
+#include "runner/schedule/worker_output.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -23,6 +25,7 @@ struct Supervisor {
     Pids strangers; /* our children from before the worker */
     pid_t pid;      /* 0 once it has been reaped, and for a caller */
     int channel;
+    WorkerOutput output;
     Heartbeat *heartbeat;
     const Job *job;
 };
@@ -37,20 +40,26 @@ static double time_limit(const Supervisor *supervisor, double least_seconds)
 }
 
 /* Waits until the channel has a message or has closed, for as long as the heartbeat goes on. */
-static Heard listen_to(const Supervisor *supervisor, double least_seconds, double most_seconds)
+static Heard listen_to(Supervisor *supervisor, double least_seconds, double most_seconds)
 {
     uint64_t beats = supervisor->heartbeat->beats;
     for (double waited = 0; waited < fmin(most_seconds, time_limit(supervisor, least_seconds));) {
         if (interrupt_pending(&(Error){0}))
             return HEARD_INTERRUPT;
         bool has_ended = supervisor->pid && process_has_ended(supervisor->pid);
-        int events = poll(&(struct pollfd){supervisor->channel, POLLIN, 0}, 1, WATCH_MILLISECONDS);
-        if (events > 0)
+        struct pollfd sources[] = {{supervisor->channel, POLLIN, 0},
+                                   {supervisor->output.descriptor, POLLIN, 0}};
+        double start = clock_seconds();
+        poll(sources, COUNT_OF(sources), WATCH_MILLISECONDS);
+        if (sources[1].revents)
+            worker_output_relay(&supervisor->output);
+        if (sources[0].revents)
             return HEARD_SOMETHING;
         if (has_ended) /* and a fork of it holds the channel open */
             return HEARD_END;
-        /* Counted rather than read off a clock, so that time spent suspended is no hang. */
-        waited = supervisor->heartbeat->beats == beats ? waited + 1e-3 * WATCH_MILLISECONDS : 0;
+        /* No more than the poll should have taken, so that time spent suspended is no hang. */
+        double seconds = fmin(clock_seconds() - start, 1e-3 * WATCH_MILLISECONDS);
+        waited = supervisor->heartbeat->beats == beats ? waited + seconds : 0;
         beats = supervisor->heartbeat->beats;
     }
     return HEARD_NOTHING;
@@ -62,6 +71,7 @@ static int reap(Supervisor *supervisor)
     int status = process_wait(supervisor->pid);
     supervisor->pid = 0;
     orphans_end(supervisor->arena, &supervisor->strangers);
+    worker_output_relay(&supervisor->output);
     return status;
 }
 
@@ -82,7 +92,9 @@ static const char *receive(Supervisor *supervisor, Arena *arena, double least_se
     if (*heartbeat->fatal_message)
         return arena_format(arena, "%.*s", (int)sizeof heartbeat->fatal_message,
                             heartbeat->fatal_message);
-    return arena_format(arena, "it %s in %s", process_ending(arena, status), step);
+    const char *last_lines = worker_output_last_lines(&supervisor->output, arena);
+    return arena_format(arena, "it %s in %s%s%s", process_ending(arena, status), step,
+                        last_lines ? ", after printing: " : "", last_lines ? last_lines : "");
 }
 
 static bool receive_or_fail(Supervisor *supervisor, Arena *arena, WireTransfer *transfer,
@@ -105,10 +117,15 @@ static bool start_process(Supervisor *supervisor, const WorkerSpec *spec, int ch
                           int heartbeat, Error *error)
 {
     Arena *arena = supervisor->arena;
+    int output = worker_output_open(&supervisor->output);
+    if (output < 0)
+        return error_system(error, "cannot make a pipe for the worker's output");
+    output = lift(output);
     const Redirect redirects[] = {
         {CHANNEL_DESCRIPTOR, channel},
         {HEARTBEAT_DESCRIPTOR, heartbeat},
-        {STDOUT_FILENO, STDERR_FILENO}, /* what modules print is no part of the results */
+        {STDOUT_FILENO, output}, /* what modules print is no part of the results */
+        {STDERR_FILENO, output},
     };
     Words argv = {0};
     LIST_APPEND(arena, &argv, &spec->command);
@@ -116,9 +133,11 @@ static bool start_process(Supervisor *supervisor, const WorkerSpec *spec, int ch
         LIST_PUSH(arena, &argv, home_path(arena, WORKER_PROGRAM));
     LIST_PUSH(arena, &argv, NULL);
     supervisor->strangers = orphans_adopt(arena);
-    return process_start(
+    bool ok = process_start(
         (Command){.argv = argv.items, .folder = spec->folder, .environment = spec->environment},
         redirects, COUNT_OF(redirects), &supervisor->pid, error);
+    close(output);
+    return ok;
 }
 
 static bool send_to_caller(int caller, int channel, int heartbeat, Error *error)
@@ -169,7 +188,7 @@ Supervisor *supervisor_start(Arena *arena, const Request *request, const WorkerS
 {
     Arena *own = arena_new();
     Supervisor *supervisor = ARENA_NEW(own, Supervisor);
-    *supervisor = (Supervisor){own, .channel = -1, .job = job};
+    *supervisor = (Supervisor){own, .channel = -1, .output.descriptor = -1, .job = job};
     if (connect_worker(supervisor, spec, error)) {
         wire_send(supervisor->channel, transfer_request, request);
         if (receive_or_fail(supervisor, arena, transfer_catalog, catalog, EXIT_BAD_INPUT, error)) {
@@ -196,6 +215,7 @@ void supervisor_stop(Supervisor *supervisor)
         munmap(supervisor->heartbeat, sizeof(Heartbeat));
     if (supervisor->channel >= 0)
         close(supervisor->channel);
+    worker_output_close(&supervisor->output);
     arena_free(supervisor->arena);
 }
 
@@ -212,6 +232,7 @@ bool supervisor_open_device(Supervisor *supervisor, Arena *arena, const Request 
 
 void supervisor_send(Supervisor *supervisor, const MeasureRequest *asked)
 {
+    supervisor->output.length = 0;
     /* A crash is seen in the waiting. */
     wire_send(supervisor->channel, transfer_measure_request, asked);
 }
