@@ -2,7 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/base/process.h"
-#include "common/base/units.h"
+#include "runner/builds/gpu_targets.h"
 #include "runner/home.h"
 
 #include <ctype.h>
@@ -88,26 +88,6 @@ static bool sets_host_optimisation(const Words *cflags)
             return true;
     }
     return false;
-}
-
-/* Machine code for each kind of GPU present. With none, nvcc's default will do for --list. */
-static void add_gpu_targets(const Build *build, Words *flags)
-{
-    if (has_flag(build, "-arch -gencode --gpu-architecture --generate-code"))
-        return;
-    const char *argv[] = {"nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader", NULL};
-    Captured smi;
-    if (!process_capture(build->arena, (Command){.argv = argv}, "", &smi, &(Error){0}) ||
-        smi.status)
-        return;
-    Words lines = words_split(build->arena, smi.output.bytes, '\n');
-    LIST_EACH (line, &lines) {
-        double capability;
-        if (parse_number(*line, &capability))
-            words_add_once(build->arena, flags,
-                           arena_format(build->arena, "-gencode=arch=compute_%.0f,code=sm_%.0f",
-                                        10 * capability, 10 * capability));
-    }
 }
 
 static void add_linker_flag(Arena *arena, Toolchain *toolchain, const char *flag)
@@ -224,7 +204,8 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
                 "-lineinfo -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique");
         if (!sets_host_optimisation(&build->cflags)) /* nvcc does not pass -O0 on, to undo this */
             add_all(arena, &toolchain->flags, "-Xcompiler -O3");
-        add_gpu_targets(build, &toolchain->flags);
+        if (!gpu_targets_add(build, toolchain->compiler.items[0], &toolchain->flags, error))
+            return false;
         /* Device linking is most of a link's time, and only relocatable code needs it. */
         if (!has_flag(build, "-rdc --relocatable-device-code -dlto -dlink"))
             add_all(arena, &toolchain->link_flags, "--no-device-link");

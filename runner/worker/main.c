@@ -2,9 +2,14 @@
 #include "runner/worker/worker.h"
 
 #include <stdio.h>
+#include <string.h>
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--list-gpus") == 0) {
+        bench_worker_list_gpus();
+        return 0;
+    }
     setvbuf(stdout, NULL, _IOLBF, 0); /* what a module prints just before a crash is not lost */
     int code = bench_worker_serve(NULL, NULL);
     if (code)

@@ -66,7 +66,10 @@ static BenchCase *common_case(Trial *trial, const SweepPoint *point)
 /* Each module has a CUDA runtime of its own, which need not be the one in the environment. */
 static void note_toolkit(BenchCase *c)
 {
-    int version = c->point->bench->module->cuda_version;
+    const BenchModule *module = c->point->bench->module;
+    if (module->gpu_targets && c->result.on_gpu)
+        bench_attribute(c, "compiled_for", "%s", module->gpu_targets());
+    int version = module->cuda_version;
     int own = c->worker->device->cuda_version, major = version / 1000, minor = version % 1000 / 10;
     if (version && own && version != own)
         case_note(c, (Note){NOTE_OTHER_TOOLKIT, .numbers = {major, minor}});

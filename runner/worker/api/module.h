@@ -57,8 +57,9 @@ struct BenchModule {
     size_t build; /* its index */
     Words options;
     LIST(Bench *) benchmarks;
-    const char *(*take_error)(void); /* the last error of the module's own CUDA runtime; or NULL */
-    int cuda_version;                /* of that runtime, or 0 */
+    const char *(*take_error)(void);  /* the last error of the module's own CUDA runtime; or NULL */
+    const char *(*gpu_targets)(void); /* that it was compiled for; or NULL */
+    int cuda_version;                 /* of its runtime, or 0 */
     Error error;
     bool refused;       /* the error is the module's own message */
     bool is_kept_apart; /* and says why it needs a process without the earlier modules */

@@ -19,6 +19,7 @@ static bool declare(BenchModule *module, void *library)
                            "%d: build it again with this bench.h",
                            version(), BENCH_INTERFACE_VERSION);
     FIND(module->take_error, library, "bench_module_error");
+    FIND(module->gpu_targets, library, "bench_module_gpu_targets");
     if (FIND(cuda_version, library, "bench_module_cuda_version"))
         module->cuda_version = cuda_version();
     declare_all(module);
