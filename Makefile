@@ -72,7 +72,7 @@ WORKER_SOURCES := $(call sources_in,runner/worker runner/devices/host) $(wildcar
 RUNNER_SOURCES := $(filter-out %/main.c,$(wildcard runner/*.c runner/cli/*.c runner/trace/*.c)) \
                   $(WORKER_SOURCES) $(call sources_in,runner/builds runner/protocol runner/schedule)
 WORKER       := $(PRIVATE)/libbench-worker.so
-HEADERS      := $(patsubst kernels/%,$(BUILD)/include/bench-compare/%,$(wildcard kernels/bench.h*))
+HEADERS      := $(patsubst kernels/%,$(BUILD)/include/bench-compare/%,$(wildcard kernels/bench*.h*))
 CMAKE_FILES  := $(patsubst kernels/%,$(BUILD)/lib/cmake/bench-compare/%,$(wildcard kernels/*.cmake))
 
 # A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which

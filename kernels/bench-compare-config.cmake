@@ -22,14 +22,15 @@ function(bench_add_module name)
         CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
     foreach(language CXX CUDA)
-        if(language IN_LIST languages)
+        list(FIND languages ${language} index)
+        if(index GREATER -1)
             string(TOLOWER ${language} lower)
             target_compile_features(${name} PRIVATE ${lower}_std_17)
         endif()
     endforeach()
     target_compile_options(${name} PRIVATE
         $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>
-        $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-lineinfo -Xcompiler=-fno-gnu-unique>)
+        "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-lineinfo;-Xcompiler=-fno-gnu-unique>")
     target_link_options(${name} PRIVATE
-        $<HOST_LINK:LINKER:-Bsymbolic,--exclude-libs=ALL,--disable-new-dtags>)
+        LINKER:-Bsymbolic LINKER:--exclude-libs=ALL LINKER:--disable-new-dtags)
 endfunction()

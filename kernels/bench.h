@@ -1,4 +1,5 @@
-/* bench.h: how a benchmark describes itself to bench-run. For C, and CUDA C++.
+/* bench.h: how a benchmark describes itself to bench-run. For C, and CUDA C++; bench.hpp is a
+ * shorter way to write the same in C++17.
  *
  * A module is a shared library that defines BENCH_MODULE. It declares benchmarks; a benchmark's
  * axes multiply into cases; and its variants are the competing ways to do a case's work. For each
@@ -103,9 +104,11 @@ void bench_check(Bench *bench, BenchStep *check);
 
 typedef enum { BENCH_HOST, BENCH_CUDA } BenchDevice;
 
-/* `run` does the work once. On BENCH_CUDA it queues the work on bench_stream and returns: work on
- * a stream that is never joined would escape the timer, and fails. On BENCH_HOST it simply does the
- * work. Every call must do all of it, even if the last one left the right result.
+/* `run` does the work once. On BENCH_CUDA it queues the work on bench_stream and returns. The
+ * legacy default stream works too, and so do side streams that wait for bench_stream and are joined
+ * to it again by events. Work on a stream that is never joined would escape the timer, and fails.
+ * On BENCH_HOST it simply does the work. Every call must do all of it, even if the last one left
+ * the right result.
  *
  * Declare a name once for each device. Of the names that the device can run, the first two are
  * "before" and "after". */
@@ -196,8 +199,8 @@ void bench_items(BenchCase *c, double count, const char *plural_name);
 void bench_sync(BenchCase *c, BenchSync sync);
 
 /* A real output may be off by this fraction of its right value, or of the buffer's mean magnitude
- * if that is larger. The default is 1e-10 for F64, 1e-4 for F32, 5e-3 for F16 and 4e-2 for BF16.
- * Integers must be exact, and NaN never passes. */
+ * if that is larger. The default is 1e-10 for F64, 1e-4 for F32, 5e-3 for F16 and 4e-2 for BF16,
+ * and for the F8 types one step. Integers must be exact, and NaN never passes. */
 void bench_tolerance(BenchCase *c, double fraction);
 
 /* ---- Buffers --------------------------------------------------------------------------------- */
@@ -215,6 +218,9 @@ typedef enum {
     BENCH_BF16,
     BENCH_F32,
     BENCH_F64,
+    BENCH_F8_E4M3,
+    BENCH_F8_E5M2,
+    BENCH_BOOL, /* a byte that is 0 or 1 */
 } BenchType;
 
 typedef enum {
@@ -230,8 +236,25 @@ enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
  * on buffers of their own, identical kernels differ by up to 1%. A write just outside it fails. */
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role);
 
-/* In prepare: how a declared input or in-out buffer starts, in place of the default. A uniform
- * number may be `low`, and is never `high`. */
+/* `count` numbers side by side in a struct. A complex number is one field of two, with no name. */
+typedef struct {
+    const char *name;
+    BenchType type;
+    size_t offset, count;
+} BenchField;
+
+typedef struct {
+    size_t size;
+    const BenchField *fields;
+    size_t field_count;
+} BenchStruct;
+
+/* The same for structs. Each field is drawn and compared by itself, and padding is not compared. */
+void bench_buffer_of_structs(BenchCase *c, const char *name, BenchStruct type, size_t count,
+                             BenchRole role);
+
+/* In prepare: how a declared input or in-out buffer starts, in place of the default; or one of its
+ * fields, as in "pairs.key". A uniform number may be `low`, and is never `high`. */
 void bench_random_uniform(BenchCase *c, const char *name, double low, double high);
 void bench_random_normal(BenchCase *c, const char *name, double mean, double deviation);
 /* Any bits; for a real type, any that are a finite number. */
@@ -271,6 +294,16 @@ BENCH_EXPORT __attribute__((weak)) int bench_module_cuda_version(void)
 {
     return CUDART_VERSION;
 }
+
+#ifdef BENCH_GPU_TARGETS /* what it is compiled for, such as sm_90a, to be kept with its results \
+                          */
+#define BENCH_QUOTE(words) #words
+#define BENCH_QUOTE_VALUE(macro) BENCH_QUOTE(macro)
+BENCH_EXPORT __attribute__((weak)) const char *bench_module_gpu_targets(void)
+{
+    return BENCH_QUOTE_VALUE(BENCH_GPU_TARGETS);
+}
+#endif
 #endif
 
 #endif

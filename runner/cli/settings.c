@@ -130,7 +130,7 @@ static const Option side_options[] = {
 };
 
 static const Option code_options[] = {
-    {"--template", "cuda|host|python", option_template, FIELD(template_text),
+    {"--template", "cuda|host|cuda-cpp|host-cpp|python", option_template, FIELD(template_text),
      .help = "print a working benchmark to start from"},
     {"--cflags", "[LABEL:]FLAGS", option_repeat, FIELD(cflags),
      .help = "includes, libraries, more sources and other flags for compiling"},

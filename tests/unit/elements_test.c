@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "runner/worker/check/distributions.h"
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/distributions.h"
+#include "runner/worker/elements/elements.h"
 
 TEST(halves_decode_as_ieee_754_says)
 {

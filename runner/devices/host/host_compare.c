@@ -1,6 +1,6 @@
 #include "runner/devices/host/host_compare.h"
 
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/elements.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "common/base/units.h"
 #include "runner/devices/host/host_memory.h"
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/elements.h"
 
 #include <string.h>
 
@@ -18,10 +18,15 @@ bool buffer_is_written(const Buffer *buffer)
 
 Digest buffer_shape(const Buffer *buffer)
 {
-    const size_t shape[] = {buffer->type, buffer->role, buffer->count};
+    const size_t shape[] = {buffer->layout.size, buffer->role, buffer->count};
     Digest digest = {0};
     digest_add_text(&digest, buffer->name);
     digest_add(&digest, shape, sizeof shape);
+    LIST_EACH (field, &buffer->layout.fields) {
+        const size_t place[] = {field->type, field->offset, field->count};
+        digest_add_text(&digest, field->name);
+        digest_add(&digest, place, sizeof place);
+    }
     return digest;
 }
 
@@ -82,21 +87,55 @@ Buffer *case_find_buffer(const BenchCase *c, const char *name)
     return NULL;
 }
 
-void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role)
+static void add_buffer(BenchCase *c, const char *name, Layout layout, size_t count, BenchRole role)
 {
     if (c->step != STEP_PREPARE)
         case_misuse(c, "it declares the buffer '%s' outside prepare", name);
-    if (case_find_buffer(c, name) || !element_type_exists(type) || (size_t)role > BENCH_SCRATCH)
+    if (case_find_buffer(c, name) || !layout.size || (size_t)role > BENCH_SCRATCH)
         case_misuse(c, "the buffer '%s' is declared twice, or has no such type or role", name);
     if (c->buffers.count == MOST_BUFFERS || strlen(name) > LONGEST_BUFFER_NAME)
         case_misuse(c, "a case may have %d buffers, with names of up to %d bytes", MOST_BUFFERS,
                     LONGEST_BUFFER_NAME);
     Arena *arena = c->scratch->arena;
     Buffer *buffer = ARENA_NEW(arena, Buffer);
-    *buffer = (Buffer){arena_text(arena, name), type, role, .count = count, .precision = type};
-    if (__builtin_mul_overflow(count, element_size(type), &buffer->bytes))
+    *buffer = (Buffer){arena_text(arena, name), layout, role, .count = count};
+    if (__builtin_mul_overflow(count, layout.size, &buffer->bytes))
         buffer->bytes = SIZE_MAX;
     LIST_PUSH(arena, &c->buffers, buffer);
+}
+
+void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role)
+{
+    add_buffer(c, name,
+               element_type_exists(type) ? layout_of_number(c->scratch->arena, type, type)
+                                         : (Layout){0},
+               count, role);
+}
+
+static bool lies_within(const BenchField *field, size_t size)
+{
+    return element_type_exists(field->type) && field->offset < size && field->count &&
+           field->count <= (size - field->offset) / element_size(field->type);
+}
+
+void bench_buffer_of_structs(BenchCase *c, const char *name, BenchStruct type, size_t count,
+                             BenchRole role)
+{
+    if (!type.field_count || type.field_count > MOST_FIELDS || type.size > LARGEST_STRUCT_BYTES)
+        case_misuse(c, "the structs of '%s' must have 1 to %d fields, and up to %d bytes", name,
+                    MOST_FIELDS, LARGEST_STRUCT_BYTES);
+    Arena *arena = c->scratch->arena;
+    Layout layout = {.size = type.size};
+    for (const BenchField *given = type.fields; given < type.fields + type.field_count; given++) {
+        const char *suffix =
+            given->name && *given->name ? arena_format(arena, ".%s", given->name) : "";
+        if (!lies_within(given, type.size))
+            case_misuse(c, "'%s%s' has no such type, or does not lie within its struct", name,
+                        suffix);
+        LIST_PUSH(arena, &layout.fields,
+                  (Field){suffix, given->type, given->type, given->offset, .count = given->count});
+    }
+    add_buffer(c, name, layout, count, role);
 }
 
 /* From a second copy on the device, where there is room: uploading is a hundred times slower. */
@@ -159,7 +198,7 @@ size_t bench_read(BenchCase *c, const char *name, size_t first, size_t most, con
     if (c->step != STEP_CHECK)
         case_misuse(c, "it calls bench_read outside check");
     Device *device = c->worker->device;
-    size_t size = element_size(buffer->type);
+    size_t size = buffer->layout.size;
     size_t count = first < buffer->count ? buffer->count - first : 0;
     count = count < most ? count : most;
     count = count < DEVICE_WINDOW_BYTES / size ? count : DEVICE_WINDOW_BYTES / size;

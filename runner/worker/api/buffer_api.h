@@ -5,12 +5,12 @@
 #include "common/base/digest.h"
 #include "runner/worker/api/case.h"
 
-enum { MOST_BUFFERS = 256, LONGEST_BUFFER_NAME = 63 };
+enum { MOST_BUFFERS = 256, LONGEST_BUFFER_NAME = 63, LARGEST_STRUCT_BYTES = 1 << 20 };
 
 Buffer *case_find_buffer(const BenchCase *c, const char *name);
 bool buffer_is_read(const Buffer *buffer);
 bool buffer_is_written(const Buffer *buffer);
-/* Of its name, type, role and count. */
+/* Of its name, layout, role and count. */
 Digest buffer_shape(const Buffer *buffer);
 /* NULL if the device has no room. */
 void *case_device_memory(BenchCase *c, size_t bytes);

@@ -8,7 +8,7 @@
 #include "runner/devices/device.h"
 #include "runner/devices/probe.h"
 #include "runner/worker/api/module.h"
-#include "runner/worker/check/distributions.h"
+#include "runner/worker/elements/fields.h"
 #include "runner/worker/heartbeat.h"
 
 /* What all trials of one worker share. */
@@ -59,18 +59,17 @@ typedef struct {
     /* The output of the first variant that passed, for later ones to be held against. */
     void *baseline;
     BenchCase *baseline_author;
-    double timed_magnitude; /* the mean of the right output's on the timed inputs, or 0 */
-    bool is_role_known;     /* of a function's argument */
+    /* For each field, the mean of the right output's on the timed inputs, or 0. */
+    double timed_magnitudes[MOST_FIELDS];
+    bool is_role_known; /* of a function's argument */
 } Storage;
 
 typedef struct {
     const char *name;
-    BenchType type;
+    Layout layout;
     BenchRole role;
     size_t count, bytes;
-    BenchType precision; /* which sets the default tolerance */
-    bool is_returned;    /* it holds a copy of a function's result */
-    Distribution distribution;
+    bool is_returned;     /* it holds a copy of a function's result */
     bool is_custom;       /* the inputs step has asked for it */
     const void *contents; /* stands for `initial`, and is one for builds that agree in that */
     Storage *storage;

@@ -1,7 +1,7 @@
 /* The functions of functions.h. They are called from within an interpreter, which a fatal error
  * must not cut short: so they only fail the case, and leave what needs memory for later. */
 #include "runner/worker/api/buffer_api.h"
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/elements.h"
 
 void bench_set_function_steps(Bench *bench, const BenchFunctionSteps *steps)
 {
@@ -55,11 +55,10 @@ void bench_return(BenchCase *c, const char *name, BenchType type, size_t count, 
 {
     Arena *arena = c->scratch->arena;
     Buffer shape = {arena_text(arena, name),
-                    type,
+                    layout_of_number(arena, type, precision),
                     BENCH_OUTPUT,
                     count,
                     count * element_size(type),
-                    .precision = precision,
                     .is_returned = true};
     if (c->returns.arrays.count < MOST_BUFFERS)
         LIST_PUSH(arena, &c->returns.arrays, (ReturnedArray){shape, memory});

@@ -2,9 +2,9 @@
 
 #include "common/base/units.h"
 #include "runner/devices/host/host_memory.h"
-#include "runner/worker/check/elements.h"
 #include "runner/worker/check/returns.h"
 #include "runner/worker/check/storage.h"
+#include "runner/worker/elements/elements.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 
 static bool agree(const Buffer *a, const Buffer *b)
 {
-    return a && a->storage && a->type == b->type && a->role == b->role && a->count == b->count;
+    return a && a->storage && digest_equal(buffer_shape(a), buffer_shape(b));
 }
 
 static bool skip_unless_fits(BenchCase *c, double needed, size_t available, const char *where)
@@ -30,7 +30,7 @@ static bool fits(BenchCase *common)
     double on_device = 0, on_host = 0;
     LIST_EACH (each, &common->buffers) {
         const Buffer *buffer = *each;
-        double bytes = (double)buffer->count * (double)element_size(buffer->type);
+        double bytes = (double)buffer->count * (double)buffer->layout.size;
         bool has_copy = buffer_is_written(buffer) && (bench->reference || !bench->check);
         on_device += agree(case_find_buffer(common->first, buffer->name), buffer) ? 0 : bytes;
         on_host += bytes * (buffer_is_read(buffer) + has_copy);
@@ -62,27 +62,32 @@ static void make_inputs(BenchCase *common)
             buffer->initial = buffer_new_copy(common, buffer);
         buffer->contents = buffer->initial;
         if (!case_functions(common))
-            distribution_fill(buffer->distribution, buffer->type, buffer->initial, buffer->count,
-                              &(Random){seed ^ hash_text(buffer->name)});
+            layout_fill(&buffer->layout, buffer->initial, buffer->count,
+                        seed ^ hash_text(buffer->name));
     }
     case_call(common, STEP_INPUTS, common->point->bench->inputs);
     /* A reference that wrote to them would get every variant blamed for altering an input. */
     protect_inputs(common, PROT_READ);
 }
 
+static bool is_narrow(const Field *field)
+{
+    return !element_is_real(field->type) && element_size(field->type) > 1 &&
+           field->distribution.kind == DISTRIBUTION_DEFAULT;
+}
+
 static void note_narrow_integers(BenchCase *common)
 {
     Words names = {0};
+    Arena *arena = common->scratch->arena;
     LIST_EACH (each, &common->buffers) {
         const Buffer *buffer = *each;
-        if (buffer_is_read(buffer) && !element_is_real(buffer->type) &&
-            element_size(buffer->type) > 1 && !buffer->is_custom &&
-            buffer->distribution.kind == DISTRIBUTION_DEFAULT)
-            LIST_PUSH(common->scratch->arena, &names, buffer->name);
+        LIST_EACH (field, &buffer->layout.fields)
+            if (buffer_is_read(buffer) && !buffer->is_custom && is_narrow(field))
+                LIST_PUSH(arena, &names, arena_format(arena, "%s%s", buffer->name, field->name));
     }
     if (names.count)
-        case_note(common, (Note){NOTE_NARROW_INTEGERS,
-                                 .name = words_join(common->scratch->arena, &names, " and ")});
+        case_note(common, (Note){NOTE_NARROW_INTEGERS, .name = words_join(arena, &names, " and ")});
 }
 
 static bool starts_alike(const BenchCase *common, const Buffer *buffer, const Buffer *twin)

@@ -1,7 +1,6 @@
 #include "runner/worker/check/exchange.h"
 
 #include "runner/devices/host/host_memory.h"
-#include "runner/worker/check/elements.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -79,7 +78,7 @@ bool exchange_give(BenchCase *c, const Buffer *buffer)
     for (size_t first = 0, count;
          ok && (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece)); first += count) {
         case_enter(c, STEP_CHECK);
-        ok = fwrite(piece, element_size(buffer->type), count, file) == count;
+        ok = fwrite(piece, buffer->layout.size, count, file) == count;
     }
     return finish_file(c, file, path, ok);
 }

@@ -49,7 +49,7 @@ void returns_collect(BenchCase *c)
                        format_memory((double)array->shape.bytes).text, array->shape.name);
             break;
         }
-        buffer->precision = array->shape.precision;
+        buffer->layout = array->shape.layout; /* for its precision */
         device->operations->copy(device, buffer->storage->memory, array->memory, buffer->bytes);
         LIST_PUSH(c->scratch->arena, &buffers, buffer);
     }

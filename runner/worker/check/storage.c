@@ -1,6 +1,6 @@
 #include "runner/worker/check/storage.h"
 
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/elements.h"
 
 #include <math.h>
 
@@ -105,21 +105,22 @@ Discrepancy storage_compare(const BenchCase *c, const Buffer *buffer, const void
                             const void *wanted, double fraction)
 {
     Device *device = c->worker->device;
-    if (element_is_real(buffer->type) && !isnan(fraction))
+    BenchType type = buffer->layout.fields.items[0].type;
+    if (element_is_real(type) && !isnan(fraction))
         return device->operations->compare(
-            device, (Comparands){buffer->type, actual, wanted, buffer->count, fraction,
-                                 c->common->draw.number ? buffer->storage->timed_magnitude : 0,
+            device, (Comparands){type, actual, wanted, buffer->count, fraction,
+                                 c->common->draw.number ? buffer->storage->timed_magnitudes[0] : 0,
                                  !buffer->is_returned});
     Discrepancy found = device->operations->compare(
         device, (Comparands){BENCH_U8, actual, wanted, .count = buffer->bytes});
-    found.first_mismatch /= element_size(buffer->type);
+    found.first_mismatch /= buffer->layout.size;
     return found;
 }
 
 static size_t find_alteration_from_host(BenchCase *c, const Buffer *buffer)
 {
     const void *piece;
-    size_t size = element_size(buffer->type);
+    size_t size = buffer->layout.size;
     for (size_t first = 0, count; (count = bench_read(c, buffer->name, first, SIZE_MAX, &piece));
          first += count) {
         const char *initial = (const char *)buffer->initial + first * size;
@@ -189,7 +190,7 @@ void storage_check_guards(BenchCase *c)
         if (!guard_bytes(c, buffer))
             continue;
         const char *memory = buffer->storage->memory;
-        size_t size = element_size(buffer->type);
+        size_t size = buffer->layout.size;
         size_t after = find_damage(device, buffer, memory + buffer->bytes);
         size_t before = find_damage(device, buffer, memory - GUARD_BYTES);
         if (after < GUARD_BYTES)

@@ -1,6 +1,6 @@
-#include "runner/worker/check/distributions.h"
+#include "runner/worker/elements/distributions.h"
 
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/elements.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -37,7 +37,7 @@ static float random_single(Random *random)
 
 static void fill_by_default(BenchType type, void *elements, size_t count, Random random)
 {
-    if (element_size(type) == 1)
+    if (type == BENCH_U8 || type == BENCH_I8)
         randomise_bytes(elements, count, &random);
     else if (type == BENCH_F32)
         for (size_t i = 0; i < count; i++)

@@ -1,12 +1,12 @@
 /* The random numbers with which inputs start. */
-#ifndef RUNNER_WORKER_CHECK_DISTRIBUTIONS_H
-#define RUNNER_WORKER_CHECK_DISTRIBUTIONS_H
+#ifndef RUNNER_WORKER_ELEMENTS_DISTRIBUTIONS_H
+#define RUNNER_WORKER_ELEMENTS_DISTRIBUTIONS_H
 
 #include "common/base/random.h"
 #include "kernels/bench.h"
 
 typedef enum {
-    DISTRIBUTION_DEFAULT, /* reals in [-1, 1), integers in [0, 255]; for one-byte types, any byte */
+    DISTRIBUTION_DEFAULT, /* reals in [-1, 1), integers in [0, 255]; for 8-bit integers, any */
     DISTRIBUTION_UNIFORM,
     DISTRIBUTION_NORMAL,
     DISTRIBUTION_FULL_RANGE,

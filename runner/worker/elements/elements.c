@@ -1,4 +1,4 @@
-#include "runner/worker/check/elements.h"
+#include "runner/worker/elements/elements.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,10 +11,14 @@ static const struct {
     double tolerance;
     bool is_signed;
 } types[] = {
-    [BENCH_U8] = {1, 0, false},     [BENCH_I8] = {1, 0, true},     [BENCH_U16] = {2, 0, false},
-    [BENCH_I16] = {2, 0, true},     [BENCH_U32] = {4, 0, false},   [BENCH_I32] = {4, 0, true},
-    [BENCH_U64] = {8, 0, false},    [BENCH_I64] = {8, 0, true},    [BENCH_F16] = {2, 5e-3, true},
-    [BENCH_BF16] = {2, 4e-2, true}, [BENCH_F32] = {4, 1e-4, true}, [BENCH_F64] = {8, 1e-10, true},
+    [BENCH_U8] = {1, 0, false},        [BENCH_I8] = {1, 0, true},
+    [BENCH_U16] = {2, 0, false},       [BENCH_I16] = {2, 0, true},
+    [BENCH_U32] = {4, 0, false},       [BENCH_I32] = {4, 0, true},
+    [BENCH_U64] = {8, 0, false},       [BENCH_I64] = {8, 0, true},
+    [BENCH_F16] = {2, 5e-3, true},     [BENCH_BF16] = {2, 4e-2, true},
+    [BENCH_F32] = {4, 1e-4, true},     [BENCH_F64] = {8, 1e-10, true},
+    [BENCH_F8_E4M3] = {1, 0.13, true}, [BENCH_F8_E5M2] = {1, 0.26, true},
+    [BENCH_BOOL] = {1, 0, false},
 };
 
 bool element_type_exists(BenchType type)
@@ -34,7 +38,8 @@ bool element_is_real(BenchType type)
 
 uint64_t element_largest_integer(BenchType type)
 {
-    return UINT64_MAX >> (64 - 8 * types[type].size + types[type].is_signed);
+    return type == BENCH_BOOL ? 1
+                              : UINT64_MAX >> (64 - 8 * types[type].size + types[type].is_signed);
 }
 
 double element_default_tolerance(BenchType type)
@@ -64,10 +69,25 @@ static uint16_t to_half(float value)
     return (uint16_t)(value < 0 ? bits | 0x8000 : bits);
 }
 
+/* E5M2 is a half's high byte. E4M3 has an exponent bit less, and no infinity. */
+static double from_e4m3(uint8_t bits)
+{
+    return (bits & 0x7f) == 0x7f
+               ? NAN
+               : 256 * from_half((uint16_t)((bits & 0x80) << 8 | (bits & 0x7f) << 7));
+}
+
+static uint8_t to_e4m3(float value)
+{
+    uint16_t half = to_half(value / 256);
+    return (uint8_t)((half >> 8 & 0x80) | (half >> 7 & 0x7f));
+}
+
 double element_value(BenchType type, const void *elements, size_t index)
 {
     switch (type) {
     case BENCH_U8:
+    case BENCH_BOOL:
         return ((const uint8_t *)elements)[index];
     case BENCH_I8:
         return ((const int8_t *)elements)[index];
@@ -83,6 +103,10 @@ double element_value(BenchType type, const void *elements, size_t index)
         return (double)((const uint64_t *)elements)[index];
     case BENCH_I64:
         return (double)((const int64_t *)elements)[index];
+    case BENCH_F8_E4M3:
+        return from_e4m3(((const uint8_t *)elements)[index]);
+    case BENCH_F8_E5M2:
+        return from_half((uint16_t)(((const uint8_t *)elements)[index] << 8));
     case BENCH_F16:
         return from_half(((const uint16_t *)elements)[index]);
     case BENCH_BF16:
@@ -109,28 +133,42 @@ void element_set_bits(BenchType type, void *elements, size_t index, uint64_t bit
     else if (types[type].size == 2)
         ((uint16_t *)elements)[index] = (uint16_t)bits;
     else
-        ((uint8_t *)elements)[index] = (uint8_t)bits;
+        ((uint8_t *)elements)[index] = (uint8_t)(type == BENCH_BOOL ? bits & 1 : bits);
 }
 
 static uint64_t to_integer(BenchType type, double value)
 {
-    double count = ldexp(1, 8 * (int)types[type].size);
+    double count = type == BENCH_BOOL ? 2 : ldexp(1, 8 * (int)types[type].size);
     if (types[type].is_signed)
         return (uint64_t)(int64_t)clamp(floor(value), -count / 2, nextafter(count / 2, 0));
     return (uint64_t)clamp(floor(value), 0, nextafter(count, 0));
 }
 
-void element_set(BenchType type, void *elements, size_t index, double value)
+static uint64_t to_bits(BenchType type, double value)
 {
     Single single = {(float)clamp(value, -FLT_MAX, FLT_MAX)};
+    switch (type) {
+    case BENCH_F32:
+        return single.bits;
+    case BENCH_BF16:
+        return single.bits >> 16;
+    case BENCH_F16:
+        return to_half((float)clamp(value, -65504, 65504));
+    case BENCH_F8_E5M2:
+        return to_half((float)clamp(value, -57344, 57344)) >> 8;
+    case BENCH_F8_E4M3:
+        return to_e4m3((float)clamp(value, -448, 448));
+    default:
+        return to_integer(type, value);
+    }
+}
+
+void element_set(BenchType type, void *elements, size_t index, double value)
+{
     if (type == BENCH_F64)
         ((double *)elements)[index] = value;
     else
-        element_set_bits(type, elements, index,
-                         type == BENCH_F32    ? single.bits
-                         : type == BENCH_BF16 ? single.bits >> 16
-                         : type == BENCH_F16  ? to_half((float)clamp(value, -65504, 65504))
-                                              : to_integer(type, value));
+        element_set_bits(type, elements, index, to_bits(type, value));
 }
 
 /* The commonest type is spared the switch. */

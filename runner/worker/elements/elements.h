@@ -1,6 +1,6 @@
 /* The types of a buffer's elements: their sizes, values, and comparison. */
-#ifndef RUNNER_WORKER_CHECK_ELEMENTS_H
-#define RUNNER_WORKER_CHECK_ELEMENTS_H
+#ifndef RUNNER_WORKER_ELEMENTS_ELEMENTS_H
+#define RUNNER_WORKER_ELEMENTS_ELEMENTS_H
 
 #include "common/model/results.h"
 #include "kernels/bench.h"
