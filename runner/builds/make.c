@@ -94,7 +94,8 @@ bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
                                   &builds->items[1], error);
     LIST_EACH (build, builds) /* now, since they may explain a compiler's complaint */
         LIST_EACH (warning, &build->warnings)
-            notice("warning: %s", *warning);
+            if (build == builds->items || !words_contain(&builds->items[0].warnings, *warning))
+                notice("warning: %s", *warning);
     return ok;
 }
 

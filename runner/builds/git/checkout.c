@@ -3,46 +3,12 @@
 #include "runner/builds/git/checkout.h"
 
 #include "common/base/files.h"
-#include "common/base/process.h"
+#include "runner/builds/git/copy.h"
 #include "runner/builds/git/git.h"
+#include "runner/builds/git/lfs.h"
+#include "runner/builds/git/repository.h"
 
 #include <string.h>
-#include <unistd.h>
-
-/* A repository of the user's. `tree` is NULL for a submodule that is not checked out just now. */
-typedef struct {
-    const char *git_folder, *tree;
-} Repository;
-
-static const char *git_option(Arena *arena, Repository repository)
-{
-    return arena_format(arena, "--git-dir=%s", repository.git_folder);
-}
-
-/* Makes `target` a repository that is at `commit` and borrows the user's objects, so that a build
- * can ask git what it is building. */
-static bool start_repository(Arena *arena, Repository source, const char *commit,
-                             const char *target, Error *error)
-{
-    const char *objects = GIT(arena, source.git_folder, NULL, error, git_option(arena, source),
-                              "rev-parse", "--git-path", "objects")
-                              .bytes;
-    const char *format = strlen(commit) > 40 ? "--object-format=sha256" : "--quiet";
-    if (!objects || !files_make_folder(target, error) ||
-        !GIT(arena, target, NULL, error, "init", "--quiet", "--template=", format).bytes)
-        return false;
-    objects = path_from(arena, source.git_folder, objects);
-    Text tags = GIT(arena, source.git_folder, NULL, error, git_option(arena, source),
-                    "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags");
-    if (tags.length) {
-        text_add(&tags, "\n");
-        files_write(path_from(arena, target, ".git/packed-refs"), tags.bytes, tags.length, error);
-    }
-    return !error->code &&
-           files_write(path_from(arena, target, ".git/objects/info/alternates"), objects,
-                       strlen(objects), error) &&
-           files_write(path_from(arena, target, ".git/HEAD"), commit, strlen(commit), error);
-}
 
 /* The submodule's name, which .gitmodules may give as other than its path. */
 static const char *submodule_name(Arena *arena, const char *target, const char *path)
@@ -62,8 +28,7 @@ static Repository find_submodule(Arena *arena, Repository parent, const char *ta
 {
     const char *tree = parent.tree ? path_from(arena, parent.tree, path) : NULL;
     if (tree && path_exists(path_from(arena, tree, ".git")))
-        return (Repository){
-            GIT(arena, tree, NULL, &(Error){0}, "rev-parse", "--absolute-git-dir").bytes, tree};
+        return repository_at(arena, tree, &(Error){0});
     const char *kept = arena_format(arena, "%s/modules/%s", parent.git_folder,
                                     submodule_name(arena, target, path));
     return (Repository){path_exists(kept) ? kept : NULL, NULL};
@@ -86,7 +51,7 @@ static bool check_out_submodule(Arena *arena, Repository parent, const char *ent
                                path));
         return true;
     }
-    if (!GIT(arena, target, NULL, &(Error){0}, git_option(arena, source), "--work-tree=.",
+    if (!GIT(arena, target, NULL, &(Error){0}, repository_option(arena, source), "--work-tree=.",
              "cat-file", "-e", commit)
              .bytes)
         return error_input(error,
@@ -95,31 +60,50 @@ static bool check_out_submodule(Arena *arena, Repository parent, const char *ent
     return check_out(arena, source, commit, path_from(arena, target, path), warnings, error);
 }
 
+/* Through the user's repository, for its filters and its way of fetching missing objects. */
+static bool write_files(Arena *arena, Repository source, const char *commit, const char *target,
+                        Error *error)
+{
+    const char *index = path_from(arena, target, ".git/index");
+#define THROUGH_SOURCE(error, ...)                                                            \
+    GIT(arena, target, index, error, repository_option(arena, source), "--work-tree=.", "-c", \
+        "core.sparseCheckout=false", __VA_ARGS__)                                             \
+        .bytes
+    return THROUGH_SOURCE(error, "read-tree", commit) &&
+           (THROUGH_SOURCE(&(Error){0}, LFS_IF_AVAILABLE, "checkout-index", "--all", "--index") ||
+            THROUGH_SOURCE(error, LFS_OFF, "checkout-index", "--all", "--index", "--force"));
+#undef THROUGH_SOURCE
+}
+
+static void warn_of_pointers(Arena *arena, const char *target, Words *warnings)
+{
+    Words pointers = lfs_pointers(arena, target);
+    if (!pointers.count)
+        return;
+    size_t others = pointers.count - 1;
+    LIST_PUSH(
+        arena, warnings,
+        arena_format(arena,
+                     "Git LFS left only a pointer in place of %s%s: if the benchmark reads such a "
+                     "file, run `git lfs fetch` for both commits",
+                     pointers.items[0],
+                     others ? arena_format(arena, " and %zu other file%s", others, plural(others))
+                            : ""));
+}
+
 static bool check_out(Arena *arena, Repository source, const char *commit, const char *target,
                       Words *warnings, Error *error)
 {
-    /* Through the user's repository, for its filters and its way of fetching missing objects. */
-    const char *from = git_option(arena, source), *index = path_from(arena, target, ".git/index");
-    if (!start_repository(arena, source, commit, target, error) ||
-        !GIT(arena, target, index, error, from, "--work-tree=.", "-c", "core.sparseCheckout=false",
-             "read-tree", commit)
-             .bytes ||
-        !GIT(arena, target, index, error, from, "--work-tree=.", "-c", "core.sparseCheckout=false",
-             "checkout-index", "--all", "--index")
-             .bytes)
+    if (!repository_start(arena, source, commit, target, error) ||
+        !write_files(arena, source, commit, target, error))
         return false;
+    warn_of_pointers(arena, target, warnings);
     Words entries = git_records(GIT(arena, target, NULL, error, "ls-files", "--stage", "-z"));
     LIST_EACH (entry, &entries)
         if (text_starts_with(*entry, "160000 ") &&
             !check_out_submodule(arena, source, *entry, target, warnings, error))
             return false;
     return !error->code;
-}
-
-static Repository repository_at(Arena *arena, const char *tree, Error *error)
-{
-    return (Repository){GIT(arena, tree, NULL, error, "rev-parse", "--absolute-git-dir").bytes,
-                        tree};
 }
 
 bool checkout_commit(Arena *arena, const char *tree, const char *commit, const char *target,
@@ -129,31 +113,12 @@ bool checkout_commit(Arena *arena, const char *tree, const char *commit, const c
     return source.git_folder && check_out(arena, source, commit, target, warnings, error);
 }
 
-bool checkout_copy(Arena *arena, const char *from, const Words *paths, const char *to, Error *error)
-{
-    enum { PATHS_AT_ONCE = 200 }; /* far within any limit on a command's length */
-    for (size_t first = 0; first < paths->count; first += PATHS_AT_ONCE) {
-        Words argv = words_split(arena, "cp --archive --force --reflink=auto --parents -t", ' ');
-        LIST_PUSH(arena, &argv, to);
-        LIST_PUSH(arena, &argv, "--");
-        for (size_t i = first; i < paths->count && i < first + PATHS_AT_ONCE; i++)
-            LIST_PUSH(arena, &argv, paths->items[i]);
-        LIST_PUSH(arena, &argv, NULL);
-        Captured cp;
-        if (!process_capture(arena, (Command){.argv = argv.items, .folder = from}, "", &cp, error))
-            return false;
-        if (cp.status != 0)
-            return error_environment(error, "%s", text_trim(cp.errors.bytes));
-    }
-    return true;
-}
-
 bool checkout_working_tree(Arena *arena, const char *tree, const char *target, Error *error)
 {
     Repository source = repository_at(arena, tree, error);
     const char *head = GIT(arena, tree, NULL, &(Error){0}, "rev-parse", "--verify", "HEAD").bytes;
     if (!source.git_folder || !files_make_folder(target, error) ||
-        (head && (!start_repository(arena, source, head, target, error) ||
+        (head && (!repository_start(arena, source, head, target, error) ||
                   !GIT(arena, target, NULL, error, "read-tree", head).bytes)))
         return false;
 
@@ -170,5 +135,5 @@ bool checkout_working_tree(Arena *arena, const char *tree, const char *target, E
         else if (!checkout_working_tree(arena, original, path_from(arena, target, *path), error))
             return false;
     }
-    return !error->code && checkout_copy(arena, tree, &present, target, error);
+    return !error->code && copy_paths(arena, tree, &present, target, error);
 }

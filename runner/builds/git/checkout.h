@@ -12,8 +12,4 @@ bool checkout_commit(Arena *arena, const char *tree, const char *commit, const c
 /* Fills `target` with the working tree as it is, less what git ignores. */
 bool checkout_working_tree(Arena *arena, const char *tree, const char *target, Error *error);
 
-/* Copies files or folders, named from `from`, to the same places under `to`. */
-bool checkout_copy(Arena *arena, const char *from, const Words *paths, const char *to,
-                   Error *error);
-
 #endif

@@ -20,6 +20,9 @@ Text git_run(Arena *arena, const char *folder, const char *index, const char *co
         LIST_PUSH(arena, &argv, *arguments);
     LIST_PUSH(arena, &argv, NULL);
     Command command = {.argv = argv.items, .folder = folder, .environment = git_variables(arena)};
+    /* These would outrank the settings with which a checkout's repository is made. */
+    LIST_PUSH(arena, &command.environment, "GIT_DEFAULT_HASH");
+    LIST_PUSH(arena, &command.environment, "GIT_DEFAULT_REF_FORMAT");
     if (index)
         LIST_PUSH(arena, &command.environment, arena_format(arena, "GIT_INDEX_FILE=%s", index));
 

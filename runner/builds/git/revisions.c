@@ -5,12 +5,19 @@
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "runner/builds/git/checkout.h"
+#include "runner/builds/git/copy.h"
 #include "runner/builds/kinds/python.h"
 #include "runner/builds/toolchain.h"
 #include "runner/home.h"
 
 #include <string.h>
 #include <unistd.h>
+
+static bool is_shallow(Arena *arena, const char *tree)
+{
+    return text_equal(
+        GIT(arena, tree, NULL, &(Error){0}, "rev-parse", "--is-shallow-repository").bytes, "true");
+}
 
 static const char *find_commit(Arena *arena, const char *tree, const char *name, Error *error)
 {
@@ -19,10 +26,10 @@ static const char *find_commit(Arena *arena, const char *tree, const char *name,
                                             arena_format(arena, "%s^{commit}", name))
                                             .bytes;
     if (!commit)
-        error_input(error,
-                    "--git: '%s' is not a commit of this repository; if it is a remote's, "
-                    "fetch it first",
-                    name);
+        error_input(error, "--git: '%s' is not a commit of this repository; %s", name,
+                    is_shallow(arena, tree)
+                        ? "this clone is shallow, and may need `git fetch --unshallow`"
+                        : "if it is a remote's, fetch it first");
     return commit;
 }
 
@@ -154,7 +161,7 @@ static bool lend_new_files(Build *base, const Build *head, Error *error)
                                "base's sources",
                                *file));
     }
-    return checkout_copy(arena, head->root, &lent, base->root, error);
+    return copy_paths(arena, head->root, &lent, base->root, error);
 }
 
 /* Whether the work tree is at that commit, but for changes that are not committed. */
