@@ -22,8 +22,9 @@ jobs:
       BENCHMARK: bench/saxpy.cu
       BENCH_CFLAGS: -Iinclude
       THRESHOLD: 1%
+      GIT_LFS_SKIP_SMUDGE: 1 # remove this if the benchmark reads files from Git LFS
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # HEAD is the merge commit; its first parent, and that one's submodules, are needed
           submodules: recursive
@@ -43,7 +44,7 @@ jobs:
           [ -s "$comment" ] || echo "Nothing was measured: see the job's log." > "$comment"
           cat "$comment" >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: bench-report
