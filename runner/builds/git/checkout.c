@@ -10,6 +10,9 @@
 
 #include <string.h>
 
+/* Options for git: every file is wanted, in the folder where it runs. */
+#define ALL_HERE "--work-tree=.", "-c", "core.sparseCheckout=false"
+
 /* The submodule's name, which .gitmodules may give as other than its path. */
 static const char *submodule_name(Arena *arena, const char *target, const char *path)
 {
@@ -64,31 +67,16 @@ static bool check_out_submodule(Arena *arena, Repository parent, const char *ent
 static bool write_files(Arena *arena, Repository source, const char *commit, const char *target,
                         Error *error)
 {
+    const char *from = repository_option(arena, source);
     const char *index = path_from(arena, target, ".git/index");
-#define THROUGH_SOURCE(error, ...)                                                            \
-    GIT(arena, target, index, error, repository_option(arena, source), "--work-tree=.", "-c", \
-        "core.sparseCheckout=false", __VA_ARGS__)                                             \
-        .bytes
-    return THROUGH_SOURCE(error, "read-tree", commit) &&
-           (THROUGH_SOURCE(&(Error){0}, LFS_IF_AVAILABLE, "checkout-index", "--all", "--index") ||
-            THROUGH_SOURCE(error, LFS_OFF, "checkout-index", "--all", "--index", "--force"));
-#undef THROUGH_SOURCE
-}
-
-static void warn_of_pointers(Arena *arena, const char *target, Words *warnings)
-{
-    Words pointers = lfs_pointers(arena, target);
-    if (!pointers.count)
-        return;
-    size_t others = pointers.count - 1;
-    LIST_PUSH(
-        arena, warnings,
-        arena_format(arena,
-                     "Git LFS left only a pointer in place of %s%s: if the benchmark reads such a "
-                     "file, run `git lfs fetch` for both commits",
-                     pointers.items[0],
-                     others ? arena_format(arena, " and %zu other file%s", others, plural(others))
-                            : ""));
+    if (!GIT(arena, target, index, error, from, ALL_HERE, "read-tree", commit).bytes)
+        return false;
+    return GIT(arena, target, index, &(Error){0}, from, ALL_HERE, LFS_IF_AVAILABLE,
+               "checkout-index", "--all", "--index")
+               .bytes ||
+           GIT(arena, target, index, error, from, ALL_HERE, LFS_OFF, "checkout-index", "--all",
+               "--index", "--force")
+               .bytes;
 }
 
 static bool check_out(Arena *arena, Repository source, const char *commit, const char *target,
@@ -97,7 +85,7 @@ static bool check_out(Arena *arena, Repository source, const char *commit, const
     if (!repository_start(arena, source, commit, target, error) ||
         !write_files(arena, source, commit, target, error))
         return false;
-    warn_of_pointers(arena, target, warnings);
+    lfs_warn_of_pointers(arena, target, warnings);
     Words entries = git_records(GIT(arena, target, NULL, error, "ls-files", "--stage", "-z"));
     LIST_EACH (entry, &entries)
         if (text_starts_with(*entry, "160000 ") &&

@@ -10,7 +10,7 @@
 #define LFS_OFF \
     "-c", "filter.lfs.process=", "-c", "filter.lfs.smudge=", "-c", "filter.lfs.required=false"
 
-/* The files of a checkout that are still pointers. */
-Words lfs_pointers(Arena *arena, const char *checkout);
+/* Adds a warning if any of the checkout's files are still pointers. */
+void lfs_warn_of_pointers(Arena *arena, const char *checkout, Words *warnings);
 
 #endif
