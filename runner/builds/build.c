@@ -1,6 +1,7 @@
 #include "runner/builds/build.h"
 
 #include "common/base/files.h"
+#include "common/cli/notice.h"
 #include "runner/builds/linkage.h"
 #include "runner/home.h"
 
@@ -40,6 +41,12 @@ const char *build_describe(const Build *build)
         return text_command_line(build->arena, (int)command->count, (char *const *)command->items);
     return build->files.count ? words_join(build->arena, &build->files, ", ")
                               : "the built-in experiments";
+}
+
+void build_warn(Build *build, const char *warning)
+{
+    LIST_PUSH(build->arena, &build->warnings, warning);
+    notice("warning: %s", warning);
 }
 
 bool build_add_input(Build *build, const char *kind, const char *path, Error *error)

@@ -25,7 +25,8 @@ typedef struct {
     const char *start;  /* where its program runs: the same, or for a command the folder in it that
                            the user is in */
     Words forbidden;    /* the user's work trees, if this is a revision and so must not read them */
-    Words work_trees;   /* the same, for any checkout */
+    Words work_trees;   /* the same, for any checkout; the current one is first */
+    Words lenders;      /* the folders of those of its files that neither revision has */
 
     /* What it became: modules, or else a program. */
     bool has_failed;
@@ -43,6 +44,9 @@ typedef LIST(Build) Builds;
 
 /* Its files or its command, for people. */
 const char *build_describe(const Build *build);
+
+/* For the report, and also for now, since it may explain a failure to compile. */
+void build_warn(Build *build, const char *warning);
 
 /* Notes a file that goes into the build: a "header", say. Refuses one that a revision has taken
  * from the user's own tree. */

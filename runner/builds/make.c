@@ -4,6 +4,7 @@
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "common/cli/progress.h"
+#include "runner/builds/git/lend.h"
 #include "runner/builds/git/revisions.h"
 #include "runner/builds/kinds/command.h"
 #include "runner/builds/kinds/kinds.h"
@@ -79,7 +80,7 @@ bool builds_need_workspace(const Builds *builds, const char *git_range)
     return git_range || builds->count > 1 || has_source(&builds->items[0]);
 }
 
-bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
+bool builds_check_out(const Builds *builds, Recipe *recipe, Error *error)
 {
     for (size_t i = 0; recipe->workspace && i < builds->count; i++) {
         Build *build = &builds->items[i];
@@ -91,7 +92,7 @@ bool builds_check_out(const Builds *builds, const Recipe *recipe, Error *error)
         return true;
     notice("checking out %s", recipe->git_range);
     bool ok = revisions_check_out(recipe->git_range, recipe->command, &builds->items[0],
-                                  &builds->items[1], error);
+                                  &builds->items[1], &recipe->range_by_hash, error);
     LIST_EACH (build, builds) /* now, since they may explain a compiler's complaint */
         LIST_EACH (warning, &build->warnings)
             if (build == builds->items || !words_contain(&builds->items[0].warnings, *warning))
@@ -128,6 +129,14 @@ static bool compile_all(const Builds *builds, const Recipe *recipe, Error *error
     return !error->code;
 }
 
+/* A lent file may have found all its headers elsewhere. What Python imports, and what a command
+ * has built, is in no digest. */
+static bool misses_the_change(const Build *base, const Build *head, const Recipe *recipe)
+{
+    return base->lenders.count && !base->interpreter && !recipe->command &&
+           digest_equal(base->code, head->code);
+}
+
 bool builds_make(const Builds *builds, const Recipe *recipe, Error *error)
 {
     for (size_t i = 0; recipe->command && i < builds->count; i++) {
@@ -136,5 +145,14 @@ bool builds_make(const Builds *builds, const Recipe *recipe, Error *error)
         if (builds->items[i].has_failed)
             return false;
     }
-    return compile_all(builds, recipe, error);
+    if (!recipe->git_range)
+        return compile_all(builds, recipe, error);
+    /* Only now, since the user's copy of a file that the command makes must not stand in for it. */
+    Build *base = &builds->items[0], *head = &builds->items[1];
+    if (!lend_users_files(base, head, error) || !compile_all(builds, recipe, error))
+        return false;
+    if (misses_the_change(base, head, recipe))
+        build_warn(base,
+                   "nothing that the benchmark includes or links differs between the revisions");
+    return true;
 }

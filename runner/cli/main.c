@@ -3,6 +3,7 @@
 #include "common/base/pattern.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
+#include "common/cli/shell_words.h"
 #include "reports/text/listing.h"
 #include "runner/builds/make.h"
 #include "runner/cli/benchmark_out.h"
@@ -65,11 +66,27 @@ static bool check_early(Arena *arena, const Settings *settings, size_t sides, Er
            (!settings->benchmark_out || benchmark_out_check(arena, settings->benchmark_out, error));
 }
 
+/* The command is stored, quoted and resumed when a name such as HEAD may mean another commit. */
+static const char *with_range(Arena *arena, const char *line, const char *given, const char *range)
+{
+    Words words = {0};
+    if (!shell_words_add(arena, line, &words, &(Error){0}))
+        return line;
+    const char *joined = arena_format(arena, "--git=%s", given);
+    for (size_t i = 1; i < words.count && !text_equal(words.items[i], "--"); i++) {
+        if (text_equal(words.items[i], joined))
+            words.items[i] = arena_format(arena, "--git=%s", range);
+        else if (text_equal(words.items[i - 1], "--git") && text_equal(words.items[i], given))
+            words.items[i] = range;
+    }
+    return text_command_line(arena, (int)words.count, (char *const *)words.items);
+}
+
 static bool prepare(State *state, Error *error)
 {
     const Settings *settings = &state->settings;
     Recipe *recipe = &state->recipe;
-    *recipe = (Recipe){settings->git_range, settings->build_command, NULL};
+    *recipe = (Recipe){.git_range = settings->git_range, .command = settings->build_command};
     if (!check_program_options(settings, error) ||
         !sides_choose(state->arena, settings, &state->choice, error) ||
         !check_early(state->arena, settings, state->choice.labels.count, error))
@@ -78,7 +95,12 @@ static bool prepare(State *state, Error *error)
     if (builds_need_workspace(&state->choice.builds, recipe->git_range) &&
         !(recipe->workspace = files_temporary_folder(state->arena, error)))
         return false;
-    return builds_check_out(&state->choice.builds, recipe, error);
+    if (!builds_check_out(&state->choice.builds, recipe, error))
+        return false;
+    if (recipe->git_range)
+        state->settings.arguments.line = with_range(state->arena, settings->arguments.line,
+                                                    recipe->git_range, recipe->range_by_hash);
+    return true;
 }
 
 static bool list_cases(State *state, Error *error)

@@ -5,9 +5,7 @@
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "runner/builds/git/checkout.h"
-#include "runner/builds/git/copy.h"
-#include "runner/builds/kinds/python.h"
-#include "runner/builds/toolchain.h"
+#include "runner/builds/git/lend.h"
 #include "runner/home.h"
 
 #include <string.h>
@@ -64,7 +62,7 @@ static bool read_range(Arena *arena, const char *tree, const char *range, End en
 
 /* The file may exist only in a revision, or only once it is built, so its path is worked out from
  * the text alone. */
-static const char *name_from_root(Arena *arena, const char *tree, const char *file, Error *error)
+static const char *whole_path(Arena *arena, const char *file)
 {
     const char *folder = path_resolve(arena, path_folder(arena, file)), *slash = strrchr(file, '/');
     const char *whole = folder ? path_from(arena, folder, slash ? slash + 1 : file)
@@ -76,11 +74,23 @@ static const char *name_from_root(Arena *arena, const char *tree, const char *fi
         else if (**part && !text_equal(*part, "."))
             LIST_PUSH(arena, &kept, *part);
     }
-    const char *path = arena_format(arena, "/%s", words_join(arena, &kept, "/"));
-    if (path_is_within(path, tree) && !text_equal(path, tree))
+    return arena_format(arena, "/%s", words_join(arena, &kept, "/"));
+}
+
+/* From the root, or for a file outside the repository its whole path. */
+static const char *name_file(Arena *arena, const char *tree, const char *file, Error *error)
+{
+    const char *path = whole_path(arena, file);
+    if (!path_is_within(path, tree) && !(path = path_resolve(arena, path))) /* a link may lead in */
+        error_system(error, "--git: %s", file);
+    else if (path_is_within(path, tree) && !text_equal(path, tree))
         return path + strlen(tree) + 1;
-    error_input(error, "--git: %s is not in the repository at %s", file, tree);
-    return NULL;
+    else if (!lend_is_possible(path))
+        error_input(error,
+                    "--git: %s is not in the repository at %s. Only a source or Python file may "
+                    "lie outside it",
+                    file, tree);
+    return path;
 }
 
 static Words list_work_trees(Arena *arena, const char *tree)
@@ -132,38 +142,6 @@ static bool check_out(Build *build, const char *tree, End end, Error *error)
                : checkout_working_tree(arena, tree, build->root, error);
 }
 
-/* Whether making this file would make it inside `root`, rather than through a link out of it. */
-static bool stays_within(Arena *arena, const char *path, const char *root)
-{
-    while (!path_exists(path))
-        path = path_folder(arena, path);
-    const char *resolved = path_resolve(arena, path);
-    return resolved && path_is_within(resolved, root);
-}
-
-/* A benchmark is often written in the very change that it measures. */
-static bool lend_new_files(Build *base, const Build *head, Error *error)
-{
-    Arena *arena = base->arena;
-    Words lent = {0};
-    LIST_EACH (file, &base->files) {
-        if ((!language_of(*file) && !python_is_file(*file)) ||
-            path_exists(path_from(arena, base->root, *file)) ||
-            !path_exists(path_from(arena, head->root, *file)))
-            continue;
-        if (!stays_within(arena, path_from(arena, base->root, *file), base->root))
-            return error_input(error, "the base has no %s, and a link where its folder would be",
-                               *file);
-        LIST_PUSH(arena, &lent, *file);
-        LIST_PUSH(arena, &base->warnings,
-                  arena_format(arena,
-                               "the base has no %s: the new one was built against the "
-                               "base's sources",
-                               *file));
-    }
-    return copy_paths(arena, head->root, &lent, base->root, error);
-}
-
 /* Whether the work tree is at that commit, but for changes that are not committed. */
 static bool has_changes_since(Arena *arena, const char *tree, const char *commit)
 {
@@ -178,8 +156,23 @@ static void digest_changes(Build *build, const char *tree)
     digest_add(&build->code, changes.bytes, changes.length);
 }
 
+/* Twelve digits are enough for the Linux kernel, and git gives more where they are not. */
+static const char *range_by_hash(Arena *arena, const char *tree, const End ends[2], Error *error)
+{
+    Text range = text_new(arena);
+    for (int i = 0; i < 2 && ends[i].commit; i++) {
+        const char *hash =
+            GIT(arena, tree, NULL, error, "rev-parse", "--short=12", ends[i].commit).bytes;
+        if (!hash)
+            return NULL;
+        text_separate(&range, "..");
+        text_add(&range, hash);
+    }
+    return range.bytes;
+}
+
 bool revisions_check_out(const char *range, bool has_command, Build *base, Build *head,
-                         Error *error)
+                         const char **by_hash, Error *error)
 {
     Arena *arena = base->arena;
     const char *tree = GIT(arena, NULL, NULL, error, "rev-parse", "--show-toplevel").bytes;
@@ -187,10 +180,11 @@ bool revisions_check_out(const char *range, bool has_command, Build *base, Build
         return error_locate(error, "--git");
     Words files = {0};
     LIST_EACH (file, &base->files)
-        LIST_PUSH(arena, &files, name_from_root(arena, tree, *file, error));
+        LIST_PUSH(arena, &files, name_file(arena, tree, *file, error));
     head->files = files;
     End ends[2] = {0};
-    if (error->code || !read_range(arena, tree, range, ends, error))
+    if (error->code || !read_range(arena, tree, range, ends, error) ||
+        !(*by_hash = range_by_hash(arena, tree, ends, error)))
         return false;
     base->files = names_before(arena, tree, ends, &files);
     if (text_equal(ends[0].commit, ends[1].commit))

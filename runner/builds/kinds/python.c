@@ -74,6 +74,8 @@ Words python_worker_command(Arena *arena, const Builds *builds)
         add_option(arena, &command, "checkout", build->root);
         LIST_EACH (tree, &build->work_trees)
             add_option(arena, &command, "tree", *tree);
+        LIST_EACH (folder, &build->lenders)
+            add_option(arena, &command, "lender", *folder);
         LIST_EACH (folder, &build->allowed)
             add_option(arena, &command, "allow", path_resolve(arena, *folder));
     }

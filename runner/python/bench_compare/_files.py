@@ -92,10 +92,11 @@ def load(steps: Steps, importer: Importer, module: _native.Handle, path: str) ->
 
 def serve() -> int:
     parser = argparse.ArgumentParser(description="This program is for bench-run to start.")
-    for flag in "--checkout", "--tree", "--allow":
+    for flag in "--checkout", "--tree", "--allow", "--lender":
         parser.add_argument(flag, action="append", default=[])
     given = parser.parse_args()
     del sys.path[0]  # this package's folder
+    sys.path += given.lender  # last, so that a module there never hides a revision's
     sys.stdout = sys.stderr  # which is not buffered, so that a crash loses nothing
     importer = Importer(given.checkout, given.tree, given.allow)
     sys.meta_path.insert(0, importer)
