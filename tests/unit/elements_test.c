@@ -13,6 +13,22 @@ TEST(halves_decode_as_ieee_754_says)
     assert_true(element_value(BENCH_BF16, (uint16_t[]){0xc049}, 0) == -3.140625);
 }
 
+TEST(eight_bit_reals_decode_as_their_specification_says_and_encode_back)
+{
+    const uint8_t e4m3[] = {0x38, 0xc2, 0x7e, 0x01, 0xff}, e5m2[] = {0x3c, 0xc1, 0x7b, 0x01, 0xff};
+    const double e4m3_values[] = {1, -2.5, 448, 0x1p-9}, e5m2_values[] = {1, -2.5, 57344, 0x1p-16};
+    for (size_t i = 0; i < COUNT_OF(e4m3_values); i++) {
+        assert_true(element_value(BENCH_F8_E4M3, e4m3, i) == e4m3_values[i]);
+        assert_true(element_value(BENCH_F8_E5M2, e5m2, i) == e5m2_values[i]);
+        uint8_t bits[2];
+        element_set(BENCH_F8_E4M3, bits, 0, e4m3_values[i]);
+        element_set(BENCH_F8_E5M2, bits, 1, e5m2_values[i]);
+        assert_true(bits[0] == e4m3[i] && bits[1] == e5m2[i]);
+    }
+    assert_true(isnan(element_value(BENCH_F8_E4M3, e4m3, 4)));
+    assert_true(isnan(element_value(BENCH_F8_E5M2, e5m2, 4)));
+}
+
 TEST(random_reals_are_uniform_between_minus_one_and_one)
 {
     enum { COUNT = 10000 };
@@ -93,6 +109,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(halves_decode_as_ieee_754_says),
+        CASE(eight_bit_reals_decode_as_their_specification_says_and_encode_back),
         CASE(random_reals_are_uniform_between_minus_one_and_one),
         CASE(a_large_buffer_is_filled_whole_and_alike_each_time),
         CASE(a_tolerance_is_relative_above_its_floor),
