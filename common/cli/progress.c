@@ -61,6 +61,11 @@ void progress_clear(const Progress *progress)
         fputs("\r\x1b[K", stderr);
 }
 
+void progress_relay(const char *bytes, size_t count)
+{
+    fwrite(bytes, 1, count, stderr);
+}
+
 void progress_quote(const char *text)
 {
     fprintf(stderr, "%s%s", text, !*text || text_ends_with(text, "\n") ? "" : "\n");

@@ -19,5 +19,7 @@ void progress_clear(const Progress *progress);
 
 /* What a compiler or a program said, in its own layout. */
 void progress_quote(const char *text);
+/* The same for a piece of it, as it comes. */
+void progress_relay(const char *bytes, size_t count);
 
 #endif

@@ -1,10 +1,10 @@
 #include "runner/schedule/worker_output.h"
 
 #include "common/base/text.h"
+#include "common/cli/progress.h"
 #include "db/formats/io/input.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,7 +41,7 @@ void worker_output_relay(WorkerOutput *output)
     char text[PIPE_BYTES];
     ssize_t length = read(output->descriptor, text, sizeof text);
     if (length > 0) {
-        fwrite(text, 1, (size_t)length, stderr);
+        progress_relay(text, (size_t)length);
         keep_tail(output, text, (size_t)length);
     } else if (length == 0) {
         worker_output_close(output);

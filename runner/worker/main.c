@@ -7,7 +7,8 @@
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--list-gpus") == 0) {
-        bench_worker_list_gpus();
+        for (int index = 0, capability; (capability = bench_worker_gpu_capability(index)); index++)
+            printf("sm_%d\n", capability); /* as nvcc lists its targets */
         return 0;
     }
     setvbuf(stdout, NULL, _IOLBF, 0); /* what a module prints just before a crash is not lost */

@@ -18,7 +18,7 @@ struct Device;
 BENCH_EXPORT int bench_worker_serve_in_caller(int channel, int heartbeat, BenchLoader *loader,
                                               void *user_data, struct Device **gpu);
 
-/* Prints the target of each GPU that this process can use, as in "sm_90", a line each. */
-BENCH_EXPORT void bench_worker_list_gpus(void);
+/* Of a GPU that this process can use: 90 for 9.0, and 0 after the last. */
+BENCH_EXPORT int bench_worker_gpu_capability(int index);
 
 #endif
