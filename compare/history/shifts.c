@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/model/numbers.h"
 #include "compare/history/fit/outline.h"
+#include "compare/stats/statistics.h"
 
 #include <math.h>
 
@@ -25,8 +26,9 @@ typedef struct {
 /* Every level's error comes from the one estimate of the noise, and shares its freedom. */
 static Move move_between(Estimate from, Estimate to)
 {
-    return (Move){
-        from.center, {to.center - from.center, hypot(from.error, to.error), to.freedom}, 0};
+    return (Move){from.center,
+                  {to.center - from.center, root_sum_square(from.error, to.error), to.freedom},
+                  0};
 }
 
 /* Either way, and at any place in the trend. */
@@ -53,7 +55,7 @@ static double spikes_p(const Outline *outline, size_t index, double size)
 static Move step_into(const Outline *outline, size_t index)
 {
     Move step = move_between(outline->pieces[index - 1].finish, outline->pieces[index].start);
-    step.by.error = hypot(step.by.error, STEP_REMAINDERS * outline->series.remainder);
+    step.by.error = root_sum_square(step.by.error, STEP_REMAINDERS * outline->series.remainder);
     step.least_p = fmax(anywhere(outline, outline->pieces[index].shuffle_chance),
                         fmax(spikes_p(outline, index, step.by.center),
                              spikes_p(outline, index - 1, -step.by.center)));
@@ -128,7 +130,7 @@ static bool is_change(const Outline *outline, size_t index, double cutoff)
 
 static Estimate add_estimates(Estimate a, Estimate b)
 {
-    return (Estimate){a.center + b.center, hypot(a.error, b.error), b.freedom};
+    return (Estimate){a.center + b.center, root_sum_square(a.error, b.error), b.freedom};
 }
 
 /* A turn for the worse comes before any for the better, and a clearer one before a vaguer. */
@@ -158,7 +160,8 @@ static void add_drift(Arena *arena, const Outline *outline, double cutoff)
             i == last ? piece->climb : move_between(piece->start, outline->pieces[last].finish).by;
         parts += (i < last) + (is_ramp ? 2U : 0U);
         Move move = {piece->start.center, add_estimates(settled, later), 0};
-        move.by.error = hypot(move.by.error, DRIFT_REMAINDERS * outline->series.remainder);
+        move.by.error =
+            root_sum_square(move.by.error, DRIFT_REMAINDERS * outline->series.remainder);
         if (parts < 2 || (i == last && !is_ramp) || move_p(outline, move) > ERROR_RATE)
             continue;
         Shift drift = shift_of(outline, SHIFT_DRIFT, is_ramp ? segment->first : segment->end - 1,

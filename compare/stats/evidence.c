@@ -203,8 +203,8 @@ static double allowance(Arena *scratch, const Row *row, const SideStats *x, cons
             row->evidence == EVIDENCE_SINGLE ||
             (row->evidence == EVIDENCE_PROCESSES && row->after.samples == row->after.processes);
         noise = has_lone_values ? SINGLE_VALUE_NOISE : PROCESS_NOISE;
-        noise = fmax(noise,
-                     hypot(stated_noise(x, row->before.value), stated_noise(y, row->after.value)));
+        noise = fmax(noise, root_sum_square(stated_noise(x, row->before.value),
+                                            stated_noise(y, row->after.value)));
         noise += gpu_noise(scratch, row);
     }
     return log1p(noise);
@@ -219,7 +219,7 @@ static double widest_margin(const SideStats *const sides[2], const Estimate esti
     double error = 0, fewest = INFINITY, of_samples = 0;
     for (size_t i = 0; i < 2; i++) {
         if (sides[i]->kind == EVIDENCE_PROCESSES) {
-            error = hypot(error, estimates[i].error);
+            error = root_sum_square(error, estimates[i].error);
             fewest = fmin(fewest, (double)sides[i]->units.count);
         }
     }
@@ -271,7 +271,7 @@ static Effect weigh_by_history(Arena *scratch, Row *row, const SideStats *x, con
     double shortfall = fmax(1, (double)before->processes / (double)row->after.processes);
     double scatter = fmax(baseline->scatter * sqrt(shortfall), after.error);
     double change = log(row->after.value) - level.center, tick = fmax(x->tick, y->tick);
-    Effect effect = {.log_ratio = {change, hypot(scatter, level.error), level.freedom},
+    Effect effect = {.log_ratio = {change, root_sum_square(scatter, level.error), level.freedom},
                      .rounding = median_rounding(x, tick) + median_rounding(y, tick),
                      .omits_newest = baseline->doubt != 0};
     if (fabs(change) > log1p(row->threshold)) {

@@ -77,9 +77,14 @@ Estimate estimate_median(const double *sorted, size_t count)
                       (sorted[count - rank] - sorted[rank - 1]) / (2 * z), n - 1};
 }
 
+double root_sum_square(double a, double b)
+{
+    return (double)hypotl(a, b);
+}
+
 Estimate estimate_difference(Estimate a, Estimate b)
 {
-    double error = hypot(a.error, b.error);
+    double error = root_sum_square(a.error, b.error);
     if (error == 0)
         return (Estimate){b.center - a.center, 0, 1};
     double weights = pow(a.error / error, 4) / a.freedom + pow(b.error / error, 4) / b.freedom;

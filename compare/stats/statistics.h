@@ -12,6 +12,10 @@ typedef struct {
     double center, error, freedom;
 } Estimate;
 
+/* Two independent errors together. It stands in for hypot, which would make a build need glibc
+ * 2.35. */
+double root_sum_square(double a, double b);
+
 /* Each of these needs at least two values. */
 Estimate estimate_mean(const double *values, size_t count);
 /* The mean of the middle 60%, with Tukey and McLaughlin's error from the winsorised variance. */

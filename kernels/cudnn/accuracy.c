@@ -19,17 +19,19 @@ Deviation accuracy_measure(const Reference *reference, Type type, const double f
 {
     const TypeFacts *facts = &type_facts[type];
     Deviation deviation = {0};
+    double mean_square = 0;
     for (size_t i = 0; i < reference->count; i++) {
         const Probe *probe = &reference->probes[i];
         double excess =
             fabs(clamp(found[i], facts) - clamp(probe->value, facts)) - facts->grain / 2;
         double error = isnan(excess) ? INFINITY : excess > 0 ? excess / probe->scale : 0;
-        deviation.typical = hypot(deviation.typical, error / sqrt((double)reference->count));
+        mean_square += error * error / (double)reference->count;
         if (error > deviation.worst) {
             deviation.worst = error;
             deviation.worst_probe = i;
         }
     }
+    deviation.typical = sqrt(mean_square);
     return deviation;
 }
 

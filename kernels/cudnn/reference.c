@@ -137,8 +137,9 @@ static Probe probe_at(Sum *sum, const int point[], double *terms)
     add_terms(sum, 0, 0, 0, &total);
     *terms = total.terms;
     double kept = convolution->beta == 0 ? 0 : convolution->beta * load(sum, sum->result, offset);
-    return (Probe){offset, convolution->alpha * total.value + kept,
-                   hypot(convolution->alpha * sqrt(total.squares), kept)};
+    double alpha = convolution->alpha;
+    return (Probe){offset, alpha * total.value + kept,
+                   sqrt(alpha * alpha * total.squares + kept * kept)};
 }
 
 /* Edges are where padding and tiles go wrong, so one coordinate in four lies on one. */
@@ -168,10 +169,10 @@ static void take_probes(Reference *reference, Sum *sum, uint64_t seed)
 /* FFTs spread their rounding over all outputs, even those that are a sum of nothing. */
 static void raise_small_scales(Reference *reference)
 {
-    double length = 0;
+    double squares = 0;
     for (size_t i = 0; i < reference->count; i++)
-        length = hypot(length, reference->probes[i].scale);
-    double typical = length / sqrt((double)reference->count);
+        squares += reference->probes[i].scale * reference->probes[i].scale;
+    double typical = sqrt(squares / (double)reference->count);
     for (size_t i = 0; i < reference->count; i++)
         reference->probes[i].scale = fmax(reference->probes[i].scale, typical);
 }

@@ -86,7 +86,8 @@ static bool spiral_covers(const Canvas *canvas, uint32_t x, uint32_t y)
     enum { TURNS = 5 };
     double across = 2 * (x + 0.5) / canvas->side - 1, down = 2 * (y + 0.5) / canvas->side - 1;
     double angle = atan2(down, across) / (2 * M_PI) + (double)(random_bits(canvas, 0, 0) % 4) / 4;
-    double turns = hypot(across, down) * (TURNS + 0.5) - 0.5 - (angle - floor(angle));
+    double radius = sqrt(across * across + down * down);
+    double turns = radius * (TURNS + 0.5) - 0.5 - (angle - floor(angle));
     return turns >= 0 && turns < TURNS && turns - floor(turns) < 0.5;
 }
 

@@ -5,6 +5,7 @@ import base64
 import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -43,11 +44,13 @@ def record_line(name: str, content: bytes) -> str:
 
 def pack(bundle: Path, version: str, folder: Path) -> Path:
     """The package holds the bundle, and so the copy of itself that bench-run gives to a worker."""
-    tag = f"py3-none-manylinux_{platform.libc_ver()[1].replace('.', '_')}_{platform.machine()}"
     info = f"{PACKAGE}-{version}.dist-info"
     files = {name: (content, mode) for name, content, mode in (
         *files_in(bundle / "lib/bench-compare/python" / PACKAGE, PACKAGE),
         *files_in(bundle, f"{PACKAGE}/bundle"))}
+    glibc = max(int(minor) for content, _ in files.values()
+                for minor in re.findall(rb"GLIBC_2\.(\d+)", content))
+    tag = f"py3-none-manylinux_2_{glibc}_{platform.machine()}"
     texts = {f"{info}/{name}": text for name, text in describe(bundle, version, tag).items()}
     for name, text in {f"{PACKAGE}/home": "bundle", **texts}.items():
         files[name] = text.encode(), 0o100644

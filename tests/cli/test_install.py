@@ -1,5 +1,6 @@
 """An installed copy, the tarball and the wheel work with the checkout gone."""
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from kernels import QUICK
 from product import BUILD, ROOT
 from python_scripts import HEAD
 
+GLIBC = [int(part) for part in platform.libc_ver()[1].split(".")]
 pytestmark = pytest.mark.skipif(BUILD.name == "sanitize", reason="it makes a build of its own")
 
 
@@ -73,6 +75,17 @@ def test_the_python_package_works(product, shipped, home, path):
 def test_a_bundle_uses_its_own_libraries(shipped, home):
     libraries = output("ldd", *shipped.glob(f"{home}/bin/bench-run"))
     assert re.search(f"libsqlite3.* => {shipped}", libraries)
+
+
+@pytest.mark.skipif(GLIBC > [2, 37], reason="later headers turn strtol into a new function")
+def test_the_tarball_and_the_wheel_start_on_rocky_linux_9(shipped):
+    """It has glibc 2.34, and GCC 11's C++ library."""
+    files = [*shipped.glob("bench-compare/bin/*"), *shipped.glob("bench-compare/lib/**/*.so*")]
+    needs = output("objdump", "--private-headers", *files)
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", needs))) <= 34
+    assert not re.search(r"GLIBC_ABI|GLIBCXX_3\.4\.[3-9]\d", needs)
+    (wheel,) = shipped.glob("env/lib/*/site-packages/bench_compare-*/WHEEL")
+    assert int(re.search(r"manylinux_2_(\d+)", wheel.read_text())[1]) <= 34
 
 
 def test_pkg_config_finds_the_header(shipped):

@@ -1,6 +1,7 @@
 #include "compare/history/fit/outline.h"
 
 #include "compare/history/fit/levels.h"
+#include "compare/stats/statistics.h"
 
 #include <math.h>
 
@@ -84,8 +85,9 @@ static void draw_outline(Arena *arena, Arena *scratch, Outline *outline)
         if (trend->readings.items[i].is_outlier && suite->members.count)
             LIST_PUSH(scratch, &suite->spikes, values[i] - levels.cleaned[i]);
     }
-    trend->noise =
-        outline->scaling.is_logarithmic ? hypot(levels.noise, outline->series.wandering) : NAN;
+    trend->noise = outline->scaling.is_logarithmic
+                       ? root_sum_square(levels.noise, outline->series.wandering)
+                       : NAN;
     outline->pieces = arena_array(scratch, levels.fits.count, sizeof(Piece));
     LIST_EACH (fit, &levels.fits) {
         Piece piece = {levels_start(&levels, fit), levels_finish(&levels, fit),
