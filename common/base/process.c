@@ -1,8 +1,11 @@
 #include "common/base/process.h"
 
+#include "common/base/files.h"
+
 #include <errno.h>
-#include <spawn.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -31,35 +34,99 @@ static char *const *changed_environment(Arena *arena, const Words *changes)
     return (char *const *)variables.items;
 }
 
+/* The files that a program's name may mean. execvp would find them too, but hands one that is no
+ * program to the shell. */
+static Words places_of(Arena *arena, const char *program)
+{
+    Words places = {0};
+    const char *path = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    char *folders = arena_format(arena, "%s", !*program || strchr(program, '/') ? "" : path);
+    for (const char *folder; (folder = strsep(&folders, ":"));)
+        LIST_PUSH(arena, &places, path_from(arena, *folder ? folder : NULL, program));
+    return places;
+}
+
+/* All that the child needs, since it shares our memory until its exec, and may allocate none. */
+typedef struct {
+    Command command;
+    const Redirect *redirects;
+    size_t redirect_count;
+    Words places;
+    char *const *environment;
+    volatile int fault; /* the child's errno, if it could not exec */
+} Start;
+
+/* No handler of ours may run in the child. */
+static void reset_signals(const sigset_t *mask)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction old;
+        if (sigaction(number, NULL, &old) == 0 && !(mask && old.sa_handler == SIG_IGN))
+            sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, mask ? mask : &none, NULL);
+}
+
+static bool redirect(Redirect stream)
+{
+    return stream.parent == stream.child ? fcntl(stream.child, F_SETFD, 0) == 0
+                                         : dup2(stream.parent, stream.child) >= 0;
+}
+
+/* Returns only if it fails, with the errno. */
+static int become_program(const Start *start)
+{
+    const Command *command = &start->command;
+    for (size_t i = 0; i < start->redirect_count; i++)
+        if (!redirect(start->redirects[i]))
+            return errno;
+    if ((command->folder && chdir(command->folder) != 0) ||
+        (command->has_own_group && setpgid(0, 0) != 0))
+        return errno;
+    reset_signals(command->signal_mask);
+    bool was_denied = false;
+    LIST_EACH (place, &start->places) {
+        execve(*place, (char *const *)command->argv, start->environment);
+        was_denied |= errno == EACCES;
+        if (errno != EACCES && errno != ENOENT && errno != ENOTDIR && errno != ESTALE)
+            return errno;
+    }
+    return was_denied ? EACCES : errno;
+}
+
+/* This is posix_spawn's own way. That can set the child's folder only since glibc 2.29. */
+static pid_t spawn(Start *start)
+{
+    sigset_t all, ours;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &ours);
+    pid_t pid = vfork(); /* NOLINT: it advises posix_spawn */
+    if (pid == 0) {
+        start->fault = become_program(start); /* NOLINT: Linux allows calls here */
+        _exit(EXIT_FAILURE);
+    }
+    if (pid < 0)
+        start->fault = errno;
+    else if (start->fault)
+        process_wait(pid);
+    pthread_sigmask(SIG_SETMASK, &ours, NULL);
+    return pid;
+}
+
 bool process_start(Command command, const Redirect *redirects, size_t redirect_count, pid_t *pid,
                    Error *error)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (size_t i = 0; i < redirect_count; i++)
-        posix_spawn_file_actions_adddup2(&actions, redirects[i].parent, redirects[i].child);
-    if (command.folder)
-        posix_spawn_file_actions_addchdir_np(&actions, command.folder);
-
-    sigset_t all, none;
-    sigfillset(&all);
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, command.signal_mask ? &none : &all);
-    posix_spawnattr_setsigmask(&attributes, command.signal_mask ? command.signal_mask : &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
-                                              (command.has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
-
     Arena *scratch = arena_new();
-    int fault =
-        posix_spawnp(pid, command.argv[0], &actions, &attributes, (char *const *)command.argv,
-                     changed_environment(scratch, &command.environment));
+    Start start = {command, redirects, redirect_count,
+                   .places = places_of(scratch, command.argv[0]),
+                   .environment = changed_environment(scratch, &command.environment)};
+    pid_t child = spawn(&start);
     arena_free(scratch);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = fault;
-    return !fault || error_system(error, "cannot run %s", command.argv[0]);
+    errno = start.fault;
+    *pid = errno ? 0 : child;
+    return *pid || error_system(error, "cannot run %s", command.argv[0]);
 }
 
 bool process_has_ended(pid_t pid)
