@@ -1,5 +1,7 @@
 #include "common/base/pattern.h"
 
+#include "common/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +12,6 @@ enum { DFA_WORKSPACE_INTS = 4096 };
 
 struct Pattern {
     pcre2_code *code;
-    pcre2_code *dfa_code; /* the same, but for valid UTF-8 only, which is all that the DFA takes */
     pcre2_match_data *match;
 };
 
@@ -39,11 +40,11 @@ static pcre2_code *compile(const char *expression, uint32_t options, Error *erro
 
 Pattern *pattern_new(const char *expression, Error *error)
 {
-    pcre2_code *code = compile(expression, PCRE2_MATCH_INVALID_UTF, error);
+    pcre2_code *code = compile(expression, 0, error);
     if (!code)
         return NULL;
     Pattern *pattern = memory_new(1, sizeof *pattern);
-    *pattern = (Pattern){code, compile(expression, 0, error), pcre2_match_data_create(1, NULL)};
+    *pattern = (Pattern){code, pcre2_match_data_create(1, NULL)};
     return pattern;
 }
 
@@ -52,9 +53,13 @@ void pattern_free(Pattern *pattern)
     if (!pattern)
         return;
     pcre2_match_data_free(pattern->match);
-    pcre2_code_free(pattern->dfa_code);
     pcre2_code_free(pattern->code);
     free(pattern);
+}
+
+static bool is_not_utf8(int status)
+{
+    return status <= PCRE2_ERROR_UTF8_ERR1 && status >= PCRE2_ERROR_UTF8_ERR21;
 }
 
 /* PCRE2 gives up on a pattern that backtracks too much, such as ^(\w+)*$|x. That is not a "no", and
@@ -65,9 +70,15 @@ bool pattern_matches(Pattern *pattern, const char *text)
         return true;
     int status = pcre2_match(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0,
                              pattern->match, NULL);
+    if (is_not_utf8(status)) {
+        Arena *scratch = arena_new();
+        bool matches = pattern_matches(pattern, text_visible(scratch, text));
+        arena_free(scratch);
+        return matches;
+    }
     if (status < 0 && status != PCRE2_ERROR_NOMATCH) {
         int workspace[DFA_WORKSPACE_INTS];
-        status = pcre2_dfa_match(pattern->dfa_code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
+        status = pcre2_dfa_match(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
                                  PCRE2_DFA_SHORTEST, pattern->match, NULL, workspace,
                                  COUNT_OF(workspace));
     }
@@ -77,13 +88,18 @@ bool pattern_matches(Pattern *pattern, const char *text)
 const char *pattern_replace(Arena *arena, Pattern *pattern, const char *text,
                             const char *replacement)
 {
-    uint32_t options =
-        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_LITERAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    Text literal = text_new(arena);
+    for (const char *c = replacement; *c; c++)
+        text_add_slice(&literal, *c == '$' ? "$$" : c, *c == '$' ? 2 : 1);
+    uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
     for (PCRE2_SIZE size = 1;;) { /* the first try finds the size */
         char *result = arena_array(arena, size, 1);
         int status = pcre2_substitute(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
-                                      options, pattern->match, NULL, (PCRE2_SPTR)replacement,
+                                      options, pattern->match, NULL, (PCRE2_SPTR)literal.bytes,
                                       PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)result, &size);
+        if (is_not_utf8(status))
+            return pattern_replace(arena, pattern, text_visible(arena, text),
+                                   text_visible(arena, replacement));
         if (status != PCRE2_ERROR_NOMEMORY)
             return status < 0 ? text : result;
     }

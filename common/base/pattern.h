@@ -4,7 +4,8 @@
 
 #include "common/base/error.h"
 
-/* Not thread-safe: a pattern holds its own scratch space. */
+/* Not thread-safe: a pattern holds its own scratch space. A text that is not UTF-8 is taken as
+ * reports show it, with \xff for such a byte. */
 typedef struct Pattern Pattern;
 
 Pattern *pattern_new(const char *expression, Error *error);

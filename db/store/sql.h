@@ -28,6 +28,7 @@ struct Store {
     bool (*is_interrupted)(Error *error); /* may be NULL */
     Error error;
     const char *fault; /* if that error is damage: what, and where */
+    bool is_checked;   /* all of its tables agree with their indexes */
 };
 
 typedef struct {

@@ -65,17 +65,19 @@ static const char *const reviews[] = {
     " WHERE newest.age = 0 AND newest.run NOT IN (SELECT value FROM json_each(?1))"
     " AND added.run IN (SELECT value FROM json_each(?1)) AND added.run > newest.run GROUP BY label",
 
-    /* The sum of its values is enough to tell two measurings apart. */
-    "WITH alike AS MATERIALIZED (SELECT id, label, created, git_commit,"
+    /* The sum of its values is enough to tell two measurings apart. The OFFSET keeps SQLite from
+     * copying that sum into each of its uses. */
+    "WITH alike AS (SELECT id, label, created, git_commit,"
     "  (SELECT sum(coalesce(median, mean)) FROM result JOIN series ON result = result.id"
     "   WHERE result.run = own.id) AS total FROM run AS own"
     " WHERE (label, created) IN"
     "  (SELECT label, created FROM run WHERE id IN (SELECT value FROM json_each(?1)))"
     " AND EXISTS (SELECT * FROM run WHERE id != own.id"
-    "  AND (label, created, git_commit) IS (own.label, own.created, own.git_commit)))"
+    "  AND (label, created, git_commit) IS (own.label, own.created, own.git_commit))"
+    " LIMIT -1 OFFSET 0)"
     " SELECT printf('%s holds the same results twice, and its history counts both: '"
     " || '@%d repeats @%d%s', label, min(id), twin,"
-    " iif(count(*) > 1, printf(', and %d more likewise', count(*) - 1), ''))"
+    " CASE count(*) WHEN 1 THEN '' ELSE printf(', and %d more likewise', count(*) - 1) END)"
     " FROM (SELECT label, id, min(id) OVER (PARTITION BY label, created, git_commit, total) AS twin"
     "  FROM alike WHERE total NOT NULL)"
     " WHERE twin < id AND id IN (SELECT value FROM json_each(?1)) GROUP BY label",

@@ -76,7 +76,7 @@ static void put_value(Sheet *sheet, const Source *source, const Row *row, const 
 /* The ratio is estimated from the samples, which no formula over two medians could repeat. */
 void put_result(Sheet *sheet, const Source *source, const Row *row)
 {
-    const char *ratio = sheet_reference(sheet, sheet->next.column + RESULT_RATIO);
+    const char *ratio = sheet_reference(sheet, (uint16_t)(sheet->next.column + RESULT_RATIO));
     put_value(sheet, source, row, &row->before);
     put_value(sheet, source, row, &row->after);
     sheet_text(sheet, STYLE_CENTERED, source_unit(source, row->unit));

@@ -70,7 +70,7 @@ static void put_details(Sheet *sheet, Arena *arena, const Row *row, uint16_t res
 {
     Work rate = throughput_of(row, &row->after);
     const char *quotient =
-        arena_format(arena, "=%s/%s", sheet_reference(sheet, results + RESULT_AFTER),
+        arena_format(arena, "=%s/%s", sheet_reference(sheet, (uint16_t)(results + RESULT_AFTER)),
                      sheet_reference(sheet, results + RESULT_BEFORE));
     sheet_formula(sheet, STYLE_RATIO, quotient,
                   isnan(row->ratio) ? NAN : row->after.value / row->before.value);

@@ -211,7 +211,8 @@ void sheet_make_table(Sheet *sheet, uint16_t frozen_columns)
     check(sheet->book, worksheet_repeat_rows(sheet->cells, 0, 0));
     /* The library refuses a filter that ends above the last line written. */
     uint32_t last = sheet->is_cut ? LAST_LINE : sheet->next.line - 1;
-    check(sheet->book, worksheet_autofilter(sheet->cells, 0, 0, last, sheet->width - 1));
+    check(sheet->book,
+          worksheet_autofilter(sheet->cells, 0, 0, last, (lxw_col_t)(sheet->width - 1)));
 }
 
 /* In a chart, a name that starts with "=" is a reference. After a space it is text. */

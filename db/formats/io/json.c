@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if JSON_C_VERSION_NUM < (16 << 8) /* Ubuntu 22.04 has 0.15 */
+#if JSON_C_VERSION_NUM < (16 << 8) /* Ubuntu 22.04 has 0.15, and Rocky Linux 8 has 0.13 */
+#define json_tokener_get_parse_end(tokener) ((size_t)(tokener)->char_offset)
 #define lh_table_head(table) ((table)->head)
 #define lh_entry_next(entry) ((entry)->next)
 #endif

@@ -40,8 +40,26 @@ void damage_check_length(Store *store)
                     store->path, (long long)status.st_size);
 }
 
+/* Before version 3.33, SQLite can check only the whole file. */
+static void check_all_tables(Store *store)
+{
+    if (store->is_checked)
+        return;
+    Query *row = sql_query(store,
+                           "SELECT integrity_check FROM pragma_integrity_check"
+                           " WHERE integrity_check != 'ok'",
+                           NULL);
+    while (sql_next(store, row))
+        damage_report(store, "%s", sql_column_text(row, 0));
+    store->is_checked = !store->error.code;
+}
+
 void damage_check_table(Store *store, const char *table)
 {
+    if (sqlite3_libversion_number() < 3033000) {
+        check_all_tables(store);
+        return;
+    }
     Query *row = SQL_QUERY(store,
                            "SELECT integrity_check FROM pragma_integrity_check(?)"
                            " WHERE integrity_check != 'ok'",

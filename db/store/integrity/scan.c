@@ -26,9 +26,10 @@ Properties scan_json(Scan *scan, const char *json, const char *subject)
     if (!json)
         return members;
     Arena *arena = scan->arena;
-    Query *row =
-        SQL_QUERY(scan->store, "SELECT key, value FROM json_each(iif(json_valid(?1), ?1, 'null'))",
-                  sql_text(json));
+    Query *row = SQL_QUERY(
+        scan->store,
+        "SELECT key, value FROM json_each(CASE WHEN json_valid(?1) THEN ?1 ELSE 'null' END)",
+        sql_text(json));
     while (sql_next(scan->store, row)) {
         const char *key = sql_column_copy(arena, row, 0);
         const char *value = sqlite3_column_type(row, 1) == SQLITE_FLOAT
