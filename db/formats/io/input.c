@@ -75,7 +75,7 @@ static void read_raw(Input *input)
     gzerror(input->file, &fault);
     if (fault == Z_ERRNO)
         error_system(input->error, "cannot read it");
-    else if (fault != Z_OK && got <= 0)
+    else if (fault != Z_OK) /* zlib 1.3.2 forgets it at the next read */
         error_input(input->error, "it is gzipped, but damaged or cut off");
     input->ended = got <= 0;
     input->raw_length += got > 0 ? (size_t)got : 0;
