@@ -15,10 +15,14 @@ $(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c tests/unit/support.c) $(RUN
 
 $(BUILD)/tests/unit/monitor_test: $(call objects,runner/devices/cuda/monitor.c)
 $(BUILD)/tests/unit/monitor_test: LIBRARIES += -rdynamic
+$(BUILD)/tests/unit/peak_test: $(call objects,runner/devices/cuda/peak.c)
 
 $(BUILD)/objects/tests/fakes/%: INCLUDES = -I. -fvisibility=hidden
 $(BUILD)/tests/pretend_gpu.so: $(call objects,tests/fakes/pretend_gpu.c)
 	$(LINK_MODULE)
+# It is preloaded into the shell too, and so takes no sanitizer from CFLAGS.
+$(BUILD)/tests/no_locks.so: tests/fakes/no_locks.c
+	$(call say,cc,$<) $(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $<
 
 test:
 	@.ci/packages build test
@@ -31,7 +35,7 @@ SLOW_TESTS := builds git host install programs regions report_page report_plots 
 test-quick:
 	@$(MAKE) test TESTS='--ignore=tests/gpu $(SLOW_TESTS:%=--ignore=tests/cli/test_%.py)'
 
-build-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so
+build-tests: all $(UNIT_TESTS) $(TEST_MODULES) $(BUILD)/tests/pretend_gpu.so $(BUILD)/tests/no_locks.so
 
 run-tests: build-tests
 	@$(PYTEST) -n $(JOBS) tests $(TESTS)
@@ -45,7 +49,7 @@ sanitize:
 # A job array and its merge, on a real Slurm of one node that the test starts and stops.
 test-slurm:
 	@.ci/packages build test slurm
-	@$(MAKE) -j$(JOBS) all
+	@$(MAKE) -j$(JOBS) all $(BUILD)/tests/no_locks.so
 	@$(PYTEST) tests/slurm/job_array.py $(TESTS)
 
 # ---- Benchmarks and fuzzing ---------------------------------------------------------------------

@@ -28,6 +28,7 @@ static const char *const kind_names[NOTE_KIND_COUNT] = {
     [NOTE_POWER_THROTTLED] = "power_throttled",
     [NOTE_HEAT_THROTTLED] = "heat_throttled",
     [NOTE_HARDWARE_THROTTLED] = "hardware_throttled",
+    [NOTE_THROTTLING_UNSEEN] = "throttling_unseen",
     [NOTE_GPU_SHARED] = "gpu_shared",
     [NOTE_EXPLAIN_FAILED] = "explain_failed",
     [NOTE_EXPLAIN_CRASHED] = "explain_crashed",

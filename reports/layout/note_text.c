@@ -87,6 +87,7 @@ static const struct {
     {NOTE_POWER_THROTTLED, NULL, "the GPU was throttled by its power limit"},
     {NOTE_HEAT_THROTTLED, NULL, "the GPU was throttled by its temperature"},
     {NOTE_HARDWARE_THROTTLED, NULL, "the GPU was throttled by its hardware"},
+    {NOTE_THROTTLING_UNSEEN, NULL, "throttling would go unseen: NVML cannot watch this GPU"},
     {NOTE_GPU_SHARED, NULL, "another process was using the GPU"},
     {NOTE_EXPLAIN_FAILED, NULL, "no explanation: in the profiling run, {detail}"},
     {NOTE_EXPLAIN_CRASHED, NULL, "no explanation: it crashed or hung in the profiling run"},

@@ -1,4 +1,6 @@
 """The kernel timers and --explain, on a pretended GPU whose kernels take exactly known times."""
+import re
+
 import pytest
 
 from product import MODULES, note
@@ -63,6 +65,17 @@ def test_without_cupti_only_what_needs_it_is_missing(gpu):
     done = gpu.call("bench-run", PRETEND_GPU, "--explain", code=3)
     assert "built without the CUPTI" in done.stderr
     assert measure(gpu, "fat")["verdict"] == "regressed"
+
+
+@pytest.mark.parametrize("output", ["table", "markdown"])
+def test_a_gpu_that_cannot_be_watched_is_mentioned_once_and_marks_no_row(gpu, output):
+    gpu.environment["PRETEND_UNWATCHED"] = "1"
+    gpu.call("bench-run", PRETEND_GPU, "--rounds", 10, "--variants", "fat,lean")
+    sides = "fat", "lean", "--metric", "time", "--metric", "probed"
+    assert "throttling_unseen" in gpu.compare(*sides)["rows"][0]["note_kinds"]
+    report = gpu.call("bench-compare", *sides, "--format", output, "--gate").stdout
+    assert report.count("throttling would go unseen") == 1
+    assert not re.search("[¹²³] throttling", report)
 
 
 @pytest.mark.parametrize("flag", ["--explain", "--timing=kernel-duration"])

@@ -118,6 +118,12 @@ static void launch_graph(UNUSED Device *device)
     gpu.clocks[gpu.stream] += gpu.captured;
 }
 
+static size_t find_disturbances(UNUSED Device *device, NoteKind found[DEVICE_MOST_DISTURBANCES])
+{
+    found[0] = NOTE_THROTTLING_UNSEEN;
+    return getenv("PRETEND_UNWATCHED") != NULL;
+}
+
 BENCH_EXPORT DeviceEntry device_plugin_open;
 
 Opened device_plugin_open(UNUSED size_t index)
@@ -136,7 +142,8 @@ Opened device_plugin_open(UNUSED size_t index)
                                                 .begin_capture = begin_capture,
                                                 .end_capture = end_capture,
                                                 .upload_graph = upload_graph,
-                                                .launch_graph = launch_graph};
+                                                .launch_graph = launch_graph,
+                                                .find_disturbances = find_disturbances};
     static Device device = {.operations = &operations,
                             .name = "cuda",
                             .kind = BENCH_CUDA,

@@ -6,6 +6,7 @@
 
 static unsigned long long clock_reasons;
 static unsigned process_count;
+static int clock_status;
 
 int nvmlInit_v2(void)
 {
@@ -26,7 +27,7 @@ int nvmlDeviceGetHandleByUUID(const char *uuid, void **gpu)
 int nvmlDeviceGetCurrentClocksEventReasons(UNUSED void *gpu, unsigned long long *reasons)
 {
     *reasons = clock_reasons;
-    return 0;
+    return clock_status;
 }
 
 int nvmlDeviceGetComputeRunningProcesses_v3(UNUSED void *gpu, unsigned *count, UNUSED void *list)
@@ -67,11 +68,21 @@ TEST(a_second_process_is_company)
     assert_string_equal(disturbances(arena, 0, 2), "gpu_shared");
 }
 
-TEST(without_nvml_or_the_gpu_nothing_is_seen)
+TEST(without_nvml_or_the_gpu_throttling_is_said_to_go_unseen)
 {
     assert_null(monitor_new("libabsent.so", "GPU-ours"));
     assert_null(monitor_new(NULL, "GPU-other"));
-    assert_int_equal(monitor_find_disturbances(NULL, (NoteKind[DEVICE_MOST_DISTURBANCES]){0}), 0);
+    NoteKind found[DEVICE_MOST_DISTURBANCES];
+    assert_int_equal(monitor_find_disturbances(NULL, found), 1);
+    assert_int_equal(found[0], NOTE_THROTTLING_UNSEEN);
+}
+
+TEST(a_gpu_that_hides_its_clocks_still_shows_company)
+{
+    clock_status = 3; /* not supported */
+    const char *found = disturbances(arena, 0, 2);
+    clock_status = 0;
+    assert_string_equal(found, "throttling_unseen; gpu_shared");
 }
 
 int main(void)
@@ -80,7 +91,8 @@ int main(void)
         CASE(idling_and_fixed_clocks_are_not_throttling),
         CASE(throttling_is_named_by_its_cause),
         CASE(a_second_process_is_company),
-        CASE(without_nvml_or_the_gpu_nothing_is_seen),
+        CASE(without_nvml_or_the_gpu_throttling_is_said_to_go_unseen),
+        CASE(a_gpu_that_hides_its_clocks_still_shows_company),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

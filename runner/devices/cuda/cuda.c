@@ -3,6 +3,7 @@
 #include "runner/devices/cuda/checksum.h"
 #include "runner/devices/cuda/compare.h"
 #include "runner/devices/cuda/graphs.h"
+#include "runner/devices/cuda/peak.h"
 #include "runner/devices/cuda/settings.h"
 #include "runner/devices/cuda/state.h"
 
@@ -239,7 +240,10 @@ static void describe(Cuda *cuda, int index)
     add_fact(device, ENV_L2_BYTES, "%zu", cuda->cache_bytes);
     add_fact(device, "clock_hertz", "%.0f", 1e3 * attribute(cudaDevAttrClockRate, index));
     add_fact(device, "memory_clock_hertz", "%.0f", memory_hertz);
-    add_fact(device, ENV_PEAK_BANDWIDTH, "%.0f", 2 * memory_hertz * gpu.memoryBusWidth / 8);
+    double peak =
+        peak_bandwidth((GpuMemory){gpu.name, gpu.integrated, memory_hertz, gpu.memoryBusWidth});
+    if (peak > 0)
+        add_fact(device, ENV_PEAK_BANDWIDTH, "%.0f", peak);
 }
 
 /* They are blocking streams on purpose: work on the legacy default stream then still falls between

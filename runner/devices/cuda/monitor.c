@@ -65,18 +65,23 @@ const char *monitor_driver(const Monitor *monitor)
 static bool has_company(const Monitor *monitor)
 {
     unsigned count = 0;
-    return monitor->processes &&
+    return monitor && monitor->processes &&
            monitor->processes(monitor->gpu, &count, NULL) == NVML_INSUFFICIENT_SIZE && count > 1;
+}
+
+/* NVML may know a GPU and yet not support this. */
+static bool read_clock_reasons(const Monitor *monitor, unsigned long long *reasons)
+{
+    return monitor && monitor->clock_reasons &&
+           monitor->clock_reasons(monitor->gpu, reasons) == NVML_SUCCESS;
 }
 
 size_t monitor_find_disturbances(const Monitor *monitor, NoteKind found[DEVICE_MOST_DISTURBANCES])
 {
-    if (!monitor)
-        return 0;
     unsigned long long reasons = 0;
-    if (monitor->clock_reasons && monitor->clock_reasons(monitor->gpu, &reasons) != NVML_SUCCESS)
-        reasons = 0;
     size_t count = 0;
+    if (!read_clock_reasons(monitor, &reasons))
+        found[count++] = NOTE_THROTTLING_UNSEEN;
     if (reasons & (SOFTWARE_POWER_CAP | HARDWARE_POWER_BRAKE))
         found[count++] = NOTE_POWER_THROTTLED;
     if (reasons & (SOFTWARE_THERMAL | HARDWARE_THERMAL))
