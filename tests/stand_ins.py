@@ -1,4 +1,4 @@
-"""Gives the programs a GPU, or a CUPTI, that needs no hardware."""
+"""Gives the programs a GPU, a CUPTI or a cluster's file system that needs no hardware."""
 import shutil
 
 from product import BUILD
@@ -24,4 +24,12 @@ def with_pretend_gpu(product):
 
 def with_fake_cupti(product):
     product.environment["CUDA_HOME"] = str(FAKE_TOOLKIT)
+    return product
+
+
+def without_locks(product, errno):
+    """Locks fail in the product's folder."""
+    product.environment.update(LD_PRELOAD=str(BUILD / "tests/no_locks.so"),
+                               NO_LOCKS_FOLDER=str(product.folder), NO_LOCKS_ERRNO=str(errno))
+    product.environment["ASAN_OPTIONS"] = "exitcode=99:handle_segv=0:verify_asan_link_order=0"
     return product

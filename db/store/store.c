@@ -86,6 +86,26 @@ static bool connect(Store *store, StoreMode mode, Error *error)
     return true;
 }
 
+/* SQLite takes a lack of locks for a fault of the disk, or for another program's lock, so one is
+ * tried here. It is tried on SQLite's own descriptor: closing another would drop every lock that
+ * this process has on the file. */
+static bool check_locks(Store *store, Error *error)
+{
+    sqlite3_file *file;
+    sqlite3_file_control(store->database, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    errno = 0;
+    if (file->pMethods->xLock(file, SQLITE_LOCK_SHARED) == SQLITE_OK)
+        file->pMethods->xUnlock(file, SQLITE_LOCK_NONE);
+    else if (errno == ENOSYS || errno == ENOLCK || errno == EOPNOTSUPP)
+        return error_environment(
+            error,
+            "%s is on a file system without locks (%s), which a database "
+            "needs. Use a file on a local disk, and copy it when no program "
+            "is using it; or have Lustre mounted with flock, or NFS with lockd",
+            store->path, strerror(errno));
+    return true;
+}
+
 static bool prepare(Store *store, StoreMode mode, const Schema *schema, Error *error)
 {
     sql_script(store, "PRAGMA cell_size_check = ON; BEGIN");
@@ -121,7 +141,8 @@ static Store *store_new(const char *path)
 Store *store_open_as(const char *path, StoreMode mode, const Schema *schema, Error *error)
 {
     Store *store = store_new(path);
-    if (connect(store, mode, error) && prepare(store, mode, schema, error))
+    if (connect(store, mode, error) && check_locks(store, error) &&
+        prepare(store, mode, schema, error))
         return store;
     store_close(store);
     return NULL;

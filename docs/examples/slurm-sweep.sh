@@ -23,17 +23,58 @@ submit() {
         --output="$folder/merge.log" --time=10 "$0" merge "$folder"
 }
 
+has_locks() {
+    local empty status=0
+    empty=$(mktemp "$1/.locks-XXXXXX") || exit
+    bench-db list --db "$empty" > /dev/null 2>&1 || status=$?
+    rm "$empty"
+    return "$status"
+}
+
+# with_database FILE PROGRAM ARGUMENT... runs the program with that file as its --db. Where the file
+# cannot be locked, it works on a copy on the node's own disk, which then takes the file's place.
+with_database() {
+    local file=$1 program=$2 copy=$scratch/database status=0
+    shift 2
+    trap : TERM INT # Slurm signals the program too, and what that has finished is worth keeping
+    if has_locks "$(dirname "$file")"; then
+        "$program" --db "$file" "$@"
+        return
+    fi
+    [ ! -e "$file" ] || cp -p "$file" "$copy"
+    "$program" --db "$copy" "$@" || status=$?
+    if [ -s "$copy" ]; then
+        bench-db check --db "$copy" > /dev/null # which undoes any change that was left half made
+        cp -p "$copy" "$file.$SLURM_JOB_ID"
+        sync "$file.$SLURM_JOB_ID"
+        mv "$file.$SLURM_JOB_ID" "$file"
+    fi
+    return "$status"
+}
+
 # With --resume, a task that is preempted and requeued goes on from where it was.
 measure() {
     local folder=$1 shards=$2 shard=$SLURM_ARRAY_TASK_ID
     shift 2
-    exec bench-run --job "$folder" --shard "$shard/$shards" --db "$folder/$shard.db" --resume "$@"
+    with_database "$folder/$shard.db" bench-run --job "$folder" --shard "$shard/$shards" --resume "$@"
+}
+
+merge() {
+    local folder=$1
+    if ! has_locks "$folder"; then
+        cp "$folder"/*.db "$scratch"
+        folder=$scratch
+    fi
+    with_database "$(realpath -m "${BENCH_DB:-bench.db}")" bench-db merge "$folder"/*.db
 }
 
 case ${1-} in
     [1-9]*) submit "$@" ;;
-    measure) measure "${@:2}" ;;
-    merge) exec bench-db merge "$2"/*.db ;;
+    measure | merge)
+        scratch=$(mktemp -d)
+        trap 'rm -r "$scratch"' EXIT
+        "$@"
+        ;;
     *)
         echo "Usage: $0 SHARDS [BENCH-RUN ARGUMENT]..." >&2
         exit 2

@@ -163,7 +163,7 @@ static Ring *map_ring(Collector *collector, int file)
     struct stat status;
     bool is_open = file >= 0 && fstat(file, &status) == 0;
     if (is_open && status.st_size != sizeof(Ring)) {
-        add_loss(collector, "there was no room for a file in TMPDIR");
+        add_loss(collector, "there was no room for a file in TMPDIR, or it has no locks");
         return NULL;
     }
     Ring *ring = is_open ? mmap(NULL, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)

@@ -1,4 +1,5 @@
 """The batch script, on a real Slurm. `make test-slurm` runs this; `make test` does not."""
+import errno
 import re
 import shutil
 import tempfile
@@ -8,6 +9,7 @@ import pytest
 
 from one_node import Cluster, wait_for
 from product import BUILD, ROOT
+from stand_ins import without_locks
 from stored import count_results, query, two_sides
 
 SCRIPT = ROOT / "docs/examples/slurm-sweep.sh"
@@ -24,11 +26,13 @@ def cluster():
     shutil.rmtree(folder)
 
 
-def submit(product, cluster, *args, **options):
+def submit(product, cluster, *args, lock_error=None, **options):
     product.environment = {**cluster.environment, "SHARD_OPTIONS": "--time=5",
                            "PATH": f"{BUILD}/bin:{cluster.environment['PATH']}",
                            "XDG_CACHE_HOME": product.environment["XDG_CACHE_HOME"],
                            "BENCH_DB": "bench.db"}
+    if lock_error:
+        without_locks(product, lock_error)
     done = product.call(SCRIPT, *args, **options)
     return re.search(r"sweep-\S+|$", done.stderr)[0]
 
@@ -81,6 +85,20 @@ def test_a_cancelled_task_is_named_and_the_rest_is_kept(product, cluster):
     (product.folder / "hold-before-3").unlink()
     product.call("bench-run", "--resume", "--db", f"{folder}/1.db")
     assert product.call("bench-db", "merge", f"{folder}/1.db").stderr == ""
+
+
+def test_without_locks_a_requeued_task_goes_on_and_is_merged(product, cluster):
+    held = product.write("hold-before-3", "")
+    folder = submit(product, cluster, 2, *two_sides(product), lock_error=errno.ENOSYS)
+    wait_for(lambda: held.stat().st_size, "the second case")
+    tasks = cluster.ask("squeue", "-h", "--name=bench-shard", "-o", "%i").split()
+    cluster.ask("scontrol", "requeue", next(task for task in tasks if task.endswith("_1")))
+    wait_for(lambda: count_results(product, f"{folder}/1.db") == 2, "the copy of the first case")
+    held.unlink()
+    cluster.wait_until_idle()
+    assert query(product, "SELECT count(*), count(DISTINCT launch), min(complete) FROM results "
+                          "JOIN runs USING (run) WHERE metric = 'time' GROUP BY run") == [
+        (5, 3, 1)] * 2
 
 
 def test_a_mistake_submits_nothing(product, cluster):
