@@ -15,8 +15,12 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -
 C_FLAGS   = -std=c11 -D_GNU_SOURCE -pthread -fPIC -fno-semantic-interposition $(WARNINGS) \
             $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 INCLUDES  = -I. -I$(BUILD)/generated
+DEPENDS  := -MMD -MP
+GCC_VERSION := $(shell $(CC) -dumpfullversion 2> /dev/null)
 # On x86-64 this pass of GCC 12.2, Debian 12's, can make `a & b ? a & b : b` read the wrong register.
-WORKAROUNDS := $(if $(filter 12.%,$(shell $(CC) -dumpfullversion 2> /dev/null)),-fno-peephole2)
+WORKAROUNDS := $(if $(filter 12.%,$(GCC_VERSION)),-fno-peephole2)
+# GCC 8 gives this warning for some designated initialisers too.
+WORKAROUNDS += $(if $(filter 8.%,$(GCC_VERSION)),-Wno-missing-field-initializers)
 LIBRARIES = -Wl,--as-needed -lsqlite3 -ljson-c -lcsv -lpcre2-8 -lutf8proc -lxlsxwriter -lelf -lz \
     -l:libstdc++.so.6 -lm -ldl
 # The old kind of run path also covers the libraries' own dependencies, which `make dist` needs.
@@ -37,7 +41,11 @@ say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(patsubst $(BUILD)/%,%,$(2));) mkdi
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 .PHONY: all demo install dist wheel clean FORCE
+
+# Each optional part that cannot be built adds a quoted "what: why".
+LEFT_OUT :=
 all:
+	@$(if $(strip $(LEFT_OUT)),echo 'Left out of this build:' && printf '  %s\n' $(LEFT_OUT),:)
 
 # ---- The CUDA toolkit: found, never installed. NVCC= builds without it ---------------------------
 
@@ -46,20 +54,29 @@ NVCC       ?= $(firstword $(shell command -v nvcc) \
 CUDA_ARCHS ?= 75 80 90
 
 ifneq ($(NVCC),)
-CUDA_ROOT     := $(realpath $(dir $(realpath $(shell command -v $(NVCC))))..)
-CUDA_INCLUDES := -isystem $(CUDA_ROOT)/include -DWITH_CUDA
-CUDA_RUNTIME  := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -ldl -lrt
+# It may be a link or a wrapper, and each packager has a layout of its own, so nvcc is asked.
+NVCC_SETTINGS := $(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | grep -E '^.. (TOP|INCLUDES|LIBRARIES)=' | tr '"' ' ')
+nvcc_folders   = $(realpath $(patsubst $(1)%,%,$(filter $(1)%,$(NVCC_SETTINGS))))
+CUDA_TOP      := $(call nvcc_folders,TOP=)
+CUDA_FOLDERS  := $(filter-out %/stubs,$(call nvcc_folders,-L))
+CUDA_INCLUDES := $(addprefix -isystem ,$(call nvcc_folders,-I)) -DWITH_CUDA
+CUDA_HEADERS  := $(or $(call nvcc_folders,-I),/usr/include)
+CUDA_RUNTIME  := $(CUDA_FOLDERS:%=-L%) -lcudart_static -ldl -lrt
 # Machine code for each of CUDA_ARCHS, and PTX for any later GPU. The last two host flags let the
 # objects link without the C++ library.
-NVCC_FLAGS = -O3 -lineinfo $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+NVCC_FLAGS = -std=c++17 -O3 -lineinfo $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
     -gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS)) \
     -Xcompiler -Wall,-Wextra,-fPIC,-fvisibility=hidden,-fno-threadsafe-statics,-fno-exceptions
+else
+LEFT_OUT += "all of CUDA, so only the CPU can be measured: there is no nvcc (NVCC=PATH names one)"
 endif
 
 # Objects depend on this file, which is rewritten only when a toolkit comes, goes or changes.
 TOOLKIT := $(BUILD)/objects/toolkit
 $(TOOLKIT): FORCE
-	@mkdir -p $(@D); echo '$(NVCC) $(CUDA_ARCHS) $(OPENCL)' > $@.new
+	@$(if $(NVCC),$(if $(NVCC_SETTINGS),,$(NVCC) --dryrun -E -x cu /dev/null; \
+	    echo '$(NVCC) does not work as nvcc. Name another with NVCC=PATH; NVCC= builds without CUDA' >&2; exit 1))
+	@mkdir -p $(@D); echo '$(NVCC) $(CUDA_HEADERS) $(CUDA_ARCHS) $(OMITTED)' > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 # ---- Programs -----------------------------------------------------------------------------------
@@ -76,7 +93,7 @@ HEADERS      := $(patsubst kernels/%,$(BUILD)/include/bench-compare/%,$(wildcard
 CMAKE_FILES  := $(patsubst kernels/%,$(BUILD)/lib/cmake/bench-compare/%,$(wildcard kernels/*.cmake))
 
 # A part with needs of its own keeps its rules beside it. They may add to PROGRAMS, to PLUGINS (which
-# go in $(PRIVATE)), and to OMITTED (folders that cannot be built on this machine).
+# go in $(PRIVATE)), to OMITTED (folders that cannot be built on this machine), and to LEFT_OUT.
 include $(sort $(wildcard */*/rules.mk */*/*/rules.mk))
 
 all: $(PROGRAMS) $(PRIVATE)/bench-worker $(HEADERS) $(CMAKE_FILES)
@@ -103,7 +120,7 @@ $(CORE) $(RUNNER):
 	$(call say,ar,$@) rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/objects/%.c.o: %.c $(TOOLKIT) Makefile
-	$(call say,cc,$<) $(CC) $(C_FLAGS) $(WORKAROUNDS) -MMD -MP -c -o $@ $<
+	$(call say,cc,$<) $(CC) $(C_FLAGS) $(WORKAROUNDS) $(DEPENDS) -c -o $@ $<
 
 # A file that a program carries inside it, as the bytes of a C string.
 embedded   = $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard $(1)))
@@ -128,6 +145,7 @@ $(BUILD)/generated/reports/html/charts.js: $(patsubst %,reports/html/charts/%.js
 # The system's chart library after its licence, or nothing. DYGRAPHS= builds without it.
 DYGRAPHS         ?= $(wildcard /usr/share/javascript/dygraphs/dygraph.min.js)
 DYGRAPHS_LICENCE ?= /usr/share/doc/libjs-dygraphs/copyright
+LEFT_OUT         += $(if $(DYGRAPHS),,"the web pages' interactive charts: they need dygraphs (libjs-dygraphs)")
 $(BUILD)/generated/reports/html/dygraphs.js: FORCE
 	@mkdir -p $(@D); { $(if $(DYGRAPHS),echo '/*' && cat $(DYGRAPHS_LICENCE) && echo '*/' && \
 	    grep -v '^//. sourceMappingURL' $(DYGRAPHS),:); } > $@.new
@@ -151,7 +169,7 @@ $(BUILD)/objects/runner/devices/cuda/% $(BUILD)/lint/runner/devices/cuda/%: \
     INCLUDES = -I. $(CUDA_INCLUDES) -fvisibility=hidden
 
 LINK_MODULE = $(call say,link,$@) $(call LINK,..) -shared -o $@ $^ -Wl,--exclude-libs,ALL,--as-needed \
-    $(CUDA_RUNTIME) -lpng -lm
+    $(CUDA_RUNTIME) -lpng -lm -ldl
 
 $(PRIVATE)/experiments/%.so: $$(call module_parts,kernels/$$*)
 	$(LINK_MODULE)
@@ -161,7 +179,7 @@ $(PRIVATE)/device-cuda.so: $(call module_parts,runner/devices/cuda)
 	$(LINK_MODULE)
 
 $(BUILD)/objects/%.cu.o: %.cu $(TOOLKIT)
-	$(call say,nvcc,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) -MMD -MP -c -o $@ $<
+	$(call say,nvcc,$<) $(NVCC) $(NVCC_FLAGS) $(filter -I%,$(INCLUDES)) $(DEPENDS) -c -o $@ $<
 
 demo:
 	@.ci/packages build
@@ -207,7 +225,8 @@ dist: all $(TEST_MODULES)
 	@cp -RP $(BUILD)/python README.md docs $(DIST)
 	@cp -R $(BUILD)/tests/modules tests/gpu tests/bench $(filter-out %/conftest.py,$(wildcard tests/*.py)) $(DIST)/tests
 	@tar -C $(BUILD)/dist --exclude __pycache__ -czf $(DIST).tar.gz bench-compare
-	@echo "Wrote $(DIST).tar.gz"
+	@echo "Wrote $(DIST).tar.gz, which needs glibc $$(grep -rhoaE 'GLIBC_2\.[0-9]+' $(DIST)/bin $(DIST)/lib \
+	    | sort -V | tail -n 1 | cut -d _ -f 2) or later"
 
 wheel: all
 	@$(call bundle,$(BUILD)/dist/wheel) && rm -f $(BUILD)/dist/*.whl

@@ -4,11 +4,8 @@ HAS_CUDNN := $(if $(NVCC),$(shell $(CC) $(CUDA_INCLUDES) $(CPPFLAGS) -include cu
                -E -x c /dev/null > /dev/null 2>&1 && echo yes))
 
 ifeq ($(HAS_CUDNN),)
-OMITTED += kernels/cudnn
-all: $(BUILD)/objects/cudnn-omitted
-$(BUILD)/objects/cudnn-omitted:
-	@echo "  The cudnn experiment is left out: it needs nvcc and the headers of cuDNN 9"
-	@mkdir -p $(@D) && touch $@
+OMITTED  += kernels/cudnn
+LEFT_OUT += $(if $(NVCC),"the cudnn experiment: it needs the headers of cuDNN 9 (CPPFLAGS=-IFOLDER names them)")
 endif
 
 # Its file reader, reference and ranking need neither, and so are tested everywhere.

@@ -1,4 +1,4 @@
-# bench-trace, the library that it injects, and the programs that test them. CUPTI_ROOT comes from
+# bench-trace, the library that it injects, and the programs that test them. CUPTI is found by
 # runner/devices/cupti/rules.mk. OPENCL= builds without OpenCL.
 
 OPENCL ?= $(shell $(CC) $(CPPFLAGS) -E -include CL/cl_layer.h -x c /dev/null > /dev/null 2>&1 && echo yes)
@@ -8,9 +8,9 @@ BACKENDS       := runner/trace/backends
 TRACE_GUEST    := $(addprefix runner/trace/,pipeline.c ring.c thread.c)
 INJECTED       := $(TRACE_GUEST) $(BACKENDS)/guest.c
 TRACE_TESTS    := $(BUILD)/tests/trace
-TRACE_INCLUDES  = -I. $(CUDA_INCLUDES) $(CUPTI_ROOT:%=-isystem %/include)
+TRACE_INCLUDES  = -I. $(CUPTI_INCLUDES)
 # ThreadSanitizer mixes with no other, so this takes none of CFLAGS.
-WITH_TSAN = $(call say,tsan,$@) $(CC) -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) -I. -O1 -g \
+WITH_TSAN = $(call say,tsan,$@) $(CC) -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) -I. $(CPPFLAGS) -O1 -g \
     -fsanitize=thread -o $@ $(filter %.c,$^)
 
 PROGRAMS += $(BIN)/bench-trace
@@ -29,15 +29,22 @@ build-tests: $(TRACE_TESTS)/stress
 
 # ---- CUDA ---------------------------------------------------------------------------------------
 
-ifeq ($(CUPTI_ROOT),)
-OMITTED  += $(BACKENDS)/cupti $(BACKENDS)/nvtx tests/trace/fake
+# conda-forge has a package for each of these.
+toolkit_has = $(wildcard $(CUDA_HEADERS:%=%/$(1)))
+HAS_NVTX   := $(and $(CUPTI_HEADERS),$(call toolkit_has,nvtx3/nvToolsExt.h))
+
+ifeq ($(CUPTI_HEADERS),)
+OMITTED  += $(BACKENDS)/cupti
 INJECTED += $(BACKENDS)/without_cupti.c
-all: $(BUILD)/objects/cuda-tracing-omitted
-$(BUILD)/objects/cuda-tracing-omitted:
-	@echo "  bench-trace will record no CUDA: it needs nvcc and CUPTI's headers"
-	@mkdir -p $(@D) && touch $@
 else
-INJECTED += $(call sources_in,$(BACKENDS)/cupti $(BACKENDS)/nvtx) runner/devices/cupti/decode.c
+INJECTED += $(call sources_in,$(BACKENDS)/cupti) runner/devices/cupti/decode.c
+endif
+
+ifeq ($(HAS_NVTX),)
+OMITTED  += $(BACKENDS)/nvtx tests/trace/fake
+LEFT_OUT += $(if $(CUPTI_HEADERS),"the ranges of a trace: the toolkit has no NVTX headers")
+else
+INJECTED += $(call sources_in,$(BACKENDS)/nvtx)
 
 # A CUDA program and a CUPTI that need no GPU.
 $(TRACE_TESTS)/lib64/libcupti.so.13: $(call objects,tests/trace/fake/cupti.c)
@@ -49,17 +56,14 @@ build-tests: $(TRACE_TESTS)/lib64/libcupti.so.13 $(TRACE_TESTS)/program
 # A real one. It lies among the test modules, which the tarball holds.
 $(BUILD)/tests/modules/trace-workload: $(call objects,tests/trace/workload.cu)
 	$(call say,link,$@) $(call LINK,.) -o $@ $^ $(CUDA_RUNTIME)
-build-tests dist bench: $(BUILD)/tests/modules/trace-workload
+build-tests dist bench: $(if $(call toolkit_has,cuda_profiler_api.h),$(BUILD)/tests/modules/trace-workload)
 endif
 
 # ---- OpenCL -------------------------------------------------------------------------------------
 
 ifeq ($(OPENCL),)
-OMITTED += $(BACKENDS)/opencl tests/trace/opencl
-all: $(BUILD)/objects/opencl-tracing-omitted
-$(BUILD)/objects/opencl-tracing-omitted:
-	@echo "  bench-trace will record no OpenCL: it needs OpenCL's headers (opencl-c-headers)"
-	@mkdir -p $(@D) && touch $@
+OMITTED  += $(BACKENDS)/opencl tests/trace/opencl
+LEFT_OUT += "tracing OpenCL: it needs OpenCL's headers, with CL/cl_layer.h (opencl-c-headers)"
 else
 OPENCL_HOOKS := $(filter-out %/icd.c,$(wildcard $(BACKENDS)/opencl/*.c))
 INJECTED     += $(OPENCL_HOOKS)
@@ -83,7 +87,8 @@ $(TRACE_TESTS)/tsan-workload: tests/trace/opencl/workload.c
 build-tests: $(TRACE_TESTS)/tsan-inject.so $(TRACE_TESTS)/tsan-workload
 endif
 
-# It links only the C library, and is never unloaded, since its thread and callbacks live on.
+# It links only the C library, and is never unloaded, since its thread and callbacks live on. Its run
+# path is for the CUPTI that it opens.
 $(PRIVATE)/trace-inject.so: $(call objects,$(INJECTED))
 	$(call say,link,$@) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete,-soname,$(@F) \
-	    -o $@ $^ -ldl
+	    -o $@ $^ -ldl -Wl,--enable-new-dtags $(CUPTI_FOLDERS:%=-Xlinker -rpath=%)

@@ -1,4 +1,5 @@
 """The timers and --explain, on a GPU. Run by itself, it prints what each timer reads."""
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,7 @@ class ProbesTest(unittest.TestCase):
     def measure(self, *args):
         with self.product.start("bench-run", "--device", "cuda", FEATURES, *args) as child:
             message = child.communicate()[1]
-        if "takes a privilege" in message or "built without the CUPTI" in message:
+        if re.search("takes a privilege|built without the CUPTI|CUPTI that is too old", message):
             self.skipTest(message)
         self.assertEqual(child.returncode, 0, message)
 
@@ -49,6 +50,7 @@ class ProbesTest(unittest.TestCase):
 
     def test_a_missing_privilege_is_named(self):
         """Many drivers let everyone profile, so each call that may refuse is made to."""
+        self.measure("--filter", "^cycles", "--timing", "kernel-cycles", "--rounds", 3)  # or skips
         for call in ("cuptiProfilerInitialize", "cuptiProfilerGetCounterAvailability",
                      "cuptiRangeProfilerEnable", "cuptiRangeProfilerStart"):
             with self.subTest(call):

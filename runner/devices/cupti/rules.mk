@@ -1,20 +1,32 @@
-# Finds CUPTI, for bench-trace too, and builds the plug-in of probes.
-CUPTI_ROOTS  = $(1) $(1)/extras/CUPTI
-CUPTI_HEADER := $(if $(NVCC),$(firstword $(wildcard \
-                  $(addsuffix /include/cupti_activity.h,$(call CUPTI_ROOTS,$(CUDA_ROOT))))))
-CUPTI_ROOT   := $(CUPTI_HEADER:/include/cupti_activity.h=)
-# Where it was at the build, and where it usually is.
-CUPTI_PATH   := $(foreach root,$(CUPTI_ROOT) $(call CUPTI_ROOTS,/usr/local/cuda),$(root)/lib64 $(root)/lib)
+# Finds CUPTI, for bench-trace too, and builds the plug-in of probes. Only the toolkit's own CUPTI
+# will do: the compiler's default path may hold another's.
+PROBES        := runner/devices/cupti
+CUPTI_HEADERS := $(if $(NVCC),$(patsubst %/cupti_activity.h,%,$(firstword $(shell \
+    grep -ls CUpti_ActivityKernel9 $(addsuffix /cupti_activity.h,$(CUDA_HEADERS) $(CUDA_TOP)/extras/CUPTI/include)))))
+CUPTI_FOLDERS := $(realpath $(CUDA_TOP)/extras/CUPTI/lib64) $(CUDA_FOLDERS)
+# As it runs: where it was at the build, and where it usually is.
+CUPTI_RUN_PATH = $(foreach folder,$(CUPTI_FOLDERS) $(addprefix /usr/local/cuda/,lib64 lib extras/CUPTI/lib64),-Xlinker -rpath=$(folder))
+CUPTI_INCLUDES := $(CUDA_INCLUDES) $(addprefix -isystem ,$(filter-out $(CUDA_HEADERS),$(CUPTI_HEADERS)))
 
-# The probes need the CUPTI of CUDA 13 or later.
-ifeq ($(if $(CUPTI_HEADER),$(shell grep -l CUpti_ActivityKernel10 $(CUPTI_HEADER))),)
-OMITTED += runner/devices/cupti
+PROBE_SOURCES := $(call sources_in,$(PROBES))
+ifeq ($(CUPTI_HEADERS),)
+OMITTED  += $(PROBES)
+ifneq ($(NVCC),)
+LEFT_OUT += "--explain, the kernel timers and tracing CUDA: the toolkit has no CUPTI of CUDA 12 or later"
+endif
 else
 PLUGINS += $(PRIVATE)/probes.so
+ifeq ($(wildcard $(CUPTI_HEADERS)/cupti_range_profiler.h),)
+OMITTED  += $(PROBES)/profiler
+LEFT_OUT += "--timing kernel-cycles: it needs the CUPTI of CUDA 12.6 or later"
+PROBE_SOURCES := $(filter-out $(PROBES)/profiler/%,$(PROBE_SOURCES))
+else
+PROBE_SOURCES := $(filter-out %/without_profiler.c,$(PROBE_SOURCES))
+endif
 endif
 
-$(BUILD)/objects/runner/devices/cupti/% $(BUILD)/lint/runner/devices/cupti/%: INCLUDES = -I. $(CUDA_INCLUDES) \
-    -isystem $(CUPTI_ROOT)/include -isystem runner/devices/cupti/shim -fvisibility=hidden
+$(BUILD)/objects/$(PROBES)/% $(BUILD)/lint/$(PROBES)/%: \
+    INCLUDES = -I. $(CUPTI_INCLUDES) -isystem $(PROBES)/profiler/shim -fvisibility=hidden
 
-$(PRIVATE)/probes.so: $(call objects,$(wildcard runner/devices/cupti/*.c))
-	$(LINK_MODULE) $(CUPTI_PATH:%=-L%) $(CUPTI_PATH:%=-Wl,-rpath,%) -lcupti
+$(PRIVATE)/probes.so: $(call objects,$(PROBE_SOURCES))
+	$(LINK_MODULE) $(CUPTI_FOLDERS:%=-L%) $(CUPTI_RUN_PATH) -lcupti

@@ -10,7 +10,7 @@ static const Probe *open_probe(Arena *arena, const char *entry, Error *error)
 {
     const char *path = plugin_path(arena, "probes.so"), *reason = NULL;
     if (access(path, F_OK) != 0) {
-        error_environment(error, "bench-run was built without the CUPTI of CUDA 13 or later");
+        error_environment(error, "bench-run was built without the CUPTI of CUDA 12 or later");
         return NULL;
     }
     void *plugin = dlopen(path, RTLD_NOW);

@@ -51,7 +51,8 @@ bool library_load(Cupti *cupti, const char *chosen, char *reason, size_t reason_
     bool is_whole = library CUPTI_FUNCTIONS(AND_FIND);
     const char *fault = dlerror(); /* also so that the program does not find ours */
     if (!library && !chosen)
-        snprintf(reason, reason_size, "%s was not found: set CUDA_HOME, or give --cupti", names[0]);
+        snprintf(reason, reason_size, "neither %s nor %s was found: set CUDA_HOME, or give --cupti",
+                 names[0], names[1]);
     else if (!is_whole)
         snprintf(reason, reason_size, "CUPTI cannot be loaded: %s", fault);
     return is_whole;
