@@ -15,7 +15,8 @@ lint:
 	@$(PYTHON) -B -m mypy --cache-dir $(BUILD)/lint/mypy --no-error-summary runner/python runner/cli/templates docs/examples
 	@tsc --noEmit --allowJs --checkJs --strict --target es2020 reports/html/*.js reports/html/charts/*
 	@! cat reports/html/*.css | esbuild --loader=css --log-level=warning 2>&1 > /dev/null | grep .
-	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint .ci/opencl-loaders common/cli/completion.bash
+	@shellcheck -s bash .ci/run .ci/packages .ci/actionlint .ci/opencl-loaders .ci/oldest-tools \
+	    common/cli/completion.bash
 	@shellcheck docs/examples/slurm-sweep.sh
 	@.ci/actionlint $(BUILD)/tools docs/examples/*.yml
 	@$(MAKE) -j$(JOBS) lint-files

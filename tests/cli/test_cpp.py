@@ -50,7 +50,7 @@ def test_outputs_may_differ_in_padding_and_by_rounding(product, module, benchmar
     ("complex", "conjugate", r"out\[97\]\[1\] is 9,"),
     ("fp8", "double", r"out\[97\] is 2, but .* has 1$"),
     ("objects", "throws", "100% full$")])
-def test_a_wrong_field_or_an_exception_is_named(product, module, benchmark, variant, message, flags):
+def test_a_failure_names_the_field_or_cause(product, module, benchmark, variant, message, flags):
     (row,), _ = measure(product, module, benchmark, variant, *flags, code=1)
     assert row["verdict"] == "failed" and re.search(message, row["notes"][0]), row["notes"]
 
@@ -62,8 +62,8 @@ def test_each_field_has_the_distribution_that_an_axis_chooses(product, module):
 
 def test_axes_of_types_multiply_and_a_variant_may_lack_some(product, module):
     rows, _ = measure(product, module, "types", "bytes-only")
-    assert {(row["axes"]["from"], row["axes"]["to"]): (row["before"]["bytes"], row["status"]["after"])
-            for row in rows} == {
+    assert {(row["axes"]["from"], row["axes"]["to"]):
+            (row["before"]["bytes"], row["status"]["after"]) for row in rows} == {
         ("uint8", "int64"): (8 + 128, "ok"), ("uint8", "std::complex<float>"): (8 + 128, "ok"),
         ("double", "int64"): (64 + 128, "skipped"),
         ("double", "std::complex<float>"): (64 + 128, "skipped")}
@@ -136,6 +136,6 @@ def test_a_variant_that_prints_for_ever_has_hung(product):
         #include <stdio.h>
         #include <unistd.h>
         static void run(BenchCase *c) { for (;;) puts("waiting"), usleep(1000); }
-        BENCH_MODULE(module) { bench_variant(bench_add(module, "k", NULL), "v", BENCH_HOST, run); }""")
+        BENCH_MODULE(m) { bench_variant(bench_add(m, "k", NULL), "v", BENCH_HOST, run); }""")
     done = product.call("bench-run", source, "--profile", "--timeout", 0.3, code=1)
     assert "it hung for 0.3 s" in done.stdout

@@ -72,6 +72,7 @@ def test_hoppers_own_instructions_compile(machine):
         __global__ void hopper() { asm volatile("wgmma.fence.sync.aligned;"); }
         static void run(BenchCase *c) { hopper<<<1, 128>>>(); }
         BENCH_MODULE(module) {
-            bench_variant(bench_add(module, bench_module_gpu_targets(), NULL), "v", BENCH_CUDA, run);
+            Bench *bench = bench_add(module, bench_module_gpu_targets(), NULL);
+            bench_variant(bench, "v", BENCH_CUDA, run);
         }""")
     assert machine.call("bench-run", "--list", source).stdout == "sm_90a\n"

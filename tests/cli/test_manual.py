@@ -103,6 +103,7 @@ def anchors(page):
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     for page in PAGES:
         assert page == PAGES[0] or f"(docs/{page.name}" in PAGES[0].read_text()
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        prose = re.sub("^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / path if path else page
             assert target.exists() and (not anchor or anchor in anchors(target)), (page, path)

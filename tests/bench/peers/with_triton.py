@@ -29,7 +29,7 @@ def churn(x, y, steps, BLOCK: tl.constexpr):
 
 
 def work(x: torch.Tensor, elements: int, steps: int, extra: int) -> torch.Tensor:
-    """The extra elements are others: the same ones again would be in the cache for the next call."""
+    """The extra elements are new: the same ones again would be cached for the next call."""
     y, blocks = torch.empty_like(x), elements // BLOCK
     launched = blocks + blocks * extra // 100 * (steps == 1)
     churn[(launched,)](x, y, steps + steps * extra // 100, BLOCK)
