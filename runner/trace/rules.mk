@@ -5,7 +5,7 @@ OPENCL ?= $(shell $(CC) $(CPPFLAGS) -E -include CL/cl_layer.h -x c /dev/null > /
 OPENCL := $(OPENCL)
 
 BACKENDS       := runner/trace/backends
-TRACE_GUEST    := $(addprefix runner/trace/,pipeline.c ring.c thread.c)
+TRACE_GUEST    := $(addprefix runner/trace/,device_clock.c pipeline.c ring.c thread.c)
 INJECTED       := $(TRACE_GUEST) $(BACKENDS)/guest.c
 TRACE_TESTS    := $(BUILD)/tests/trace
 TRACE_INCLUDES  = -I. $(CUPTI_INCLUDES)

@@ -15,7 +15,9 @@ from trace_bench import numbers, traced
 
 WORKLOAD = BUILD / "tests/modules/opencl-workload"
 TRACE = BUILD / "bin/bench-trace"
-WAYS = {"untraced": [], "threaded": [TRACE, "--"], "--no-threads": [TRACE, "--no-threads", "--"]}
+WAYS = {"untraced": ([], "frames"), "threaded": ([TRACE, "--"], "frames"),
+        "--no-threads": ([TRACE, "--no-threads", "--"], "frames"),
+        "untraced, with events of its own": ([], "profile")}
 PROCESSES, SECONDS, FRAME_LAUNCHES, SOME_STEPS = 5, 0.3, 20, 50000
 
 
@@ -27,8 +29,9 @@ def bench_cost(microseconds: int, seconds_a_step: float) -> float:
     """Frames of 20 launches, each ended by clFinish. Gives the percent that the default loses."""
     steps = steps_for(microseconds, seconds_a_step)
     frames = round(SECONDS / (FRAME_LAUNCHES * 1e-6 * microseconds))
-    command = WORKLOAD, "frames", steps, frames // 10, "frames", steps, frames
-    rounds = [{way: numbers(*WAYS[way], *command)[1] for way in WAYS} for _ in range(PROCESSES)]
+    commands = {way: [*prefix, WORKLOAD, step, steps, frames // 10, step, steps, frames]
+                for way, (prefix, step) in WAYS.items()}
+    rounds = [{way: numbers(*commands[way])[-1] for way in WAYS} for _ in range(PROCESSES)]
     times = {way: median(each[way] for each in rounds) for way in WAYS}
     losses = {way: 100 * (1 - times["untraced"] / times[way]) for way in WAYS}
     print(f"  {microseconds} µs kernels, for each:",
@@ -46,8 +49,8 @@ def bench_all(is_gpu: bool) -> bool:
     numbers(TRACE, "--", WORKLOAD, "stream", 10 ** 6)
     miscounted = abs(traced("spin", "calls") - 10 ** 6)
     print("  on", traced_device())
-    own = numbers(WORKLOAD, "profile", SOME_STEPS, 200)[0]
-    numbers(TRACE, "--", WORKLOAD, "spin", SOME_STEPS, 200, "finish")
+    own = numbers(WORKLOAD, "profile", SOME_STEPS, 20)[0]
+    numbers(TRACE, "--", WORKLOAD, "frames", SOME_STEPS, 20)
     apart = 100 * abs(traced("spin", "time") / own - 1)
     losses = [bench_cost(microseconds, own / SOME_STEPS) for microseconds in (10, 50, 200)]
     met = report("launches of a million miscounted", miscounted, at_most=0)

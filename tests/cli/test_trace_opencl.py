@@ -117,7 +117,7 @@ def test_work_in_the_programs_exit_handlers_is_counted(product, flags):
 
 
 def test_durations_are_those_of_the_programs_own_events(loaded):
-    own = float(trace(loaded, "profile 20000 50").stdout)
+    own = float(trace(loaded, "profile 20000 3").stdout.split()[0])
     assert stored(loaded, "time")["spin"] == approx(own, rel=1e-6)
 
 

@@ -143,22 +143,28 @@ static void stream(char **words)
     }
 }
 
-/* Prints the mean seconds of a kernel, by its own events. */
+/* Frames as above, with its own events. Prints the mean seconds of a kernel by those, and then the
+ * seconds for each launch. */
 static void profile(char **words)
 {
     cl_command_queue own = new_queue(
         devices[0], (cl_queue_properties[]){CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0});
     cl_kernel kernel = new_kernel("spin", buffer, (int)number(words[0]));
+    cl_api_clGetEventProfilingInfo read_time = CL(GetEventProfilingInfo);
+    cl_api_clReleaseEvent release = CL(ReleaseEvent);
     cl_ulong sum = 0, start, end;
-    for (size_t left = number(words[1]); left--; sum += end - start) {
-        cl_event event;
-        launch(own, kernel, NULL, &event);
-        check(CL(WaitForEvents)(1, &event) ||
-              CL(GetEventProfilingInfo)(event, CL_PROFILING_COMMAND_START, 8, &start, NULL) ||
-              CL(GetEventProfilingInfo)(event, CL_PROFILING_COMMAND_END, 8, &end, NULL) ||
-              CL(ReleaseEvent)(event));
+    double begun = now_seconds(), count = (double)number(words[1]) * FRAME_LAUNCHES;
+    for (size_t left = number(words[1]); left--;) {
+        cl_event events[FRAME_LAUNCHES];
+        for (size_t i = 0; i < FRAME_LAUNCHES; i++)
+            launch(own, kernel, NULL, &events[i]);
+        check(CL(Finish)(own));
+        for (size_t i = 0; i < FRAME_LAUNCHES; i++, sum += end - start)
+            check(read_time(events[i], CL_PROFILING_COMMAND_START, 8, &start, NULL) ||
+                  read_time(events[i], CL_PROFILING_COMMAND_END, 8, &end, NULL) ||
+                  release(events[i]));
     }
-    printf("%.9g\n", 1e-9 * (double)sum / (double)number(words[1]));
+    printf("%.9g %.9g\n", 1e-9 * (double)sum / count, (now_seconds() - begun) / count);
 }
 
 static void shapes(UNUSED char **words)
@@ -453,7 +459,7 @@ static void rest(char **words)
 static const Step steps[] = {
     {"spin", 2, spin},       /* its loop's steps, and launches */
     {"frames", 2, frames},   /* steps, and frames that each end in clFinish */
-    {"profile", 2, profile}, /* steps, launches */
+    {"profile", 2, profile}, /* likewise */
     {"stream", 1, stream},   /* launches */
     {"threads", 2, threads}, /* threads, launches of each */
     {"overtake", 2, overtake},

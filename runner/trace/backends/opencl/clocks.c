@@ -4,12 +4,11 @@
 
 #include <stdio.h>
 
-/* An offset that moved with every call's timing would make neighbouring kernels seem to overlap. */
-enum { SLACK_NANOSECONDS = 50000, TEXT_BYTES = 256 };
+enum { TEXT_BYTES = 256 };
 
 typedef struct {
     cl_device_id id;
-    int64_t offset; /* the host's clock, less the device's */
+    DeviceClock clock;
 } Device;
 
 /* Any beyond these share the last. */
@@ -38,7 +37,6 @@ static bool read_time(cl_event event, cl_profiling_info which, cl_ulong *time)
            CL_SUCCESS;
 }
 
-/* The command was queued during the call, which bounds the offset on both sides. */
 bool clocks_time_record(KernelRecord *record, cl_device_id id, cl_event event, CallTimes call)
 {
     cl_ulong queued, start, end;
@@ -50,16 +48,12 @@ bool clocks_time_record(KernelRecord *record, cl_device_id id, cl_event event, C
     while (device->id && device->id != id && device + 1 < devices + COUNT_OF(devices))
         device++;
     record->device = FIRST_OPENCL_DEVICE + (uint32_t)(device - devices);
-    int64_t least = (int64_t)(call.before - queued), most = (int64_t)(call.after - queued);
     if (!device->id) {
-        *device = (Device){id, least};
+        device->id = id;
         introduce(id, record->device);
     }
-    if (device->offset < least - SLACK_NANOSECONDS)
-        device->offset = least - SLACK_NANOSECONDS;
-    if (device->offset > most + SLACK_NANOSECONDS)
-        device->offset = most + SLACK_NANOSECONDS;
-    record->start = start + (uint64_t)device->offset;
-    record->end = end + (uint64_t)device->offset;
+    record->start =
+        device_clock_place(&device->clock, call, (CommandTimes){queued, start}, guest_now());
+    record->end = record->start + (end - start);
     return true;
 }

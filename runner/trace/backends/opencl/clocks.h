@@ -4,11 +4,7 @@
 
 #include "common/model/kernel_record.h"
 #include "runner/trace/backends/opencl/drivers.h"
-
-/* The host's clock just before a call, and just after it. */
-typedef struct {
-    uint64_t before, after;
-} CallTimes;
+#include "runner/trace/device_clock.h"
 
 /* Gives a record its device and its times, from the event of a command that is complete. A device
  * that is new is told of first. False if the event has no times. */
