@@ -9,7 +9,9 @@
 
 #include <math.h>
 
-static const double WARM_UP_SECONDS = 0.005; /* for each variant */
+/* For each variant on the host, which has caches and branches to learn; for all together on a GPU.
+ */
+static const double WARM_UP_SECONDS = 0.005;
 /* A batch should dwarf the timer's own cost of a few microseconds, yet leave rounds short. */
 static const double SHORTEST_BATCH_SECONDS = 400e-6, LONGEST_BATCH_SECONDS = 0.01;
 /* A function may launch a kernel every few microseconds, and about 1,000 fill the queue. */
@@ -51,16 +53,16 @@ static void heed_declarations(Method *method, const BenchCase *c)
 }
 
 /* Never on a blocked stream: a kernel's first launch loads it, and that waits for the device. */
-static void warm_up(const Method *method, BenchCase *c)
+static void warm_up(const Method *method, BenchCase *c, size_t variants)
 {
-    double end = clock_seconds() + WARM_UP_SECONDS, fastest = INFINITY;
+    double length = WARM_UP_SECONDS / (c->result.on_gpu ? (double)variants : 1);
+    double end = clock_seconds() + length, fastest = INFINITY;
     Batch batch = batch_of(c, 1, true);
     do {
         double seconds = batch_time(&batch, &host_duration_timer).value;
         case_settle(c);
         fastest = fmin(fastest, seconds / (double)batch.calls);
-        if (!method->is_single && seconds < WARM_UP_SECONDS / 4 &&
-            batch.calls < batch.device->largest_batch)
+        if (!method->is_single && seconds < length / 4 && batch.calls < batch.device->largest_batch)
             batch.calls *= 2;
     } while (clock_seconds() < end && case_ok(c));
     c->observed.seconds_per_call = fastest;
@@ -250,7 +252,7 @@ bool method_settle(Method *method, const VariantRuns *running)
     LIST_EACH (c, running) {
         case_enter(*c, STEP_RUN);
         storage_upload(*c);
-        warm_up(method, *c);
+        warm_up(method, *c, running->count);
         if (!case_ok(*c))
             return false;
     }

@@ -107,7 +107,10 @@ static bool time_rounds(RoundLoop *loop, Random *random)
     for (size_t i = 0; i < count; i++)
         order[i] = i;
     double start = clock_seconds();
-    size_t first_look = loop->method.timer == &graph_timer ? EARLY_LOOK : FIRST_LOOK;
+    size_t first_look =
+        request->is_paired && loop->worker->device->capabilities.is_gpu && loop->method.calls > 1
+            ? EARLY_LOOK
+            : FIRST_LOOK;
     size_t goal = request->rounds ? request->rounds : first_look;
     for (size_t round = 0; round < goal;) {
         random_shuffle(random, order, count);

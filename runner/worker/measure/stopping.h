@@ -10,7 +10,7 @@
 enum {
     FEWEST_SLOW_ROUNDS = 3, /* for calls so slow that the time was up long ago */
     FEWEST_ROUNDS = 8,      /* otherwise, even when it is up */
-    EARLY_LOOK = 16,        /* for graphs, whose rounds hold many calls, and cost a capture each */
+    EARLY_LOOK = 16,        /* for pairs on a GPU whose batches have several calls */
     FIRST_LOOK = 30,
     MOST_ROUNDS = 2000,
 };
