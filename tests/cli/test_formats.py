@@ -59,6 +59,12 @@ def test_nothing_of_one_json_result_is_left_in_the_next(product):
         if key in keys}
 
 
+def test_json_may_have_comments_and_trailing_commas(product):
+    assert times(product, product.write("x.json", """{"benchmarks": [
+        {"name": "a", /* first */ "real_time": 2000, /* no more */ } // a's
+        , {"name": "b", "real_time": 8000} /* b's * end */, ]}""")) == MICROSECONDS_2_AND_8
+
+
 def test_a_boxed_table_is_read(product):
     assert times(product, FIXTURES / "boxed.txt") == MICROSECONDS_2_AND_8
 

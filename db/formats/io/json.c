@@ -92,6 +92,18 @@ bool json_head_has(const Head *head, const char *key)
     return false;
 }
 
+/* json-c allows comments, of both kinds. */
+static void skip_comment(Stream *stream)
+{
+    Input *input = stream->reader->input;
+    size_t length;
+    const char *end = input_peek(input, 2, &length)[1] == '*' ? "*/" : "\n";
+    skip(stream, length < 2 ? length : 2);
+    while (!text_starts_with(input_peek(input, 2, &length), end) && length)
+        skip(stream, 1);
+    skip(stream, length ? strlen(end) : 0);
+}
+
 /* The next character that is not white space, which is left unread; '\0' at the end. */
 static char peek(Stream *stream)
 {
@@ -101,7 +113,9 @@ static char peek(Stream *stream)
         while (text[spaces] == ' ' || text[spaces] == '\n' || text[spaces] == '\t')
             spaces++;
         skip(stream, spaces);
-        if (spaces < length || !length)
+        if (text[spaces] == '/')
+            skip_comment(stream);
+        else if (spaces < length || !length)
             return text[spaces];
     }
 }
