@@ -28,9 +28,13 @@ function(bench_add_module name)
             target_compile_features(${name} PRIVATE ${lower}_std_17)
         endif()
     endforeach()
+    if(NOT CMAKE_CUDA_HOST_COMPILER MATCHES "clang")
+        target_compile_options(${name} PRIVATE
+            $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-fno-gnu-unique>)
+    endif()
     target_compile_options(${name} PRIVATE
         $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>
-        "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-lineinfo;-Xcompiler=-fno-gnu-unique>")
+        $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-lineinfo>)
     target_link_options(${name} PRIVATE
         LINKER:-Bsymbolic LINKER:--exclude-libs=ALL LINKER:--disable-new-dtags)
 endfunction()

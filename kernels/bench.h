@@ -237,13 +237,13 @@ enum { BENCH_POISON = 0xff }; /* as a real number, NaN */
 void bench_buffer(BenchCase *c, const char *name, BenchType type, size_t count, BenchRole role);
 
 /* `count` numbers side by side in a struct. A complex number is one field of two, with no name. */
-typedef struct {
+typedef struct BenchField {
     const char *name;
     BenchType type;
     size_t offset, count;
 } BenchField;
 
-typedef struct {
+typedef struct BenchStruct {
     size_t size;
     const BenchField *fields;
     size_t field_count;

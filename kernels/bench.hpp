@@ -45,9 +45,14 @@ template <class T> class Axis
     {
         return get();
     }
-    bool operator==(const char *word) const
+    /* For an axis of choices. Numbers compare as they are. */
+    template <size_t N> bool operator==(const char (&word)[N]) const
     {
         return get() == word;
+    }
+    template <size_t N> bool operator!=(const char (&word)[N]) const
+    {
+        return get() != word;
     }
 
   private:
@@ -206,7 +211,8 @@ template <class T> class Object
         auto *objects =
             state->c && bench_variant_user_data(state->c) ? state->running().objects : nullptr;
         if (!objects || index >= objects->size() || !(*objects)[index])
-            throw std::logic_error("an object is only for the variants that are declared after it");
+            throw std::logic_error(
+                "an object is only for the lambdas of variants that are declared after it");
         return *static_cast<T *>((*objects)[index].get());
     }
     T *operator->() const
@@ -229,7 +235,7 @@ class Variant
     /* Untimed, once the objects are made: to fill a table that the variant only reads, say. */
     template <class F> Variant set_up(F function) const
     {
-        steps->set_up = detail::to_step(state, std::move(function));
+        steps->set_up.push_back(detail::to_step(state, std::move(function)));
         bench_variant_set_up(steps->variant, detail::guarded<detail::set_up>,
                              detail::guarded<detail::tear_down>);
         return *this;
@@ -237,7 +243,7 @@ class Variant
     /* Untimed, before every call. */
     template <class F> Variant reset(F function) const
     {
-        steps->reset = detail::to_step(state, std::move(function));
+        steps->reset.push_back(detail::to_step(state, std::move(function)));
         bench_variant_reset(steps->variant,
                             detail::guarded<detail::call_own<&detail::VariantSteps::reset>>);
         return *this;
@@ -416,10 +422,18 @@ class Benchmark
     template <class T>
     Axis<T> axis(const char *name, BenchAxisType type, const char *values, const char *full) const
     {
+        std::string sweeps = std::string(values ? values : "") + " " + (full ? full : "");
         auto &axes = state->axes;
-        if (state->scope.choices.empty() || std::find(axes.begin(), axes.end(), name) == axes.end())
+        auto earlier = std::find_if(axes.begin(), axes.end(),
+                                    [=](const auto &each) { return each.first == name; });
+        if (earlier == axes.end()) {
             bench_axis(state->bench, name, type, values, full);
-        axes.push_back(name);
+            axes.emplace_back(name, sweeps);
+        } else if (earlier->second != sweeps) {
+            bench_refuse(state->module,
+                         "the axis '%s' is declared again with other values: all types share it",
+                         name);
+        }
         return {state, name};
     }
 
@@ -447,7 +461,7 @@ class Benchmark
                                     detail::guarded<detail::call_own<&detail::VariantSteps::run>>);
         bench_variant_set_user_data(variant, variant);
         state->variants.push_back(
-            {name, device, state->scope, variant, state->objects.size(), std::move(run), {}, {}});
+            {name, device, state->scope, variant, state->objects.size(), {std::move(run)}, {}, {}});
         Variant added(state, &state->variants.back());
         return state->objects.empty() ? added : added.set_up([] {});
     }

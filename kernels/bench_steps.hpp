@@ -51,7 +51,7 @@ struct VariantSteps {
     Scope scope;
     BenchVariant *variant;
     size_t objects; /* that were declared before it */
-    Step run, set_up, reset;
+    std::vector<Step> run, set_up, reset;
 };
 
 /* A variant's bench_variant_state. */
@@ -63,8 +63,8 @@ struct Running {
 struct State {
     BenchModule *module;
     Bench *bench;
-    Scope scope; /* of what is being declared */
-    std::vector<std::string> axes;
+    Scope scope;                                           /* of what is being declared */
+    std::vector<std::pair<std::string, std::string>> axes; /* each name, and its values */
     Steps prepare, inputs, reference, check;
     std::vector<ObjectMaker> objects;
     std::list<VariantSteps> variants;
@@ -113,11 +113,19 @@ template <void (*step)(State &)> void guarded(BenchCase *c)
     state.is_preparing = false;
 }
 
+/* The runner counts on a reference or a check for every case, if there is one for any. */
 template <Steps State::*steps> void call_shared(State &state)
 {
-    for (const auto &[scope, step] : state.*steps)
-        if (scope.holds(state.c))
+    bool is_missing = steps == &State::reference || steps == &State::check;
+    for (const auto &[scope, step] : state.*steps) {
+        if (scope.holds(state.c)) {
             step();
+            is_missing = false;
+        }
+    }
+    if (is_missing)
+        throw std::logic_error(
+            "a reference or a check must be declared for every type, or for none");
 }
 
 inline void prepare(State &state)
@@ -139,9 +147,9 @@ inline const VariantSteps &find_steps(State &state)
     return *running.steps;
 }
 
-template <Step VariantSteps::*member> void call_own(State &state)
+template <std::vector<Step> VariantSteps::*member> void call_own(State &state)
 {
-    if (const Step &step = find_steps(state).*member)
+    for (const Step &step : find_steps(state).*member)
         step();
 }
 

@@ -4,11 +4,12 @@
 
 #include "bench.h"
 
-#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <cxxabi.h>
+#include <iterator>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <typeinfo>
 #include <vector>
@@ -19,21 +20,33 @@ struct __nv_fp8_e4m3;
 struct __nv_fp8_e5m2;
 struct __half2;
 struct __nv_bfloat162;
-struct float2;
 struct double2;
+struct double3;
 
-/* At global scope, lets a buffer hold a struct. It takes all of the members' names, in order:
+/* CUDA's vector types of 2, 3 and 4. */
+#define BENCH_VECTORS(X) X(char) X(uchar) X(short) X(ushort) X(int) X(uint) X(float)
+#define BENCH_DECLARE(name) \
+    struct name##2;         \
+    struct name##3;         \
+    struct name##4;
+BENCH_VECTORS(BENCH_DECLARE)
+#undef BENCH_DECLARE
+
+/* At global scope, lets a buffer hold a struct. It takes all of the members' names, in any order:
  *
  *     BENCH_FIELDS(Particle, position, mass, id);
  */
-#define BENCH_FIELDS(Type, ...)                                              \
-    template <> struct bench::detail::Members<Type> {                        \
-        static void add(Layout &bench_layout, const std::string &bench_path, \
-                        const Type &bench_value)                             \
-        {                                                                    \
-            const auto &[__VA_ARGS__] = bench_value;                         \
-            bench_layout.add_members(bench_path, #__VA_ARGS__, __VA_ARGS__); \
-        }                                                                    \
+#define BENCH_FIELDS(Type, ...)                                                      \
+    template <> struct bench::detail::Members<Type> : Type {                         \
+        void bench_add_to(Layout &bench_layout, const std::string &bench_path) const \
+        {                                                                            \
+            bench_layout.add_members(bench_path, #__VA_ARGS__, __VA_ARGS__);         \
+        }                                                                            \
+        static auto bench_needs_every_member(const Type &bench_value)                \
+        {                                                                            \
+            const auto &[__VA_ARGS__] = bench_value;                                 \
+            return std::tie(__VA_ARGS__);                                            \
+        }                                                                            \
     }
 
 namespace bench::detail
@@ -56,8 +69,17 @@ template <class T, class = void> constexpr bool is_pair = false;
 template <class T>
 constexpr bool is_pair<T, std::void_t<typename T::first_type, typename T::second_type>> = true;
 
-template <class T> constexpr bool is_std_array = false;
-template <class T, size_t N> constexpr bool is_std_array<std::array<T, N>> = true;
+/* Any library's array<T, N>. */
+template <class T, class = void> constexpr bool is_array = false;
+template <template <class, size_t> class Array, class T, size_t N>
+constexpr bool is_array<Array<T, N>, std::void_t<typename Array<T, N>::value_type>> =
+    sizeof(Array<T, N>) == N * sizeof(T);
+
+#define BENCH_LIST(name) , name##2, name##3, name##4
+template <class T>
+constexpr bool is_cuda_vector = is_among<T, double2, double3 BENCH_VECTORS(BENCH_LIST)>;
+#undef BENCH_LIST
+#undef BENCH_VECTORS
 
 template <class T> constexpr Numbers numbers_in();
 
@@ -81,10 +103,10 @@ template <class T> constexpr Numbers numbers_in()
         return numbers_in<std::underlying_type_t<T>>();
     else if constexpr (std::is_integral_v<T>)
         return {integer_type<T>(), 1};
-    else if constexpr (is_among<T, float, float2>)
-        return {BENCH_F32, sizeof(T) / 4};
-    else if constexpr (is_among<T, double, double2>)
-        return {BENCH_F64, sizeof(T) / 8};
+    else if constexpr (is_among<T, float, double>)
+        return {std::is_same_v<T, float> ? BENCH_F32 : BENCH_F64, 1};
+    else if constexpr (is_cuda_vector<T>)
+        return array_of<decltype(T::x)>(sizeof(T) / sizeof(T::x));
     else if constexpr (is_among<T, __half, __half2>)
         return {BENCH_F16, sizeof(T) / 2};
     else if constexpr (is_among<T, __nv_bfloat16, __nv_bfloat162>)
@@ -93,7 +115,7 @@ template <class T> constexpr Numbers numbers_in()
         return {std::is_same_v<T, __nv_fp8_e4m3> ? BENCH_F8_E4M3 : BENCH_F8_E5M2, 1};
     else if constexpr (std::is_array_v<T>)
         return array_of<std::remove_extent_t<T>>(std::extent_v<T>);
-    else if constexpr (is_complex<T> || is_std_array<T>)
+    else if constexpr (is_complex<T> || is_array<T>)
         return array_of<typename T::value_type>(sizeof(T) / sizeof(typename T::value_type));
     else
         return {BENCH_U8, 0};
@@ -101,7 +123,8 @@ template <class T> constexpr Numbers numbers_in()
 
 class Layout;
 
-template <class T> struct Members {
+/* It derives from T, so that the members' bare names mean them. */
+template <class T> struct Members : T {
     static_assert(sizeof(T) == 0, "name the members of a buffer's struct with BENCH_FIELDS");
 };
 
@@ -156,13 +179,13 @@ class Layout
         if constexpr (numbers_in<T>().count > 0) {
             size_t offset = size_t(reinterpret_cast<const char *>(&value) - start);
             fields.push_back({path, numbers_in<T>(), offset});
-        } else if constexpr (std::is_array_v<T> || is_std_array<T>) {
+        } else if constexpr (std::is_array_v<T> || is_array<T>) {
             for (size_t i = 0; i < std::size(value); i++)
                 add(path + "[" + std::to_string(i) + "]", value[i]);
         } else if constexpr (is_pair<T>) {
             add_members(path, "first, second", value.first, value.second);
         } else {
-            Members<T>::add(*this, path, value);
+            static_cast<const Members<T> &>(value).bench_add_to(*this, path);
         }
     }
 
@@ -182,6 +205,11 @@ template <class T> std::string name_of()
     for (const char *noise : {"(anonymous namespace)::", "__nv_", "__", ","})
         for (size_t at; (at = name.find(noise)) != name.npos;)
             name.erase(at, std::strlen(noise));
+    /* A library's namespaces may hold its version, or the GPU's. */
+    for (size_t end; (end = name.find("::")) != name.npos;) {
+        size_t start = name.find_last_of("<> ", end) + 1;
+        name.erase(start, end + 2 - start);
+    }
     return name;
 }
 

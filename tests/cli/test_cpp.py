@@ -64,9 +64,9 @@ def test_axes_of_types_multiply_and_a_variant_may_lack_some(product, module):
     rows, _ = measure(product, module, "types", "bytes-only")
     assert {(row["axes"]["from"], row["axes"]["to"]):
             (row["before"]["bytes"], row["status"]["after"]) for row in rows} == {
-        ("uint8", "int64"): (8 + 128, "ok"), ("uint8", "std::complex<float>"): (8 + 128, "ok"),
+        ("uint8", "int64"): (8 + 128, "ok"), ("uint8", "complex<float>"): (8 + 128, "ok"),
         ("double", "int64"): (64 + 128, "skipped"),
-        ("double", "std::complex<float>"): (64 + 128, "skipped")}
+        ("double", "complex<float>"): (64 + 128, "skipped")}
 
 
 def test_each_variant_has_objects_of_its_own_which_end_in_reverse(product, module):
@@ -84,6 +84,35 @@ def test_what_set_up_has_made_of_the_inputs_is_made_again_for_new_ones(product, 
 def test_an_axis_that_is_read_outside_a_lambda_is_refused(product, module):
     assert "'rows' has a value only inside a lambda" in product.refuses(
         "bench-run", module, "--list", "--option", "early=1")
+
+
+def test_an_axis_cannot_have_other_values_for_another_type(product, module):
+    assert "'n' is declared again with other values" in product.refuses(
+        "bench-run", module, "--list", "--option", "twice=1")
+
+
+def test_resets_add_up_and_a_type_without_the_check_does_not_pass(product, module):
+    product.call("bench-run", module, "--filter", "^in_place", "--control", "--rounds", 3, code=1)
+    checked, unchecked = product.compare("before", "after")["rows"]
+    assert checked["status"]["after"] == "ok" and unchecked["verdict"] == "failed"
+    assert "declared for every type" in unchecked["notes"][0]
+
+
+@needs_nvcc
+def test_cudas_types_compile_as_cpp_20_and_are_named_without_their_namespaces(product):
+    source = product.write("k.cu", """#include <bench.hpp>
+        #include <cuda/std/array>
+        #include <thrust/complex.h>
+        BENCH_MODULE(module) {
+            bench::Benchmark b(module, "k");
+            auto n = b.ints("n", "0");
+            b.types<float4, uchar3, thrust::complex<float>, cuda::std::array<int, 2>>(
+                "type", [&](auto zero) { b.input<decltype(zero)>("x", 1); });
+            b.cuda("v", [=] { return n == 0; });
+        }""")
+    done = product.call("bench-run", "--list", source, "--cflags", "-std=c++20")
+    assert re.findall("type=(.*)", done.stdout) == [
+        "float4", "uchar3", "complex<float>", "array<int 2ul>"]
 
 
 def test_a_struct_whose_fields_are_not_named_does_not_compile(product):

@@ -1,7 +1,7 @@
 // Benchmarks for the tests of bench.hpp. In each, the variant `good` is right.
 #include <bench.hpp>
 
-#include <cmath>
+#include <array>
 #include <complex>
 #include <cstdio>
 #include <set>
@@ -16,7 +16,7 @@ enum class Charge : int8_t { negative = -1, positive = 1 };
 struct Point {
     float x, y;
 };
-BENCH_FIELDS(Point, x, y);
+BENCH_FIELDS(Point, y, x);
 
 struct Particle {
     bool is_alive; // and then padding
@@ -90,7 +90,7 @@ static void add_distributions(BenchModule *module)
             auto *bytes = reinterpret_cast<const unsigned char *>(flags.data());
             return size_t(std::count(bytes, bytes + n, byte));
         };
-        return keys.size() == (kind == "few" ? 10 : n) && count(0) + count(1) == n &&
+        return keys.size() == (kind == "few" ? 10 : n.get()) && count(0) + count(1) == n &&
                count(1) > 400;
     });
     b.host("good", [] {});
@@ -144,6 +144,23 @@ static void add_objects(BenchModule *module)
     b.host("owns", [=, one = std::make_unique<int>(1)]() mutable { out[0] = *one * in[0]; });
 }
 
+// Only one of its types has a check, and that passes only if both resets have run.
+static void add_work_in_place(BenchModule *module)
+{
+    bench::Benchmark b(module, "in_place");
+    b.types<int, float>("type", [&](auto zero) {
+        auto x = b.inout<decltype(zero)>("x", 2).uniform(5, 6);
+        auto add = [=] {
+            if (x[0] >= 6 || x[1] != 0)
+                throw std::logic_error("it was not reset");
+            x[0] += 1;
+        };
+        b.host("good", add).in_place().reset([=] { x[1] = 0; });
+        if (std::is_integral_v<decltype(zero)>)
+            b.check([=] { return x[0] == 6; });
+    });
+}
+
 BENCH_MODULE(module)
 {
     add_structs(module);
@@ -151,6 +168,12 @@ BENCH_MODULE(module)
     add_distributions(module);
     add_types(module);
     add_objects(module);
+    add_work_in_place(module);
+    if (bench_option(module, "twice")) {
+        bench::Benchmark b(module, "twice");
+        b.types<int, double>("type",
+                             [&](auto zero) { b.sizes("n", sizeof zero == 4 ? "4" : "8"); });
+    }
     if (bench_option(module, "early")) {
         bench::Benchmark b(module, "early");
         b.input<float>("x", 2 * b.sizes("rows", "4"));

@@ -40,18 +40,14 @@ static Repository find_submodule(Arena *arena, Repository parent, const char *ta
 static bool check_out(Arena *arena, Repository source, const char *commit, const char *target,
                       Words *warnings, Error *error);
 
-/* `entry` is "160000 COMMIT STAGE\tPATH". */
+/* `entry` is "160000 COMMIT STAGE\tPATH". One that the user has not fetched is added to `empty`. */
 static bool check_out_submodule(Arena *arena, Repository parent, const char *entry,
-                                const char *target, Words *warnings, Error *error)
+                                const char *target, Words *empty, Words *warnings, Error *error)
 {
     const char *commit = words_split(arena, entry, ' ').items[1], *path = strchr(entry, '\t') + 1;
     Repository source = find_submodule(arena, parent, target, path);
     if (!source.git_folder) {
-        LIST_PUSH(arena, warnings,
-                  arena_format(arena,
-                               "the submodule %s was left empty: `git submodule update "
-                               "--init` would fetch it",
-                               path));
+        LIST_PUSH(arena, empty, path);
         return true;
     }
     if (!GIT(arena, target, NULL, &(Error){0}, repository_option(arena, source), "--work-tree=.",
@@ -87,10 +83,18 @@ static bool check_out(Arena *arena, Repository source, const char *commit, const
         return false;
     lfs_warn_of_pointers(arena, target, warnings);
     Words entries = git_records(GIT(arena, target, NULL, error, "ls-files", "--stage", "-z"));
+    Words empty = {0};
     LIST_EACH (entry, &entries)
         if (text_starts_with(*entry, "160000 ") &&
-            !check_out_submodule(arena, source, *entry, target, warnings, error))
+            !check_out_submodule(arena, source, *entry, target, &empty, warnings, error))
             return false;
+    if (empty.count)
+        LIST_PUSH(
+            arena, warnings,
+            arena_format(
+                arena,
+                "submodules were left empty, which `git submodule update --init` would fetch: %s",
+                words_join(arena, &empty, ", ")));
     return !error->code;
 }
 

@@ -83,7 +83,7 @@ bool lend_users_files(Build *base, Build *head, Error *error)
         build_warn(base, arena_format(arena,
                                       "neither revision has %s: your file was built against each "
                                       "one's sources",
-                                      file));
+                                      name));
     }
     return true;
 }

@@ -12,10 +12,10 @@ typedef struct {
 } Choice;
 typedef LIST(Choice) Choices;
 
-/* "x" stands for "x.y" too, and that for "x.y.z". */
+/* "x" stands for "x.y" too, and that for "x.y.z" and "x.y[0].z". */
 static bool is_named_by(const char *whole_name, const char *name)
 {
-    return text_starts_with(whole_name, name) && strchr(".", whole_name[strlen(name)]);
+    return text_starts_with(whole_name, name) && strchr(".[", whole_name[strlen(name)]);
 }
 
 static Choices choose(BenchCase *c, const char *name, Distribution distribution)
@@ -38,7 +38,10 @@ static Choices choose(BenchCase *c, const char *name, Distribution distribution)
         }
     }
     if (!chosen.count)
-        case_misuse(c, "it chooses the distribution of '%s', which is not a declared input", name);
+        case_misuse(
+            c,
+            "it chooses the distribution of '%s', which is not a declared input or a field of one",
+            name);
     return chosen;
 }
 

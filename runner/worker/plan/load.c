@@ -34,6 +34,8 @@ static void *open_library(const char *path, Error *error)
         error_input(error, "cannot load a module: %s%s", reason,
                     strstr(reason, "undefined symbol: bench_")
                         ? ". It was built with the bench.h of a later bench-run"
+                    : strstr(reason, "undefined symbol")
+                        ? ". Name its source or library in --cflags"
                         : "");
     return library;
 }
