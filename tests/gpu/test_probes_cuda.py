@@ -50,7 +50,7 @@ class ProbesTest(unittest.TestCase):
 
     def test_a_missing_privilege_is_named(self):
         """Many drivers let everyone profile, so each call that may refuse is made to."""
-        self.measure("--filter", "^cycles", "--timing", "kernel-cycles", "--rounds", 3)  # or skips
+        self.difference("kernel-cycles", "--filter", "^cycles", "--rounds", 3)  # or skips
         for call in ("cuptiProfilerInitialize", "cuptiProfilerGetCounterAvailability",
                      "cuptiRangeProfilerEnable", "cuptiRangeProfilerStart"):
             with self.subTest(call):
