@@ -7,4 +7,7 @@
 #define PRINTF_LIKE(format_index, first_index) \
     __attribute__((format(printf, format_index, first_index)))
 
+/* ISO C has no cast from dlsym's result to a function pointer. POSIX promises that this works. */
+#define FIND_FUNCTION(pointer, library, name) (*(void **)&(pointer) = dlsym(library, name))
+
 #endif

@@ -1,5 +1,6 @@
 #include "runner/devices/devices.h"
 
+#include "common/base/macros.h"
 #include "runner/devices/host/host.h"
 #include "runner/devices/plugin.h"
 
@@ -45,7 +46,7 @@ static Opened open_cuda(Arena *arena, size_t index)
         return (Opened){NO_DRIVER, NULL, "bench-run was built without nvcc"};
     void *plugin = dlopen(path, RTLD_NOW);
     DeviceEntry *open;
-    if (plugin && (*(void **)&open = dlsym(plugin, DEVICE_ENTRY)))
+    if (plugin && FIND_FUNCTION(open, plugin, DEVICE_ENTRY))
         return open(index);
     Opened failure = {.opening = BROKEN};
     snprintf(failure.reason, sizeof failure.reason, "%s", dlerror());

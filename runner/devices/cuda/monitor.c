@@ -1,6 +1,8 @@
 /* Not every toolkit has nvml.h, so the little that is needed of it is declared here. */
 #include "runner/devices/cuda/monitor.h"
 
+#include "common/base/macros.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 
@@ -24,8 +26,7 @@ struct Monitor {
     int (*processes)(void *gpu, unsigned *count, void *processes);
 };
 
-/* ISO C has no cast from dlsym's result to a function pointer. POSIX promises that this works. */
-#define FIND(pointer, name) (*(void **)&(pointer) = dlsym(monitor->library, name))
+#define FIND(pointer, name) FIND_FUNCTION(pointer, monitor->library, name)
 
 Monitor *monitor_new(const char *library, const char *uuid)
 {

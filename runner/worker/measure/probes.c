@@ -1,5 +1,6 @@
 #include "runner/worker/measure/probes.h"
 
+#include "common/base/macros.h"
 #include "runner/devices/plugin.h"
 #include "runner/worker/measure/timers.h"
 
@@ -15,7 +16,7 @@ static const Probe *open_probe(Arena *arena, const char *entry, Error *error)
     }
     void *plugin = dlopen(path, RTLD_NOW);
     ProbeEntry *open;
-    if (!plugin || !(*(void **)&open = dlsym(plugin, entry))) {
+    if (!plugin || !FIND_FUNCTION(open, plugin, entry)) {
         error_environment(error, "cannot load CUPTI (%s): add its folder to LD_LIBRARY_PATH",
                           dlerror());
         return NULL;

@@ -1,26 +1,25 @@
 #include "runner/worker/plan/load.h"
 
+#include "common/base/macros.h"
+
 #include <dlfcn.h>
 #include <string.h>
-
-/* ISO C has no cast from dlsym's result to a function pointer. POSIX promises that this works. */
-#define FIND(pointer, library, name) (*(void **)&(pointer) = dlsym(library, name))
 
 static bool declare(BenchModule *module, void *library)
 {
     int (*version)(void), (*cuda_version)(void);
     void (*declare_all)(BenchModule *);
-    if (!FIND(version, library, "bench_module_version") ||
-        !FIND(declare_all, library, "bench_module_declare"))
+    if (!FIND_FUNCTION(version, library, "bench_module_version") ||
+        !FIND_FUNCTION(declare_all, library, "bench_module_declare"))
         return error_input(&module->error, "it is not a benchmark module: it has no BENCH_MODULE");
     if (version() != BENCH_INTERFACE_VERSION)
         return error_input(&module->error,
                            "it was built for interface version %d, and this bench-run has version "
                            "%d: build it again with this bench.h",
                            version(), BENCH_INTERFACE_VERSION);
-    FIND(module->take_error, library, "bench_module_error");
-    FIND(module->gpu_targets, library, "bench_module_gpu_targets");
-    if (FIND(cuda_version, library, "bench_module_cuda_version"))
+    FIND_FUNCTION(module->take_error, library, "bench_module_error");
+    FIND_FUNCTION(module->gpu_targets, library, "bench_module_gpu_targets");
+    if (FIND_FUNCTION(cuda_version, library, "bench_module_cuda_version"))
         module->cuda_version = cuda_version();
     declare_all(module);
     return true;

@@ -42,8 +42,7 @@ static void *search(void)
     return library ? library : open_in_toolkit("/usr/local/cuda");
 }
 
-/* ISO C has no cast from dlsym's result to a function pointer. POSIX promises that this works. */
-#define AND_FIND(name) &&(*(void **)&cupti->name = dlsym(library, "cupti" #name))
+#define AND_FIND(name) &&FIND_FUNCTION(cupti->name, library, "cupti" #name)
 
 bool library_load(Cupti *cupti, const char *chosen, char *reason, size_t reason_size)
 {

@@ -24,7 +24,7 @@ static void watch_driver(const char *name)
     void *driver = dlopen(name, RTLD_NOW);
     void *(*find)(const char *name) = NULL;
     __typeof__(list_no_platforms) *list = NULL;
-    if (driver && (*(void **)&find = dlsym(driver, "clGetExtensionFunctionAddress")))
+    if (driver && FIND_FUNCTION(find, driver, "clGetExtensionFunctionAddress"))
         *(void **)&list = find(LISTER);
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
