@@ -52,14 +52,16 @@ static void add_target(Arena *arena, long gpu, long known, Words *flags)
 static bool choose(const Build *build, const char *nvcc, Words *flags, Error *error)
 {
     Capabilities known = ask(build, nvcc, "--list-gpu-code");
-    Capabilities gpus = ask(build, home_path(build->arena, WORKER_PROGRAM), "--list-gpus");
     if (!known.count) /* it is not NVIDIA's, or will say itself what is wrong */
         return true;
+    Capabilities gpus = ask(build, home_path(build->arena, WORKER_PROGRAM), "--list-gpus");
     if (!gpus.count)
         LIST_PUSH(build->arena, &gpus, newest_up_to(&known, HOPPER));
-    LIST_EACH (gpu, &gpus)
-        if (newest_up_to(&known, *gpu))
-            add_target(build->arena, *gpu, newest_up_to(&known, *gpu), flags);
+    LIST_EACH (gpu, &gpus) {
+        long nearest = newest_up_to(&known, *gpu);
+        if (nearest)
+            add_target(build->arena, *gpu, nearest, flags);
+    }
     return flags->count ||
            error_environment(
                error, "%s no longer compiles for this GPU (sm_%ld): name an older with --nvcc",
@@ -72,6 +74,19 @@ static bool chooses_target(const char *flag)
            text_starts_with(flag, "-gencode") || text_starts_with(flag, "--generate-code");
 }
 
+/* Each flag that names one, or the word after it that does. */
+static Words given_targets(const Build *build)
+{
+    const Words *cflags = &build->cflags;
+    Words targets = {0};
+    for (size_t i = 0; i < cflags->count; i++) {
+        bool is_in_next = !strchr(cflags->items[i], '=') && i + 1 < cflags->count;
+        if (chooses_target(cflags->items[i]))
+            LIST_PUSH(build->arena, &targets, cflags->items[i + is_in_next]);
+    }
+    return targets;
+}
+
 /* What a flag asks for last: "sm_80" of "arch=compute_80,code=sm_80". */
 static const char *target_in(Arena *arena, const char *flag)
 {
@@ -82,20 +97,17 @@ static const char *target_in(Arena *arena, const char *flag)
 bool gpu_targets_add(const Build *build, const char *nvcc, Words *flags, Error *error)
 {
     Arena *arena = build->arena;
-    Words targets = {0}, names = {0};
-    for (size_t i = 0; i < build->cflags.count; i++)
-        if (chooses_target(build->cflags.items[i]))
-            LIST_PUSH(arena, &targets,
-                      build->cflags.items[i + (!strchr(build->cflags.items[i], '=') &&
-                                               i + 1 < build->cflags.count)]);
+    Words targets = given_targets(build), names = {0};
     if (!targets.count) {
         if (!choose(build, nvcc, &targets, error))
             return false;
         LIST_APPEND(arena, flags, &targets);
     }
-    LIST_EACH (flag, &targets)
-        if (target_in(arena, *flag))
-            words_add_once(arena, &names, target_in(arena, *flag));
+    LIST_EACH (flag, &targets) {
+        const char *name = target_in(arena, *flag);
+        if (name)
+            words_add_once(arena, &names, name);
+    }
     if (names.count)
         LIST_PUSH(arena, flags,
                   arena_format(arena, "-DBENCH_GPU_TARGETS=%s", words_join(arena, &names, "+")));

@@ -174,6 +174,18 @@ static void sort_cflags(const Build *build, Toolchain *toolchain)
     }
 }
 
+/* The folder that a file was lent from is searched after all others, so that a header there never
+ * hides the revision's. */
+static void add_lenders(const Build *build, Language language, Words *flags)
+{
+    LIST_EACH (folder, &build->lenders)
+        LIST_PUSH(
+            build->arena, flags,
+            arena_format(build->arena,
+                         language == LANGUAGE_CUDA ? "-Xcompiler=\"-idirafter%s\"" : "-idirafter%s",
+                         *folder));
+}
+
 bool toolchain_find(const Build *build, Language language, Toolchain *toolchain, Error *error)
 {
     Arena *arena = build->arena;
@@ -217,6 +229,7 @@ bool toolchain_find(const Build *build, Language language, Toolchain *toolchain,
             add_all(arena, &toolchain->flags, "-fno-gnu-unique");
     }
     sort_cflags(build, toolchain);
+    add_lenders(build, language, &toolchain->flags);
     LIST_PUSH(arena, &toolchain->flags,
               arena_format(arena, "-I%s", home_path(arena, INCLUDE_FOLDER)));
     add_all(arena, &toolchain->link_flags, "-lm -Xlinker -Bsymbolic -Xlinker --exclude-libs=ALL");
