@@ -207,9 +207,9 @@ Series *case_lead_series(const Case *c);
 /* The series of this metric, added if it is new, with the better direction that its unit implies.
  */
 Series *case_series(Run *run, Case *c, const char *metric, const char *unit);
-/* Sets the status and its reason, unless the case has a graver one. */
 /* Its series are copies too. They share their samples, and it all else, with the original. */
 Case *case_copy(Arena *arena, const Case *c);
+/* Sets the status and its reason, unless the case has a graver one. */
 void case_set_status(Run *run, Case *c, Status status, const char *reason);
 
 /* Its median, or else its mean. */

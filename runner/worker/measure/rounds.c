@@ -100,6 +100,13 @@ static void note_disturbances(RoundLoop *loop)
             notes_add_once(loop->arena, &loop->method.notes, (Note){.kind = found[i]});
 }
 
+static size_t first_look(const RoundLoop *loop)
+{
+    const Worker *worker = loop->worker;
+    bool is_gpu_pair = worker->request->is_paired && worker->device->capabilities.is_gpu;
+    return is_gpu_pair && loop->method.calls > 1 ? EARLY_LOOK : FIRST_LOOK;
+}
+
 static bool time_rounds(RoundLoop *loop, Random *random)
 {
     const Request *request = loop->worker->request;
@@ -107,11 +114,7 @@ static bool time_rounds(RoundLoop *loop, Random *random)
     for (size_t i = 0; i < count; i++)
         order[i] = i;
     double start = clock_seconds();
-    size_t first_look =
-        request->is_paired && loop->worker->device->capabilities.is_gpu && loop->method.calls > 1
-            ? EARLY_LOOK
-            : FIRST_LOOK;
-    size_t goal = request->rounds ? request->rounds : first_look;
+    size_t goal = request->rounds ? request->rounds : first_look(loop);
     for (size_t round = 0; round < goal;) {
         random_shuffle(random, order, count);
         for (size_t turn = 0; turn < count; turn++)
