@@ -1,8 +1,8 @@
 #include "db/operands.h"
 
 #include "common/base/text.h"
+#include "common/system/parallel.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -17,8 +17,6 @@ typedef struct {
     Arena *arena;
     Runs runs;
     Error error;
-    pthread_t thread;
-    bool threaded;
 } Load;
 
 static bool exists(const char *path)
@@ -95,30 +93,16 @@ const char *operand_side(const char *word)
     return equals && equals > word && !exists(word) ? equals + 1 : word;
 }
 
-static void *load_operand(void *context)
+static void load_operand(void *loads, size_t index)
 {
-    Load *load = context;
+    Load *load = (Load *)loads + index;
     const char *side = operand_side(load->word);
     if (!load_side(load, side) || side == load->word)
-        return NULL;
+        return;
     Run *run = load->runs.items[0];
     if (load->runs.count > 1)
         error_input(&load->error, "%s holds several sides: name them with --labels", side);
     run->label = arena_slice(run->arena, load->word, (size_t)(side - 1 - load->word));
-    return NULL;
-}
-
-/* The first is read on this thread, and so is any whose own thread could not be started. */
-static void load_together(Load *loads, size_t count)
-{
-    for (size_t i = 1; i < count; i++)
-        loads[i].threaded = pthread_create(&loads[i].thread, NULL, load_operand, &loads[i]) == 0;
-    for (size_t i = 0; i < count; i++) {
-        if (loads[i].threaded)
-            pthread_join(loads[i].thread, NULL);
-        else
-            load_operand(&loads[i]);
-    }
 }
 
 bool operands_load(Arena *arena, const Sources *sources, const Words *operands, Runs *runs,
@@ -134,8 +118,7 @@ bool operands_load(Arena *arena, const Sources *sources, const Words *operands, 
     Load *loads = arena_array(arena, count, sizeof *loads);
     for (size_t i = 0; i < count; i++)
         loads[i] = (Load){.sources = sources, .word = operands->items[i], .arena = arena_new()};
-    for (size_t i = 0; i < count; i += MOST_THREADS)
-        load_together(loads + i, count - i < MOST_THREADS ? count - i : MOST_THREADS);
+    parallel_for(count, MOST_THREADS, load_operand, loads);
     for (Load *load = loads; load < loads + count; load++) {
         LIST_APPEND(arena, runs, &load->runs);
         if (load->error.code)

@@ -1,7 +1,7 @@
 #include "runner/cuda_tools.h"
 
-#include "common/base/files.h"
 #include "common/base/text.h"
+#include "common/system/files.h"
 
 #include <stdlib.h>
 #include <unistd.h>

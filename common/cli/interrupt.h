@@ -2,7 +2,7 @@
 #ifndef COMMON_CLI_INTERRUPT_H
 #define COMMON_CLI_INTERRUPT_H
 
-#include "common/base/process.h"
+#include "common/system/process.h"
 
 /* From now on the first SIGINT, SIGTERM or SIGHUP only sets the flag; a second of the same kind
  * kills. A broken pipe sets the flag too, until interrupt_relax. */

@@ -1,9 +1,9 @@
 #include "compare/cli/compare_py.h"
 
-#include "common/base/files.h"
 #include "common/base/pattern.h"
 #include "common/base/text.h"
 #include "common/model/names.h"
+#include "common/system/files.h"
 #include "compare/compare.h"
 #include "compare/stats/statistics.h"
 #include "db/formats/gbench/program.h"

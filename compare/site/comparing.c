@@ -1,7 +1,7 @@
 #include "compare/site/comparing.h"
 
-#include "common/base/process.h"
 #include "common/base/text.h"
+#include "common/system/parallel.h"
 #include "compare/compare.h"
 #include "compare/explain/differences.h"
 #include "reports/layout/difference_text.h"
@@ -9,7 +9,6 @@
 #include "reports/layout/whole_text.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* A thread takes so many pairs at once, since neighbours have a run in common. */
@@ -28,8 +27,6 @@ typedef struct {
     Store *store;
     Run *runs[2];
     Error error;
-    pthread_t thread;
-    bool is_threaded;
 } Comparer;
 
 static Run *take_run(Comparer *comparer, int64_t id)
@@ -142,9 +139,9 @@ static bool compare_pair(Comparer *comparer, PairPlan *plan)
     return ok;
 }
 
-static void *work(void *context)
+static void work(void *comparers, size_t index)
 {
-    Comparer *comparer = context;
+    Comparer *comparer = (Comparer *)comparers + index;
     Queue *queue = comparer->queue;
     size_t count = queue->plan->pairs.count;
     bool ok = (comparer->store = store_open(queue->database, STORE_EXISTING, &comparer->error));
@@ -155,12 +152,11 @@ static void *work(void *context)
         atomic_store(&queue->next, count); /* so that the others stop too */
     hold_runs(comparer, NULL, NULL);
     store_close(comparer->store);
-    return NULL;
 }
 
 static size_t count_threads(size_t pairs)
 {
-    size_t count = process_count_cores();
+    size_t count = parallel_count_cores();
     size_t batches = (pairs + BATCH_PAIRS - 1) / BATCH_PAIRS;
     count = count < batches ? count : batches;
     return count < MOST_THREADS ? count : MOST_THREADS;
@@ -178,24 +174,15 @@ static void keep_findings(Arena *arena, const LabelPlan *plan)
     }
 }
 
-/* This thread works too, and does all if no other can be started. */
 bool pairs_compare(Arena *arena, const Site *site, const LabelPlan *plan, const char *database,
                    Error *error)
 {
     Queue queue = {site, plan, database, 0};
     size_t count = count_threads(plan->pairs.count);
     Comparer *comparers = arena_array(arena, count, sizeof *comparers);
-    for (size_t i = count; i-- > 0;) {
-        Comparer *comparer = &comparers[i];
-        *comparer = (Comparer){&queue, .arena = arena_new()};
-        if (i)
-            comparer->is_threaded = pthread_create(&comparer->thread, NULL, work, comparer) == 0;
-        else
-            work(comparer);
-    }
     for (size_t i = 0; i < count; i++)
-        if (comparers[i].is_threaded)
-            pthread_join(comparers[i].thread, NULL);
+        comparers[i] = (Comparer){&queue, .arena = arena_new()};
+    parallel_for(count, count, work, comparers);
     keep_findings(arena, plan);
     for (Comparer *comparer = comparers; comparer < comparers + count; comparer++) {
         if (comparer->error.code)

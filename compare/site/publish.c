@@ -1,9 +1,9 @@
 #include "compare/site/publish.h"
 
-#include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/cli/notice.h"
 #include "common/model/counters.h"
+#include "common/system/files.h"
 #include "compare/history/history.h"
 #include "compare/match/choices.h"
 #include "compare/site/comparing.h"

@@ -1,7 +1,7 @@
 #include "reports/plots/gallery.h"
 
-#include "common/base/files.h"
 #include "common/model/traces.h"
+#include "common/system/files.h"
 #include "reports/history/ranking.h"
 #include "reports/layout/phrases.h"
 #include "reports/layout/sweep_summary.h"

@@ -2,9 +2,11 @@
  * text only as octal escapes, its data are all numbers, and it names no file. */
 #include "reports/plots/gnuplot.h"
 
-#include "common/base/process.h"
+#include "common/system/parallel.h"
+#include "common/system/process.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #define TEXT_COLOR "'#1f2328'"
@@ -242,14 +244,13 @@ static bool render(Arena *arena, const Drawing *drawing, ImageType type, Text *i
                              complaint(arena, &captured));
 }
 
-/* The lock guards every member that changes, and the arena. */
 typedef struct {
-    pthread_mutex_t lock;
-    Arena *arena;
     Picture *const *pictures;
-    size_t next, count;
+    atomic_bool has_failed;
+    pthread_mutex_t lock; /* of the two that follow */
+    Arena *arena;
     Error *error;
-} Queue;
+} Batch;
 
 static Text keep(Arena *arena, const Text *image)
 {
@@ -258,43 +259,31 @@ static Text keep(Arena *arena, const Text *image)
     return kept;
 }
 
-static void *work_through(void *context)
+static void render_picture(void *context, size_t index)
 {
-    Queue *queue = context;
-    pthread_mutex_lock(&queue->lock);
-    while (queue->next < queue->count && !queue->error->code) {
-        Picture *picture = queue->pictures[queue->next++];
-        pthread_mutex_unlock(&queue->lock);
+    Batch *batch = context;
+    Picture *picture = batch->pictures[index];
+    if (batch->has_failed)
+        return;
+    Arena *scratch = arena_new();
+    Error error = {0};
+    Text svg, png;
+    bool ok = render(scratch, picture->drawing, IMAGE_SVG, &svg, &error) &&
+              render(scratch, picture->drawing, IMAGE_PNG, &png, &error);
 
-        Arena *scratch = arena_new();
-        Error error = {0};
-        Text svg, png;
-        bool ok = render(scratch, picture->drawing, IMAGE_SVG, &svg, &error) &&
-                  render(scratch, picture->drawing, IMAGE_PNG, &png, &error);
-
-        pthread_mutex_lock(&queue->lock);
-        if (ok)
-            *picture =
-                (Picture){picture->drawing, keep(queue->arena, &svg), keep(queue->arena, &png)};
-        else
-            error_environment(queue->error, "%s", error.message);
-        arena_free(scratch);
-    }
-    pthread_mutex_unlock(&queue->lock);
-    return NULL;
+    pthread_mutex_lock(&batch->lock);
+    if (ok)
+        *picture = (Picture){picture->drawing, keep(batch->arena, &svg), keep(batch->arena, &png)};
+    else
+        error_environment(batch->error, "%s", error.message);
+    batch->has_failed = batch->error->code;
+    pthread_mutex_unlock(&batch->lock);
+    arena_free(scratch);
 }
 
-/* The calling thread works too, so it does not matter if no other can be started. */
 bool gnuplot_render(Arena *arena, Picture *const *pictures, size_t count, Error *error)
 {
-    Queue queue = {PTHREAD_MUTEX_INITIALIZER, arena, pictures, .count = count, .error = error};
-    pthread_t others[THREADS - 1];
-    size_t started = 0;
-    while (started < COUNT_OF(others) &&
-           !pthread_create(&others[started], NULL, work_through, &queue))
-        started++;
-    work_through(&queue);
-    while (started)
-        pthread_join(others[--started], NULL);
+    Batch batch = {pictures, false, PTHREAD_MUTEX_INITIALIZER, arena, error};
+    parallel_for(count, THREADS, render_picture, &batch);
     return !error->code;
 }

@@ -1,6 +1,6 @@
 #include "reports/site/site.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "reports/site/pages.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "runner/builds/build.h"
 
-#include "common/base/files.h"
 #include "common/cli/notice.h"
+#include "common/system/files.h"
 #include "runner/builds/linkage.h"
 #include "runner/home.h"
 

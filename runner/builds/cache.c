@@ -1,7 +1,7 @@
 #include "runner/builds/cache.h"
 
-#include "common/base/files.h"
 #include "common/base/random.h"
+#include "common/system/files.h"
 
 #include <dirent.h>
 #include <fcntl.h>

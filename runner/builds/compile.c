@@ -1,8 +1,8 @@
 #include "runner/builds/compile.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
 #include "common/base/random.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 #include "runner/builds/cache.h"
 #include "runner/builds/toolchain.h"
 
@@ -16,18 +16,25 @@ typedef struct {
     Toolchain toolchain;
 } Compilation;
 
-/* Runs the compiler with its flags and then `rest`, and gives what it printed, or NULL. */
-static const char *run_compiler(const Compilation *work, const Words *rest, const char *failure,
-                                const char *source, Error *error)
+/* With its flags and then `rest`. */
+static bool call_compiler(const Compilation *work, const Words *rest, Captured *answer,
+                          Error *error)
 {
     Words argv = {0};
     LIST_APPEND(work->arena, &argv, &work->toolchain.compiler);
     LIST_APPEND(work->arena, &argv, &work->toolchain.flags);
     LIST_APPEND(work->arena, &argv, rest);
     LIST_PUSH(work->arena, &argv, NULL);
+    return process_capture(work->arena, (Command){.argv = argv.items, .folder = work->build->root},
+                           "", answer, error);
+}
+
+/* Keeps its messages, and gives what it printed, or NULL. */
+static const char *run_compiler(const Compilation *work, const Words *rest, const char *failure,
+                                const char *source, Error *error)
+{
     Captured compiler;
-    if (!process_capture(work->arena, (Command){.argv = argv.items, .folder = work->build->root},
-                         "", &compiler, error))
+    if (!call_compiler(work, rest, &compiler, error))
         return NULL;
     if (!strstr(work->build->messages.bytes, compiler.errors.bytes))
         text_add(&work->build->messages, compiler.errors.bytes);
@@ -59,11 +66,24 @@ static Words read_prerequisites(Arena *arena, const char *rule)
     return paths;
 }
 
+/* This is most of a cached build's time. nvcc halves it by preprocessing for the GPU and the host
+ * at once, but then gives every message twice. */
+static const char *ask_for_rule(const Compilation *work, const char *source, Error *error)
+{
+    Captured quick;
+    if (work->toolchain.is_nvcc &&
+        call_compiler(work, WORDS("--threads=2", "-M", "-MT", "object", source), &quick,
+                      &(Error){0}) &&
+        !quick.status && !quick.errors.length)
+        return quick.output.bytes;
+    return run_compiler(work, WORDS("-M", "-MT", "object", source), "did not compile", source,
+                        error);
+}
+
 /* The source and every header that it includes. */
 static bool find_inputs(const Compilation *work, const char *source, Words *inputs, Error *error)
 {
-    const char *rule =
-        run_compiler(work, WORDS("-M", "-MT", "object", source), "did not compile", source, error);
+    const char *rule = ask_for_rule(work, source, error);
     if (!rule)
         return false;
     *inputs = read_prerequisites(work->arena, rule);

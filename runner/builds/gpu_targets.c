@@ -1,6 +1,6 @@
 #include "runner/builds/gpu_targets.h"
 
-#include "common/base/process.h"
+#include "common/system/process.h"
 #include "runner/home.h"
 
 #include <stdlib.h>

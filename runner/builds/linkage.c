@@ -1,7 +1,7 @@
 #include "runner/builds/linkage.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 #include "runner/elf_file.h"
 
 #include <string.h>

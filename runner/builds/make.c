@@ -1,9 +1,10 @@
 #include "runner/builds/make.h"
 
-#include "common/base/files.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "common/cli/progress.h"
+#include "common/system/files.h"
+#include "common/system/parallel.h"
 #include "runner/builds/git/lend.h"
 #include "runner/builds/git/revisions.h"
 #include "runner/builds/kinds/command.h"
@@ -12,7 +13,6 @@
 #include "runner/home.h"
 
 #include <dirent.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 static bool find_experiments(Build *build, Error *error)
@@ -36,13 +36,11 @@ typedef struct {
     Build *build;
     bool is_built_by_command;
     Error error;
-    pthread_t thread;
-    bool has_thread;
 } Task;
 
-static void *run_task(void *argument)
+static void run_task(void *tasks, size_t index)
 {
-    Task *task = argument;
+    Task *task = (Task *)tasks + index;
     Build *build = task->build;
     if (build->command.count)
         command_add(build, &task->error);
@@ -58,13 +56,12 @@ static void *run_task(void *argument)
         if (!task->is_built_by_command || !path_is_within(*input, build->root))
             digest_add_file(&build->code, *input);
     if (build->root)
-        return NULL;
+        return;
     build->source = build_describe(build);
     build->revision = git_revision(
         build->arena, build->files.count     ? path_folder(build->arena, build->files.items[0])
                       : build->command.count ? "."
                                              : NULL);
-    return NULL;
 }
 
 static bool has_source(const Build *build)
@@ -110,13 +107,9 @@ static bool compile_all(const Builds *builds, const Recipe *recipe, Error *error
                    build->root ? build->source : words_join(build->arena, &build->files, ", "));
         build->messages = text_new(build->arena);
         tasks[i] = (Task){.build = build, .is_built_by_command = recipe->command};
-        tasks[i].has_thread = pthread_create(&tasks[i].thread, NULL, run_task, &tasks[i]) == 0;
     }
+    parallel_for(builds->count, builds->count, run_task, tasks);
     for (Task *task = tasks; task < tasks + builds->count; task++) {
-        if (task->has_thread)
-            pthread_join(task->thread, NULL);
-        else
-            run_task(task);
         bool is_repeat = task > tasks &&
                          text_equal(task[0].build->messages.bytes, task[-1].build->messages.bytes);
         if (!interrupt_pending(error) && !is_repeat)

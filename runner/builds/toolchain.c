@@ -1,7 +1,7 @@
 #include "runner/builds/toolchain.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 #include "runner/builds/gpu_targets.h"
 #include "runner/cuda_tools.h"
 #include "runner/home.h"
@@ -174,7 +174,9 @@ static void add_lenders(const Build *build, Language language, Words *flags)
 bool toolchain_find(const Build *build, Language language, Toolchain *toolchain, Error *error)
 {
     Arena *arena = build->arena;
-    *toolchain = (Toolchain){.compiler = find_compiler(build, language), .is_cacheable = true};
+    *toolchain = (Toolchain){.compiler = find_compiler(build, language),
+                             .is_nvcc = language == LANGUAGE_CUDA,
+                             .is_cacheable = true};
     if (!toolchain->compiler.count)
         return error_environment(error,
                                  "nvcc is not on PATH, or in $CUDA_HOME or /usr/local/cuda: "

@@ -14,7 +14,8 @@ typedef struct {
     const char *version; /* all that --version prints */
     Words flags;         /* for compiling and for linking */
     Words link_flags;    /* after the objects */
-    bool is_cacheable;   /* the flags alone say what the compiler is asked to do */
+    bool is_nvcc;
+    bool is_cacheable; /* the flags alone say what the compiler is asked to do */
 } Toolchain;
 
 /* `main`, and the further source files that --cflags names. */

@@ -1,8 +1,8 @@
 #include "runner/cli/benchmark_out.h"
 
-#include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/cli/notice.h"
+#include "common/system/files.h"
 #include "compare/explain/differences.h"
 #include "db/formats/export.h"
 

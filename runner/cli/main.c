@@ -1,9 +1,9 @@
 /* bench-run: measures the sides, stores every sample, and prints the comparison. */
-#include "common/base/files.h"
 #include "common/base/pattern.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
 #include "common/cli/shell_words.h"
+#include "common/system/files.h"
 #include "reports/text/listing.h"
 #include "runner/builds/make.h"
 #include "runner/cli/benchmark_out.h"

@@ -1,7 +1,7 @@
 #include "runner/cli/sides.h"
 
-#include "common/base/files.h"
 #include "common/cli/shell_words.h"
+#include "common/system/files.h"
 #include "db/store/store.h"
 #include "runner/builds/kinds/python.h"
 #include "runner/builds/toolchain.h"

@@ -2,13 +2,13 @@
  * cubins it gets the raw code of many kernels, concatenated, in about one batch per core. */
 #include "runner/code/disassembler.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
 #include "common/cli/interrupt.h"
+#include "common/system/files.h"
+#include "common/system/parallel.h"
+#include "common/system/process.h"
 #include "runner/code/listing.h"
 #include "runner/cuda_tools.h"
 
-#include <pthread.h>
 #include <string.h>
 
 /* A smaller batch is not worth another process, and a larger one takes too much memory. */
@@ -22,8 +22,6 @@ typedef struct {
     /* While it runs: */
     Arena *arena;
     const char *nvdisasm, *path;
-    pthread_t thread;
-    bool has_thread;
     Captured listing;
     Error error;
 } Batch;
@@ -51,9 +49,11 @@ static Batches make_batches(Arena *arena, const Disassemblies *wanted, size_t co
     return batches;
 }
 
-static void *run_batch(void *argument)
+static void run_batch(void *batches, size_t index)
 {
-    Batch *batch = argument;
+    Batch *batch = (Batch *)batches + index;
+    if (interrupt_pending(&batch->error))
+        return;
     Arena *arena = batch->arena;
     Text code = text_new(arena);
     LIST_EACH (member, &batch->members)
@@ -63,21 +63,16 @@ static void *run_batch(void *argument)
     if (!files_write(batch->path, code.bytes, code.length, &batch->error) ||
         !process_capture(arena, (Command){.argv = argv}, "", &batch->listing, &batch->error) ||
         !batch->listing.status)
-        return NULL;
+        return;
     const char *colon = strstr(batch->listing.errors.bytes, " : ");
     const char *reason =
         colon ? colon + strlen(" : ") : process_ending(arena, batch->listing.status);
     error_environment(&batch->error, "nvdisasm failed on code for %s: %.*s", batch->target,
                       (int)strcspn(reason, "\n"), reason);
-    return NULL;
 }
 
 static void finish_batch(Arena *arena, Batch *batch, Error *error)
 {
-    if (batch->has_thread)
-        pthread_join(batch->thread, NULL);
-    else
-        run_batch(batch);
     const char *listing = batch->listing.output.bytes;
     size_t end = 0;
     for (size_t i = 0; i < batch->members.count && !batch->error.code; i++) {
@@ -89,7 +84,7 @@ static void finish_batch(Arena *arena, Batch *batch, Error *error)
             error_environment(&batch->error, "nvdisasm listed no instructions");
     }
     if (batch->error.code)
-        error_environment(error, "%s", batch->error.message);
+        error_set(error, batch->error.code, "%s", batch->error.message);
     arena_free(batch->arena);
 }
 
@@ -104,19 +99,17 @@ bool disassemble(Arena *arena, const Disassemblies *wanted, Error *error)
     const char *folder = files_temporary_folder(arena, error);
     if (!folder)
         return false;
-    size_t cores = process_count_cores(), started = 0, finished = 0;
+    size_t cores = parallel_count_cores();
     Batches batches = make_batches(arena, wanted, cores);
-    for (; started < batches.count && !interrupt_pending(error); started++) {
-        if (started - finished == cores)
-            finish_batch(arena, &batches.items[finished++], error);
-        Batch *batch = &batches.items[started];
+    for (size_t i = 0; i < batches.count; i++) {
+        Batch *batch = &batches.items[i];
         batch->arena = arena_new();
         batch->nvdisasm = nvdisasm;
-        batch->path = arena_format(batch->arena, "%s/%zu", folder, started);
-        batch->has_thread = pthread_create(&batch->thread, NULL, run_batch, batch) == 0;
+        batch->path = arena_format(batch->arena, "%s/%zu", folder, i);
     }
-    while (finished < started)
-        finish_batch(arena, &batches.items[finished++], error);
+    parallel_for(batches.count, cores, run_batch, batches.items);
+    LIST_EACH (batch, &batches)
+        finish_batch(arena, batch, error);
     files_remove(folder);
     return !error->code;
 }

@@ -1,7 +1,7 @@
 #include "runner/code/fatbin.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 #include "runner/cuda_tools.h"
 #include "runner/elf_file.h"
 

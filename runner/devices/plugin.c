@@ -1,6 +1,6 @@
 #include "runner/devices/plugin.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 
 #include <dlfcn.h>
 

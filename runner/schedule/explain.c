@@ -1,8 +1,8 @@
 #include "runner/schedule/explain.h"
 
-#include "common/base/files.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/progress.h"
+#include "common/system/files.h"
 #include "runner/demangle.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "runner/schedule/identity.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Measures modules: every trial, in every process, through as many workers as it takes. */
 #include "runner/schedule/scheduler.h"
 
-#include "common/base/files.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
+#include "common/system/files.h"
 #include "runner/schedule/explain.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "runner/schedule/orphans.h"
 
-#include "common/base/process.h"
+#include "common/system/process.h"
 
 #include <stdio.h>
 #include <sys/prctl.h>

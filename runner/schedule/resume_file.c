@@ -1,6 +1,6 @@
 #include "runner/schedule/resume_file.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "db/store/fingerprint.h"
 
 #include <stdio.h>

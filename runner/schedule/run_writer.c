@@ -1,10 +1,10 @@
 #include "runner/schedule/run_writer.h"
 
-#include "common/base/files.h"
 #include "common/base/random.h"
 #include "common/base/units.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
+#include "common/system/files.h"
 #include "reports/layout/note_text.h"
 #include "runner/schedule/identity.h"
 #include "runner/schedule/resume_file.h"

@@ -1,8 +1,8 @@
 #include "runner/schedule/supervisor.h"
 
-#include "common/base/process.h"
 #include "common/base/units.h"
 #include "common/cli/interrupt.h"
+#include "common/system/process.h"
 #include "runner/home.h"
 #include "runner/schedule/orphans.h"
 #include "runner/schedule/worker_output.h"

@@ -3,7 +3,7 @@
 #ifndef RUNNER_TRACE_CHILD_H
 #define RUNNER_TRACE_CHILD_H
 
-#include "common/base/process.h"
+#include "common/system/process.h"
 
 typedef struct {
     sigset_t watched, inherited_mask;

@@ -1,7 +1,7 @@
 #include "runner/trace/chrome.h"
 
-#include "common/base/files.h"
 #include "common/output/json_writer.h"
+#include "common/system/files.h"
 #include "db/formats/traces/timeline_words.h"
 
 #include <errno.h>

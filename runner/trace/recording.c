@@ -1,8 +1,8 @@
 #include "runner/trace/recording.h"
 
-#include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "common/system/files.h"
 #include "runner/demangle.h"
 #include "runner/home.h"
 #include "runner/trace/collector.h"

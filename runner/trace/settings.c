@@ -1,7 +1,7 @@
 #include "runner/trace/settings.h"
 
-#include "common/base/files.h"
 #include "common/base/text.h"
+#include "common/system/files.h"
 #include "db/store/store.h"
 
 #include <string.h>

@@ -107,7 +107,7 @@ def test_only_a_main_exits():
     """Or what has no way on: a program without memory, a child that cannot exec, and a worker
     whose device has faulted."""
     assert files_that_use(r"\b(exit|_exit|_Exit|abort)\(") == {
-        "common/base/exit.c", "common/base/process.c", "runner/worker/heartbeat.c"}
+        "common/base/exit.c", "common/system/process.c", "runner/worker/heartbeat.c"}
 
 
 def test_json_c_0_15_is_enough(tmp_path):

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 
 #include <sys/stat.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "db/formats/gbench/program.h"
 
-#include "common/base/process.h"
+#include "common/system/process.h"
 #include "db/formats/formats.h"
 
 #include <fcntl.h>

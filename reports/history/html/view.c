@@ -1,7 +1,7 @@
 #include "reports/history/html/view.h"
 
-#include "common/base/files.h"
 #include "common/base/text.h"
+#include "common/system/files.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
  * where a killed run would leave it, and it runs the user's hooks. */
 #include "runner/builds/git/checkout.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "runner/builds/git/copy.h"
 #include "runner/builds/git/git.h"
 #include "runner/builds/git/lfs.h"

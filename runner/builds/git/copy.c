@@ -1,7 +1,7 @@
 #include "runner/builds/git/copy.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 
 static bool run_cp(Arena *arena, const char *const *argv, const char *folder, Error *error)
 {

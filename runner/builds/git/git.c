@@ -1,6 +1,6 @@
 #include "runner/builds/git/git.h"
 
-#include "common/base/process.h"
+#include "common/system/process.h"
 
 #include <string.h>
 

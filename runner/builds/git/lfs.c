@@ -1,6 +1,6 @@
 #include "runner/builds/git/lfs.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "runner/builds/git/git.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "runner/builds/git/repository.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "runner/builds/git/copy.h"
 #include "runner/builds/git/git.h"
 

@@ -1,9 +1,9 @@
 #include "runner/builds/git/revisions.h"
 
-#include "common/base/files.h"
-#include "common/base/process.h"
 #include "common/cli/interrupt.h"
 #include "common/cli/notice.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
 #include "runner/builds/git/checkout.h"
 #include "runner/builds/git/lend.h"
 #include "runner/home.h"

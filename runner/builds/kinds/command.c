@@ -1,6 +1,6 @@
 #include "runner/builds/kinds/command.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "runner/builds/kinds/kinds.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "runner/builds/kinds/unloaded.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* A side that is a program, which measures by itself. */
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "runner/builds/kinds/kind.h"
 
 static bool recognise(SideFile file)

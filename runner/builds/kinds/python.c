@@ -2,7 +2,7 @@
  * runs it, if any program will do. */
 #include "runner/builds/kinds/python.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "runner/builds/kinds/kind.h"
 #include "runner/home.h"
 

@@ -1,5 +1,5 @@
 /* Google Benchmark and NVBench programs, which write their results to a file when asked. */
-#include "common/base/files.h"
+#include "common/system/files.h"
 #include "db/formats/formats.h"
 #include "runner/schedule/programs/side.h"
 

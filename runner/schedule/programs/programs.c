@@ -1,8 +1,8 @@
 /* Measures programs, unchanged, a process at a time. */
 #include "runner/schedule/scheduler.h"
 
-#include "common/base/files.h"
 #include "common/model/traces.h"
+#include "common/system/files.h"
 #include "runner/schedule/programs/side.h"
 
 enum { QUOTED_BYTES = 2000 };

@@ -1,6 +1,6 @@
 /* Child processes. None is started through a shell, so no argument is ever a command. */
-#ifndef COMMON_BASE_PROCESS_H
-#define COMMON_BASE_PROCESS_H
+#ifndef COMMON_SYSTEM_PROCESS_H
+#define COMMON_SYSTEM_PROCESS_H
 
 #include "common/base/error.h"
 #include "common/base/text.h"
@@ -40,8 +40,5 @@ typedef struct {
 /* Runs a program to its end with `input` as its standard input. Fails only if it cannot start. */
 bool process_capture(Arena *arena, Command command, const char *input, Captured *captured,
                      Error *error);
-
-/* How many cores this process may run on. */
-size_t process_count_cores(void);
 
 #endif

@@ -1,6 +1,6 @@
 /* Folders, files and paths. */
-#ifndef COMMON_BASE_FILES_H
-#define COMMON_BASE_FILES_H
+#ifndef COMMON_SYSTEM_FILES_H
+#define COMMON_SYSTEM_FILES_H
 
 #include "common/base/error.h"
 

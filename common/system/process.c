@@ -1,10 +1,9 @@
-#include "common/base/process.h"
+#include "common/system/process.h"
 
-#include "common/base/files.h"
+#include "common/system/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -186,10 +185,4 @@ bool process_capture(Arena *arena, Command command, const char *input, Captured 
         if (streams[i].parent >= 0)
             close(streams[i].parent);
     return ok;
-}
-
-size_t process_count_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
