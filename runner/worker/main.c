@@ -7,8 +7,10 @@
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--list-gpus") == 0) {
-        for (int index = 0, capability; (capability = bench_worker_gpu_capability(index)); index++)
-            printf("sm_%d\n", capability); /* as nvcc lists its targets */
+        enum { MOST_GPUS = 64 };
+        int capabilities[MOST_GPUS], count = bench_worker_gpu_capabilities(capabilities, MOST_GPUS);
+        for (int i = 0; i < count; i++)
+            printf("sm_%d\n", capabilities[i]); /* as nvcc lists its targets */
         return 0;
     }
     setvbuf(stdout, NULL, _IOLBF, 0); /* what a module prints just before a crash is not lost */

@@ -1,4 +1,4 @@
-"""What nvcc is asked to compile for, with stand-ins for the driver and for nvcc."""
+"""What nvcc is asked to compile for, with stand-ins for the driver, NVML and nvcc."""
 import shutil
 import subprocess
 
@@ -7,7 +7,16 @@ import pytest
 DRIVER = """#include <stdlib.h>
 #include <string.h>
 /* $GPUS has three digits for each GPU. */
-int cuInit(unsigned flags) { return 0; }
+static int capability_of(int gpu) { return atoi(strndup(getenv("GPUS") + 3 * gpu, 3)); }
+int nvmlInit_v2(void) { return getenv("NO_NVML") ? 9 : 0; }
+int nvmlDeviceGetCount_v2(unsigned *count) { *count = strlen(getenv("GPUS")) / 3; return 0; }
+int nvmlDeviceGetHandleByIndex_v2(unsigned index, long *gpu) { *gpu = index; return 0; }
+int nvmlDeviceGetCudaComputeCapability(long gpu, int *major, int *minor) {
+    *major = capability_of(gpu) / 10;
+    *minor = capability_of(gpu) % 10;
+    return 0;
+}
+int cuInit(unsigned flags) { return getenv("NO_DRIVER") ? 100 : 0; }
 int cuDeviceGet(int *gpu, int index) {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     if (index >= (visible ? (strlen(visible) + 1) / 2 : strlen(getenv("GPUS")) / 3))
@@ -16,8 +25,7 @@ int cuDeviceGet(int *gpu, int index) {
     return 0;
 }
 int cuDeviceGetAttribute(int *value, int which, int gpu) {
-    int capability = atoi(strndup(getenv("GPUS") + 3 * gpu, 3));
-    *value = which == 75 ? capability / 10 : capability % 10;
+    *value = which == 75 ? capability_of(gpu) / 10 : capability_of(gpu) % 10;
     return 0;
 }"""
 NVCC = """#!/bin/sh
@@ -33,6 +41,7 @@ CUDA_12_4, CUDA_13 = "50 52 60 70 75 80 86 89 90", "75 80 86 89 90 100 110 103 1
 def machine(product, tmp_path):
     subprocess.run(["cc", "-shared", "-fPIC", "-o", tmp_path / "libcuda.so.1", "-xc", "-"],
                    input=DRIVER, text=True, check=True)
+    (tmp_path / "libnvidia-ml.so.1").symlink_to("libcuda.so.1")
     product.environment["LD_LIBRARY_PATH"] = str(tmp_path)
     product.environment["ASAN_OPTIONS"] += ":detect_leaks=0"
     product.environment.pop("CUDA_VISIBLE_DEVICES", None)
@@ -46,8 +55,11 @@ def machine(product, tmp_path):
     ("061080", CUDA_13, [], "compute_80,code=sm_80 sm_80"),
     ("100", CUDA_12_4, [], "compute_90,code=compute_90 compute_90"),
     ("", CUDA_12_4, [], "compute_90a,code=sm_90a sm_90a"),
+    ("080080", CUDA_13, ["--env", "NO_DRIVER=1"], "compute_80,code=sm_80 sm_80"),
+    ("080", CUDA_13, ["--env", "NO_NVML=1"], "compute_80,code=sm_80 sm_80"),
     ("090", CUDA_13, ["--cflags", "-arch sm_80"], "sm_80"),
-], ids=["Hopper", "two kinds", "one is hidden", "one is too old", "too new", "none", "chosen"])
+], ids=["Hopper", "two kinds", "one is hidden", "one is too old", "too new", "none",
+        "alike, by NVML alone", "without NVML", "chosen"])
 def test_each_visible_gpu_gets_the_best_code(machine, gpus, known, flags, expected):
     machine.environment.update(GPUS=gpus, KNOWN=known)
     machine.write("nvcc", NVCC).chmod(0o755)
