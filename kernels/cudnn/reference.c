@@ -3,9 +3,13 @@
 #include "reference.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-static const double TERMS_IN_ALL = 1 << 18;
+static const double TERMS_IN_ALL = 320e3;
+/* Nearly every term misses the cache, so threads gain far more than tighter loops do. */
+enum { THREADS = 8 };
 
 /* What one turn of a loop adds to the offset in each tensor. */
 typedef struct {
@@ -122,7 +126,7 @@ static void add_terms(const Sum *sum, int depth, size_t left, size_t right, Tota
     }
 }
 
-static Probe probe_at(Sum *sum, const int point[], double *terms)
+static Probe probe_at(Sum *sum, const int point[])
 {
     const Convolution *convolution = sum->convolution;
     const Tensor *result = &convolution->tensors[sum->result];
@@ -135,11 +139,10 @@ static Probe probe_at(Sum *sum, const int point[], double *terms)
 
     Total total = {0};
     add_terms(sum, 0, 0, 0, &total);
-    *terms = total.terms;
     double kept = convolution->beta == 0 ? 0 : convolution->beta * load(sum, sum->result, offset);
     double alpha = convolution->alpha;
     return (Probe){offset, alpha * total.value + kept,
-                   sqrt(alpha * alpha * total.squares + kept * kept)};
+                   sqrt(alpha * alpha * total.squares + kept * kept), total.terms};
 }
 
 /* Edges are where padding and tiles go wrong, so one coordinate in four lies on one. */
@@ -149,21 +152,61 @@ static int choose_coordinate(int size, size_t probe, unsigned short random[3])
     return kind == 0 ? 0 : kind == 1 ? size - 1 : (int)(erand48(random) * size);
 }
 
-static void take_probes(Reference *reference, Sum *sum, uint64_t seed)
+/* The points to probe, which threads take one at a time. */
+typedef struct {
+    const Convolution *convolution;
+    const void *const *data;
+    Reference *reference;
+    int points[MOST_PROBES][MOST_RANK];
+    atomic_size_t next;
+} Survey;
+
+static double terms_per_element(const Convolution *convolution)
 {
-    const Tensor *result = &sum->convolution->tensors[sum->result];
+    return convolution_flops(convolution) / 2 /
+           tensor_elements(&convolution->tensors[convolution_result(convolution)]);
+}
+
+static void choose_points(Survey *survey, uint64_t seed)
+{
+    const Tensor *result = &survey->convolution->tensors[convolution_result(survey->convolution)];
     unsigned short random[3] = {(uint16_t)(seed >> 32), (uint16_t)(seed >> 16), (uint16_t)seed};
-    double terms_so_far = 0, terms;
-    reference->count = 0;
-    reference->most_terms = 0;
-    while (reference->count < (terms_so_far < TERMS_IN_ALL ? MOST_PROBES : FEWEST_PROBES)) {
-        int point[MOST_RANK] = {0};
+    double affordable = ceil(TERMS_IN_ALL / terms_per_element(survey->convolution));
+    survey->reference->count = (size_t)fmax(FEWEST_PROBES, fmin(affordable, MOST_PROBES));
+    for (size_t i = 0; i < survey->reference->count; i++)
         for (int d = 0; d < result->rank; d++)
-            point[d] = choose_coordinate(result->size[d], reference->count, random);
-        reference->probes[reference->count++] = probe_at(sum, point, &terms);
-        reference->most_terms = fmax(reference->most_terms, terms);
-        terms_so_far += terms;
-    }
+            survey->points[i][d] = choose_coordinate(result->size[d], i, random);
+}
+
+static size_t longest_side(const Convolution *convolution)
+{
+    int longest = 1;
+    for (const Tensor *t = convolution->tensors; t < convolution->tensors + OPERANDS; t++)
+        for (int d = 0; d < t->rank; d++)
+            longest = t->size[d] > longest ? t->size[d] : longest;
+    return (size_t)longest;
+}
+
+/* Takes none if memory runs out. */
+static void *take_probes(void *argument)
+{
+    Survey *survey = argument;
+    Operand result = convolution_result(survey->convolution);
+    Sum sum = {.convolution = survey->convolution,
+               .data = survey->data,
+               .result = result,
+               .factors = {(result + 1) % OPERANDS, (result + 2) % OPERANDS},
+               .loop_count = 1 + survey->convolution->tensors[result].rank - SPACE};
+    size_t room = longest_side(survey->convolution);
+    Step *steps = malloc(COUNT_OF(sum.loops) * room * sizeof *steps);
+    if (!steps)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(sum.loops); i++)
+        sum.loops[i].items = steps + i * room;
+    for (size_t i; (i = atomic_fetch_add(&survey->next, 1)) < survey->reference->count;)
+        survey->reference->probes[i] = probe_at(&sum, survey->points[i]);
+    free(steps);
+    return NULL;
 }
 
 /* FFTs spread their rounding over all outputs, even those that are a sum of nothing. */
@@ -183,15 +226,6 @@ static int by_offset(const void *first, const void *second)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static size_t longest_side(const Convolution *convolution)
-{
-    int longest = 1;
-    for (const Tensor *t = convolution->tensors; t < convolution->tensors + OPERANDS; t++)
-        for (int d = 0; d < t->rank; d++)
-            longest = t->size[d] > longest ? t->size[d] : longest;
-    return (size_t)longest;
-}
-
 /* To -1, 0 and 1: sums of larger bytes would all saturate. */
 static void shrink_bytes(int8_t *bytes, size_t count)
 {
@@ -205,7 +239,7 @@ static void balance_result(const Convolution *convolution, void *elements)
 {
     const double typical_term = 1.0 / 3; /* of two factors from [-1, 1) */
     const Tensor *result = &convolution->tensors[convolution_result(convolution)];
-    double terms = convolution_flops(convolution) / 2 / tensor_elements(result);
+    double terms = terms_per_element(convolution);
     double even = fabs(convolution->alpha / convolution->beta) * sqrt(terms) * typical_term;
     if (isnormal(even))
         type_set_exponent(result->type, elements, (size_t)tensor_span(result), ilogb(even) - 1);
@@ -223,20 +257,21 @@ void reference_fit_elements(const Convolution *convolution, Operand operand, voi
 bool reference_compute(Reference *reference, const Convolution *convolution,
                        const void *const data[OPERANDS], uint64_t seed)
 {
-    Operand result = convolution_result(convolution);
-    Sum sum = {.convolution = convolution,
-               .data = data,
-               .result = result,
-               .factors = {(result + 1) % OPERANDS, (result + 2) % OPERANDS},
-               .loop_count = 1 + convolution->tensors[result].rank - SPACE};
-    size_t room = longest_side(convolution);
-    Step *steps = calloc(COUNT_OF(sum.loops) * room, sizeof *steps);
-    if (!steps)
+    Survey survey = {convolution, data, reference, .next = 0};
+    choose_points(&survey, seed);
+    pthread_t helpers[THREADS - 1];
+    size_t started = 0;
+    while (started < COUNT_OF(helpers) &&
+           !pthread_create(&helpers[started], NULL, take_probes, &survey))
+        started++;
+    take_probes(&survey);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+    if (survey.next < reference->count)
         return false;
-    for (size_t i = 0; i < COUNT_OF(sum.loops); i++)
-        sum.loops[i].items = steps + i * room;
-    take_probes(reference, &sum, seed);
-    free(steps);
+    reference->most_terms = 0;
+    for (size_t i = 0; i < reference->count; i++)
+        reference->most_terms = fmax(reference->most_terms, reference->probes[i].terms);
     raise_small_scales(reference);
     qsort(reference->probes, reference->count, sizeof(Probe), by_offset);
     return true;

@@ -13,6 +13,7 @@ typedef struct {
     /* The root of the sum of the terms' squares, or the probes' typical one if that is larger.
      * Rounding errors grow with this, however much of the sum happens to cancel. */
     double scale;
+    double terms; /* in its sum */
 } Probe;
 
 typedef struct {
