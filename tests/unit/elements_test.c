@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
+#include "runner/worker/elements/bulk.h"
 #include "runner/worker/elements/distributions.h"
-#include "runner/worker/elements/elements.h"
 
 TEST(halves_decode_as_ieee_754_says)
 {
@@ -105,6 +105,45 @@ TEST(integers_must_be_exact_beyond_a_doubles_precision)
     assert_int_equal(elements_find_mismatch(BENCH_I64, actual, wanted, 2, (Tolerance){1, 1}), 1);
 }
 
+TEST(a_bulk_pass_reaches_every_byte)
+{
+    enum { BYTES = (5 << 20) + 3 };
+    char *a = arena_array(arena, BYTES + 1, 1), *b = arena_array(arena, BYTES + 1, 1);
+    bulk_set(a, 7, BYTES);
+    bulk_copy(b, a, BYTES);
+    assert_int_equal(strspn(b, "\7"), BYTES);
+    Digest of_a = {0};
+    bulk_digest(&of_a, a, BYTES);
+    const size_t places[] = {0, (2 << 20) - 1, 2 << 20, BYTES - 1, BYTES};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Digest of_b = {0};
+        b[places[i]] ^= 1;
+        bulk_digest(&of_b, b, BYTES);
+        assert_int_equal(bulk_equal(a, b, BYTES), places[i] == BYTES);
+        assert_int_equal(digest_equal(of_a, of_b), places[i] == BYTES);
+        b[places[i]] ^= 1;
+    }
+}
+
+TEST(a_bulk_comparison_finds_the_first_mismatch_and_the_worst_error)
+{
+    enum { COUNT = 1000000 };
+    float *got = arena_array(arena, COUNT, sizeof *got);
+    const float *zeros = arena_array(arena, COUNT, sizeof *zeros);
+    const Tolerance tolerance = {0.5, 2};
+    assert_false(bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance).reals_differ);
+
+    got[5] = 0.25F, got[500000] = -0.75F, got[COUNT - 1] = 0.5F;
+    Agreement found = bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance);
+    assert_true(found.reals_differ && found.first_mismatch == COUNT);
+    assert_true(found.error.max_abs == 0.75 && found.error.max_rel == 0.375);
+
+    got[COUNT - 1] = NAN;
+    assert_int_equal(bulk_compare(BENCH_F32, got, got, COUNT, tolerance).first_mismatch, COUNT - 1);
+    got[300000] = 3;
+    assert_int_equal(bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance).first_mismatch, 300000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +155,8 @@ int main(void)
         CASE(nan_never_passes_and_infinity_only_for_itself),
         CASE(one_bad_float_is_found_anywhere_among_many_good_ones),
         CASE(integers_must_be_exact_beyond_a_doubles_precision),
+        CASE(a_bulk_pass_reaches_every_byte),
+        CASE(a_bulk_comparison_finds_the_first_mismatch_and_the_worst_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 
 #include "common/base/units.h"
 #include "runner/devices/host/host_memory.h"
-#include "runner/worker/elements/elements.h"
+#include "runner/worker/elements/bulk.h"
 
 #include <string.h>
 
@@ -71,7 +71,7 @@ void buffer_free_copy(const BenchCase *c, const Buffer *buffer, void *copy)
 void buffer_digest_initial(const BenchCase *c, const Buffer *buffer, Digest *digest)
 {
     if (!case_functions(c)) {
-        digest_add(digest, buffer->initial, buffer->bytes);
+        bulk_digest(digest, buffer->initial, buffer->bytes);
         return;
     }
     Device *device = c->worker->device;
@@ -138,7 +138,16 @@ void bench_buffer_of_structs(BenchCase *c, const char *name, BenchStruct type, s
     add_buffer(c, name, layout, count, role);
 }
 
-/* From a second copy on the device, where there is room: uploading is a hundred times slower. */
+void buffer_keep_pristine(const BenchCase *c, const Buffer *buffer)
+{
+    Device *device = c->worker->device;
+    Storage *storage = buffer->storage;
+    if (!storage->pristine && buffer->bytes && device->capabilities.has_own_memory &&
+        !case_functions(c) &&
+        (storage->pristine = device->operations->allocate(device, buffer->bytes)))
+        device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
+}
+
 void bench_restore(BenchCase *c)
 {
     Device *device = c->worker->device;
@@ -147,9 +156,7 @@ void bench_restore(BenchCase *c)
         Storage *storage = buffer->storage;
         if (buffer->role != BENCH_INOUT || !buffer->bytes || !storage)
             continue;
-        if (!storage->pristine && device->capabilities.has_own_memory && !case_functions(c) &&
-            (storage->pristine = device->operations->allocate(device, buffer->bytes)))
-            device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
+        buffer_keep_pristine(c, buffer);
         device->operations->copy(device, storage->memory,
                                  storage->pristine ? storage->pristine : buffer->initial,
                                  buffer->bytes);

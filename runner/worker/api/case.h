@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
     void *memory; /* between its guard bytes */
     unsigned char guard;
-    void *pristine; /* an in-out buffer's first contents, once bench_restore has needed them */
+    void *pristine;       /* an in-out buffer's first contents, or NULL */
     const void *uploaded; /* the `contents` that it was last given, or NULL if those are in doubt */
     uint64_t checksum;    /* of those, for an input */
     /* The output of the first variant that passed, to compare later ones with. */

@@ -4,7 +4,7 @@
 #include "runner/devices/host/host_memory.h"
 #include "runner/worker/check/returns.h"
 #include "runner/worker/check/storage.h"
-#include "runner/worker/elements/elements.h"
+#include "runner/worker/elements/bulk.h"
 
 #include <math.h>
 #include <string.h>
@@ -95,7 +95,7 @@ static bool starts_alike(const BenchCase *common, const Buffer *buffer, const Bu
     if (case_functions(common) != case_functions(common->first))
         return false;
     if (!case_functions(common))
-        return !buffer->initial || memcmp(twin->initial, buffer->initial, buffer->bytes) == 0;
+        return !buffer->initial || bulk_equal(twin->initial, buffer->initial, buffer->bytes);
     return storage_compare(common, buffer, buffer->initial, twin->initial, NAN).first_mismatch ==
            buffer->count;
 }
@@ -124,9 +124,9 @@ static void compute_reference(BenchCase *common)
         if (!buffer->expected)
             buffer->expected = buffer_new_copy(common, buffer);
         if (buffer->initial)
-            memcpy(buffer->expected, buffer->initial, buffer->bytes);
+            bulk_copy(buffer->expected, buffer->initial, buffer->bytes);
         else
-            memset(buffer->expected, BENCH_POISON, buffer->bytes);
+            bulk_set(buffer->expected, BENCH_POISON, buffer->bytes);
     }
     case_call(common, STEP_REFERENCE, common->point->bench->reference);
 }

@@ -5,7 +5,7 @@
 #include "runner/worker/check/outputs.h"
 #include "runner/worker/check/returns.h"
 #include "runner/worker/check/storage.h"
-#include "runner/worker/elements/elements.h"
+#include "runner/worker/elements/bulk.h"
 
 #include <string.h>
 
@@ -76,6 +76,8 @@ static void save_baselines(BenchCase *c)
             continue;
         storage->baseline = buffer_new_copy(c, *buffer);
         storage->baseline_author = c;
+        if (!case_functions(c)) /* or the copy would fault its pages in, one by one */
+            bulk_set(storage->baseline, 0, (*buffer)->bytes);
         device->operations->copy(device, storage->baseline, storage->memory, (*buffer)->bytes);
     }
     device->operations->wait(device, BENCH_SYNC_STREAM);

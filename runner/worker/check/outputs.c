@@ -2,7 +2,7 @@
 
 #include "common/base/units.h"
 #include "runner/worker/check/storage.h"
-#include "runner/worker/elements/elements.h"
+#include "runner/worker/elements/bulk.h"
 
 #include <math.h>
 #include <string.h>
@@ -57,6 +57,15 @@ static void fail_mismatch(const FieldCheck *check, size_t index, const void *got
                    check->standard.name, spell(type, right).text);
 }
 
+static void record_error(const FieldCheck *check, double absolute, double relative)
+{
+    OutputError *error = &check->c->result.error;
+    if (check->standard.gives_error) {
+        error->max_abs = fmax(error->max_abs, absolute);
+        error->max_rel = fmax(error->max_rel, relative);
+    }
+}
+
 /* `wanted` has all of the field's numbers. */
 static double find_floor(const FieldCheck *check, const void *wanted)
 {
@@ -78,15 +87,17 @@ static void compare_piece(const FieldCheck *check, const char *got, const char *
     BenchType type = check->field->type;
     size_t size = element_size(type);
     const char *right = wanted ? wanted + first * size : got;
-    bool differs = element_is_real(type) && wanted && memcmp(got, right, count * size) != 0;
-    if (differs && isnan(*floor))
-        *floor = find_floor(check, wanted);
-    size_t i = elements_find_mismatch(type, got, right, count,
-                                      (Tolerance){check->fraction, differs ? *floor : 0});
+    Tolerance tolerance = {check->fraction, isnan(*floor) ? 0 : *floor};
+    Agreement found = bulk_compare(type, got, right, count, tolerance);
+    if (found.reals_differ && isnan(*floor)) {
+        tolerance.floor = *floor = find_floor(check, wanted);
+        found = bulk_compare(type, got, right, count, tolerance);
+    }
+    size_t i = found.first_mismatch;
     if (i < count)
         fail_mismatch(check, first + i, got + i * size, right + i * size);
-    else if (differs && check->standard.gives_error)
-        elements_add_error(type, got, right, count, *floor, &check->c->result.error);
+    else
+        record_error(check, found.error.max_abs, found.error.max_rel);
 }
 
 static void compare_from_host(const FieldCheck *check)
@@ -140,9 +151,8 @@ static void compare_on_device(const FieldCheck *check)
         Number got = fetch_number(c->worker->device, size, storage->memory, index);
         Number right = fetch_number(c->worker->device, size, wanted, index);
         fail_mismatch(check, index, &got, &right);
-    } else if (check->standard.gives_error) {
-        c->result.error.max_abs = fmax(c->result.error.max_abs, found.max_abs);
-        c->result.error.max_rel = fmax(c->result.error.max_rel, found.max_rel);
+    } else {
+        record_error(check, found.max_abs, found.max_rel);
     }
 }
 

@@ -59,6 +59,15 @@ static uint64_t checksum_of(Device *device, const Buffer *buffer)
     return device->operations->take_checksum(device);
 }
 
+/* A variant may yet need most of the device's free memory for itself. */
+static bool deserves_pristine(const BenchCase *c, const Buffer *buffer)
+{
+    enum { SPARE_FACTOR = 16 };
+    Device *device = c->worker->device;
+    return buffer->role == BENCH_INOUT && case_is_timed(c) && device->capabilities.has_own_memory &&
+           buffer->bytes < device->operations->free_bytes(device) / SPARE_FACTOR;
+}
+
 void storage_upload(BenchCase *c)
 {
     Device *device = c->worker->device;
@@ -70,6 +79,8 @@ void storage_upload(BenchCase *c)
             continue;
         if (!is_held && storage->pristine)
             device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
+        if (!storage->pristine && deserves_pristine(c, buffer))
+            buffer_keep_pristine(c, buffer);
         device->operations->copy(device, storage->memory,
                                  storage->pristine ? storage->pristine : buffer->initial,
                                  buffer->bytes);

@@ -1,21 +1,17 @@
 #include "runner/worker/elements/distributions.h"
 
-#include "runner/worker/elements/elements.h"
+#include "runner/worker/elements/bulk.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 
-enum { PIECE_ELEMENTS = 1 << 19, MOST_HELPERS = 7, MOST_TRIES = 32 };
+enum { PIECE_ELEMENTS = 1 << 19, MOST_TRIES = 32 };
 
 typedef struct {
     Distribution distribution;
     BenchType type;
     char *elements;
-    size_t count;
     uint64_t seed;
-    atomic_size_t taken;
 } Fill;
 
 static void randomise_bytes(unsigned char *bytes, size_t count, Random *random)
@@ -97,33 +93,21 @@ static void draw(const Fill *fill, size_t index, Random *random)
 }
 
 /* A piece's numbers follow from its place, and so do not depend on which thread takes it. */
-static void *fill_pieces(void *argument)
+static void fill_piece(void *context, size_t first, size_t count)
 {
-    Fill *fill = argument;
-    for (size_t first; (first = atomic_fetch_add(&fill->taken, PIECE_ELEMENTS)) < fill->count;) {
-        size_t end = fill->count - first < PIECE_ELEMENTS ? fill->count : first + PIECE_ELEMENTS;
-        Random random = {random_next(&(Random){fill->seed + first})};
-        if (fill->distribution.kind == DISTRIBUTION_DEFAULT)
-            fill_by_default(fill->type, fill->elements + first * element_size(fill->type),
-                            end - first, random);
-        else
-            for (size_t i = first; i < end; i++)
-                draw(fill, i, &random);
-    }
-    return NULL;
+    const Fill *fill = context;
+    Random random = {random_next(&(Random){fill->seed + first})};
+    if (fill->distribution.kind == DISTRIBUTION_DEFAULT)
+        fill_by_default(fill->type, fill->elements + first * element_size(fill->type), count,
+                        random);
+    else
+        for (size_t i = first; i < first + count; i++)
+            draw(fill, i, &random);
 }
 
-/* On one thread, filling a large input and faulting in its pages outlasts timing the case. */
 void distribution_fill(Distribution distribution, BenchType type, void *elements, size_t count,
                        Random *random)
 {
-    Fill fill = {distribution, type, elements, count, random_next(random), 0};
-    pthread_t helpers[MOST_HELPERS];
-    size_t started = 0;
-    while (started < MOST_HELPERS && (started + 1) * PIECE_ELEMENTS < count &&
-           pthread_create(&helpers[started], NULL, fill_pieces, &fill) == 0)
-        started++;
-    fill_pieces(&fill);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
+    bulk_for(count, PIECE_ELEMENTS, fill_piece,
+             &(Fill){distribution, type, elements, random_next(random)});
 }
