@@ -292,6 +292,33 @@ class CheckingTest(Case):
         self.assert_fails(compare(torch.relu_, doubled_gradient, inputs, backward=True),
                           "grad.arg0[")
 
+    def test_a_backward_pass_may_overwrite_its_inputs_and_gradients(self):
+        def square(factor, scratch):
+            class Square(torch.autograd.Function):
+                @staticmethod
+                def forward(context, x):
+                    context.save_for_backward(x)
+                    return x * x
+
+                @staticmethod
+                def backward(context, gradient):
+                    x, gradient = context.saved_tensors[0].data, gradient.data
+                    out = x if scratch == "arg0" else gradient
+                    return torch.mul(x, gradient, out=out).mul_(factor)
+
+            return Square.apply
+
+        def inputs():
+            return torch.randn(999, device="cuda")
+
+        for scratch in "arg0", "the output gradients":
+            for sides in (torch.square, square(2, scratch)), (square(2, scratch), torch.square):
+                row = compare(*sides, inputs, backward=True)
+                self.assertTrue(row["ratio"], row["notes"])
+                self.assertIn(f"overwrites {scratch}", " ".join(row["notes"]))
+            self.assert_fails(compare(torch.square, square(3, scratch), inputs, backward=True),
+                              "grad.arg0[")
+
     def test_running_out_of_memory_skips_the_variant(self):
         for function in (lambda: torch.empty(1 << 48, device="cuda"), lambda: torch.empty(1 << 48),
                          lambda: cupy.empty(1 << 48)):

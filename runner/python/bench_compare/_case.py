@@ -30,11 +30,21 @@ def one_after_another(first: Callable[[], None], second: Callable[[], Any]) -> A
     return second()
 
 
+def choose_differentiator(arrays: list[Argument]) -> Framework:
+    for framework in [each.framework for each in arrays] or frameworks.loaded():
+        if framework.has_gradients:
+            return framework
+    raise Fault("backward=True needs PyTorch or JAX")
+
+
 class Case:
     def __init__(self, benchmark: Benchmark, axes: dict[str, Any], gpu: int | None,
                  seed: int) -> None:
         self.benchmark, self.axes, self.gpu, self.seed = benchmark, axes, gpu, seed
-        self.arguments = Arguments(self.draw(), gpu)
+        call = self.draw()
+        if benchmark.backward:
+            choose_differentiator(arrays_of(call))
+        self.arguments = Arguments(call, gpu)
         self.expectations: list[Expectation] | None = None  # once the reference has run
 
     def draw(self) -> Call:
@@ -71,6 +81,10 @@ class Variant:
         self.call = self.with_backward(arrays) if self.case.benchmark.backward \
             else self.plain(call, arrays)
 
+    def reset(self) -> None:
+        if self.passes:
+            self.passes.reset()
+
     def plain(self, call: Call, arrays: list[Argument]) -> Callable[[], Any]:
         bound: Callable[[], Any] = partial(self.function, *call.args, **call.kwargs)
         for framework in frameworks.loaded():
@@ -80,10 +94,7 @@ class Variant:
         return bound
 
     def with_backward(self, arrays: list[Argument]) -> Callable[[], Any]:
-        candidates = [each.framework for each in arrays] or frameworks.loaded()
-        framework = next((each for each in candidates if each.has_gradients), None)
-        if not framework:
-            raise Fault("backward=True needs PyTorch or JAX")
+        framework = choose_differentiator(arrays)
         passes = self.passes = self.passes or framework.with_backward(self.forward)
         arguments = {each.name: each.array for each in arrays if each.framework is framework}
         return lambda: WithGradients(*passes(arguments))

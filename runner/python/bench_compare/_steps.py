@@ -235,6 +235,7 @@ class Steps:
     def reference(self, c: Handle) -> None:
         reference = self.variant(c)
         reference.fill_free_memory(0)
+        reference.reset()
         self.result = reference.call()
 
     def compile(self, c: Handle) -> None:
@@ -250,6 +251,8 @@ class Steps:
             worker.bench_sync(c, _native.SYNC_SELF)
         if not findings.can_be_captured:
             worker.bench_avoid_graphs(c)
+        if variant.passes and variant.passes.overwritten:
+            self.declare_overwritten(c, variant, variant.passes.overwritten)
         if findings.peak_bytes:
             worker.bench_metric(c, "peak_memory", "B", _native.LOWER_IS_BETTER,
                                 sum(findings.peak_bytes.values()))
@@ -263,6 +266,18 @@ class Steps:
         worker.bench_library(c, "python", "%s", platform.python_version())
         for framework in frameworks.loaded():
             worker.bench_library(c, framework.name, "%s", framework.version())
+
+    def declare_overwritten(self, c: Handle, variant: Variant, names: list[str]) -> None:
+        self.worker.bench_need_reset(c)
+        self.worker.bench_note(c, "%s", f"its backward pass overwrites {' and '.join(names)}, so "
+                               "calls are timed one at a time")
+        for argument in variant.arrays:
+            if argument.name in names:
+                self.worker.bench_overwrites(c, argument.layout.address)
+
+    def reset(self, c: Handle) -> None:
+        assert self.owner
+        self.variants[self.owner].reset()
 
     def fill_free_memory(self, c: Handle, byte: int) -> None:
         self.result, self.copies = None, []

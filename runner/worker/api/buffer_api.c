@@ -154,7 +154,7 @@ void bench_restore(BenchCase *c)
     LIST_EACH (each, &c->buffers) {
         const Buffer *buffer = *each;
         Storage *storage = buffer->storage;
-        if (buffer->role != BENCH_INOUT || !buffer->bytes || !storage)
+        if (!storage || !buffer->bytes || (buffer->role != BENCH_INOUT && !storage->is_overwritten))
             continue;
         buffer_keep_pristine(c, buffer);
         device->operations->copy(device, storage->memory,

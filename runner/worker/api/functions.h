@@ -25,6 +25,8 @@ typedef struct {
     void *(*allocate)(BenchCase *c, const char *name, size_t bytes);
     /* A variant's first calls, which may take long. */
     BenchStep *compile;
+    /* Untimed, before each call of a variant that has a reset step: see bench_need_reset. */
+    BenchStep *reset;
     /* Sets every byte of the memory that the next call's results are likely to be given. */
     void (*fill_free_memory)(BenchCase *c, int byte);
     /* With BENCH_SYNC_SELF, after the last of some calls: waits until their work is done. */
@@ -54,6 +56,11 @@ BENCH_EXPORT void bench_set_argument(BenchCase *c, const char *name, const void 
 
 /* In compile: a capture of the variant would fail, and might harm its framework. */
 BENCH_EXPORT void bench_avoid_graphs(BenchCase *c);
+/* In compile: a call uses up something that the interpreter holds, and its reset step renews. */
+BENCH_EXPORT void bench_need_reset(BenchCase *c);
+/* In compile: it uses the argument at this address as scratch space, as a backward pass may. That
+ * is then reset for all variants, and not checked. */
+BENCH_EXPORT void bench_overwrites(BenchCase *c, const void *address);
 
 /* In collect. The memory may be the host's or the device's, and lasts until the next step. The
  * default tolerance is that of `precision`, the type that the array had before any conversion. */

@@ -8,9 +8,8 @@ from typing import Any, Callable, ContextManager, Iterator, NamedTuple
 
 Array = Any
 Settings = dict[str, Any]
-# Forward and backward. It takes the arrays by name, and gives the outputs and the gradients.
-Passes = Callable[[dict[str, Array]], tuple[Any, dict[str, Array]]]
 
+INCOMING = "the output gradients"
 POISON = 0xFF
 GUARD_BYTES, GUARD = 4096, 0x81
 HOST_ALIGNMENT = 64
@@ -71,6 +70,20 @@ class Findings:
     can_be_captured: bool = True
     awaits: list[Framework] = field(default_factory=list)
     overrun: str | None = None  # the allocation that it wrote past
+
+
+class Passes:
+    """Forward and backward."""
+
+    def __init__(self) -> None:
+        self.overwritten: list[str] = []  # by the first backward pass: arguments, or INCOMING
+
+    def __call__(self, arguments: dict[str, Array]) -> tuple[Any, dict[str, Array]]:
+        """Takes the arrays by name, and gives the outputs and the gradients."""
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        """Restores the output gradients, if a call overwrites them."""
 
 
 @contextmanager

@@ -34,6 +34,28 @@ def draw_like(output: Array) -> Array:
     return jax.random.normal(jax.random.key(1), output.shape).astype(output.dtype)
 
 
+class Backward(Passes):
+    """Both passes are compiled together, as in a training step."""
+
+    def __init__(self, forward: Callable[[dict[str, Array]], Any]) -> None:
+        super().__init__()
+        self.forward, self.compiled = forward, jax.jit(self.both)
+        self.incoming: Any = None
+
+    def both(self, arguments: dict[str, Array], incoming: Any) -> tuple[Any, dict[str, Array]]:
+        reals = {name: array for name, array in arguments.items() if is_real(array)}
+        if not reals:
+            raise Fault("with backward=True, at least one input must be a floating-point array")
+        result, backward = jax.vjp(lambda given: self.forward({**arguments, **given}), reals)
+        return result, backward(incoming)[0]
+
+    def __call__(self, arguments: dict[str, Array]) -> tuple[Any, dict[str, Array]]:
+        if self.incoming is None:
+            self.incoming = jax.tree_util.tree_map(draw_like, jax.eval_shape(self.forward, arguments))
+        result, gradients = self.compiled(arguments, self.incoming)
+        return result, gradients
+
+
 class Adapter(Framework):
     is_writable = False
     has_gradients = True
@@ -92,20 +114,4 @@ class Adapter(Framework):
         jax.block_until_ready(result)
 
     def with_backward(self, forward: Callable[[dict[str, Array]], Any]) -> Passes:
-        """Both passes are compiled together, as in a training step."""
-        @jax.jit
-        def both(arguments: dict[str, Array], incoming: Any) -> tuple[Any, dict[str, Array]]:
-            reals = {name: array for name, array in arguments.items() if is_real(array)}
-            if not reals:
-                raise Fault("with backward=True, at least one input must be a floating-point array")
-            result, backward = jax.vjp(lambda given: forward({**arguments, **given}), reals)
-            return result, backward(incoming)[0]
-
-        drawn: list[Any] = []
-
-        def passes(arguments: dict[str, Array]) -> Any:
-            if not drawn:
-                drawn.append(jax.tree_util.tree_map(draw_like, jax.eval_shape(forward, arguments)))
-            return both(arguments, drawn[0])
-
-        return passes
+        return Backward(forward)

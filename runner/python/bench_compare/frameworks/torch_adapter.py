@@ -8,8 +8,8 @@ from typing import Any, Callable, ContextManager, Iterator
 import torch
 
 from .._nests import leaves
-from .framework import (GUARD, GUARD_BYTES, POISON, Array, Fault, Findings, Framework, Layout,
-                        Passes, Setting, watched)
+from .framework import (GUARD, GUARD_BYTES, INCOMING, POISON, Array, Fault, Findings, Framework,
+                        Layout, Passes, Setting, watched)
 
 EMPTY = {"empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided"}
 FILLED = {f"{prefix}{name}{suffix}" for name in ("zeros", "ones", "full")
@@ -82,15 +82,17 @@ class NonLeaf(torch.autograd.Function):  # type: ignore[misc]
         return gradient
 
 
-class Backward:
+class Backward(Passes):
     """Nothing is added to a parameter's .grad. The output gradients are random."""
 
     def __init__(self, forward: Callable[[dict[str, Array]], Any]) -> None:
+        super().__init__()
         self.forward = forward
         self.arguments: dict[str, Array] | None = None
         self.checked: dict[str, Array] = {}
         self.wanted: list[Array] = []
         self.incoming: list[Array] = []
+        self.originals: list[Array] = []  # of those, if a call overwrites them
         self.is_in_place = False
 
     def choose_checked(self, arguments: dict[str, Array]) -> None:
@@ -130,10 +132,28 @@ class Backward:
         with torch.enable_grad():
             result = self.run_forward()
         outputs = [leaf for _, leaf in leaves(result) if getattr(leaf, "requires_grad", False)]
+        is_first = not self.incoming
         if not self.wanted:
             self.prepare(outputs)
-        gradients = torch.autograd.grad(outputs, self.wanted, self.incoming, allow_unused=True)
+        with self.watching(arguments) if is_first else nullcontext():
+            gradients = torch.autograd.grad(outputs, self.wanted, self.incoming, allow_unused=True)
         return result, dict(zip(self.checked, gradients))
+
+    @contextmanager
+    def watching(self, arguments: dict[str, Array]) -> Iterator[None]:
+        """A fused backward pass often saves memory by writing over what it no longer needs."""
+        copies = {name: bytes_of(tensor).clone() for name, tensor in arguments.items()}
+        originals = [each.clone() for each in self.incoming]
+        yield
+        self.overwritten = [name for name, copy in copies.items()
+                            if not torch.equal(bytes_of(arguments[name]), copy)]
+        if not all(map(torch.equal, self.incoming, originals)):
+            self.overwritten.append(INCOMING)
+            self.originals = originals
+
+    def reset(self) -> None:
+        for gradient, original in zip(self.incoming, self.originals):
+            gradient.copy_(original)
 
 
 class Adapter(Framework):
