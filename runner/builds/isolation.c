@@ -135,8 +135,23 @@ static const char *find_shadowed_symbol(Arena *arena, const Symbols *module, boo
     return words_first_in_common(arena, &wanted, &worker->defined);
 }
 
-const char *isolation_shadowed(Arena *arena, const Build *build, const char *path,
-                               const Properties *needed, bool is_bound)
+static Words find_missing(Arena *arena, const Symbols *module, const Symbols *own,
+                          const Symbols *worker)
+{
+    const Words *offers[] = {&own->defined, &own->unique, &worker->defined, &worker->unique};
+    Words missing = {0};
+    Map offered = {0};
+    for (size_t i = 0; i < COUNT_OF(offers); i++)
+        LIST_EACH (symbol, offers[i])
+            map_put(arena, &offered, *symbol, symbol);
+    LIST_EACH (symbol, &module->required)
+        if (!map_get(&offered, *symbol))
+            LIST_PUSH(arena, &missing, *symbol);
+    return missing;
+}
+
+Binding isolation_bind(Arena *arena, const Build *build, const char *path, const Properties *needed,
+                       bool is_bound)
 {
     Properties resident = {0};
     Symbols module = {0}, own = {0}, worker = {0};
@@ -151,7 +166,9 @@ const char *isolation_shadowed(Arena *arena, const Build *build, const char *pat
         if (!namesake)
             linkage_symbols(arena, library->value, &own, &ignored);
         else if (!same_contents(namesake, library->value))
-            return library->key;
+            return (Binding){.shadowed = library->key};
     }
-    return find_shadowed_symbol(arena, &module, is_bound, &own, &worker);
+    return (Binding){find_shadowed_symbol(arena, &module, is_bound, &own, &worker),
+                     worker.defined.count ? find_missing(arena, &module, &own, &worker)
+                                          : (Words){0}};
 }

@@ -8,10 +8,17 @@
 /* NULL if each build is sure to run its own code, else why that cannot be guaranteed. */
 const char *isolation_hazard(Arena *arena, const Builds *builds);
 
-/* A function or library of the module's own for which it would get the worker's, such as the C
- * library's, or else NULL. `needed` is what it loads. A bound module, as -Bsymbolic makes it, keeps
- * what it defines itself. */
-const char *isolation_shadowed(Arena *arena, const Build *build, const char *path,
-                               const Properties *needed, bool is_bound);
+/* What would go wrong when the worker loads a module. */
+typedef struct {
+    /* A function or library of the module's own for which it would get the worker's, such as the C
+     * library's; or NULL. */
+    const char *shadowed;
+    Words missing; /* symbols that nothing defines */
+} Binding;
+
+/* `needed` is what the module loads. A bound module, as -Bsymbolic makes it, keeps what it defines
+ * itself. */
+Binding isolation_bind(Arena *arena, const Build *build, const char *path, const Properties *needed,
+                       bool is_bound);
 
 #endif

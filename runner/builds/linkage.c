@@ -48,6 +48,8 @@ static bool read_symbols(Arena *arena, const char *path, uint32_t table, Symbols
                       : symbol->binding == STB_GNU_UNIQUE ? &symbols->unique
                                                           : &symbols->defined;
         LIST_PUSH(arena, list, arena_text(arena, symbol->name));
+        if (symbol->is_undefined && symbol->binding == STB_GLOBAL)
+            LIST_PUSH(arena, &symbols->required, list->items[list->count - 1]);
     }
     elf_file_close(&file);
     arena_free(scratch);

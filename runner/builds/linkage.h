@@ -14,6 +14,7 @@ typedef struct {
     Words unique;    /* defined once for a whole process, whoever else defines them */
     Words defined;   /* exported */
     Words undefined; /* to be found in some other file */
+    Words required;  /* those of them that are not weak */
     Words local;
 } Symbols;
 

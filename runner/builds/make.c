@@ -57,7 +57,6 @@ static void run_task(void *tasks, size_t index)
             digest_add_file(&build->code, *input);
     if (build->root)
         return;
-    build->source = build_describe(build);
     build->revision = git_revision(
         build->arena, build->files.count     ? path_folder(build->arena, build->files.items[0])
                       : build->command.count ? "."
@@ -102,9 +101,10 @@ static bool compile_all(const Builds *builds, const Recipe *recipe, Error *error
     Task *tasks = memory_new(builds->count, sizeof *tasks);
     for (size_t i = 0; i < builds->count; i++) {
         Build *build = &builds->items[i];
+        if (!build->root)
+            build->source = build_describe(build);
         if (has_source(build))
-            notice("compiling %s",
-                   build->root ? build->source : words_join(build->arena, &build->files, ", "));
+            notice("compiling %s", build->source);
         build->messages = text_new(build->arena);
         tasks[i] = (Task){.build = build, .is_built_by_command = recipe->command};
     }

@@ -110,8 +110,10 @@ static bool report_no_code(const Inventory *inventory, const char *source, Error
                            "%s has PTX but no machine code. Build it for a specific GPU, for "
                            "example with -arch=sm_90",
                            source);
-    return error_input(
-        error, "%s has no GPU code. If its kernels are in a library, pass that instead", source);
+    return error_input(error,
+                       "%s has no GPU code. If its kernels are in a library, pass that instead. If "
+                       "it is a header, pass a .cu file that includes it",
+                       source);
 }
 
 bool inventory_take(Arena *arena, const Build *build, Pattern *filter, BuildKernels *kernels,

@@ -128,6 +128,16 @@ def test_the_after_side_cannot_excuse_itself(product, apart, wrong):
     assert "but the first build has 1" in note(only_row(product), "wrong_output")
 
 
+def test_all_undefined_symbols_are_listed_as_written(product):
+    product.write("k.cpp", kernel("lib::f(1) + count", prelude="""namespace lib { int f(int); }
+        extern int count;
+        extern int optional __attribute__((weak));
+        int *used __attribute__((used)) = &optional;"""))
+    said = product.call("bench-run", *QUICK, "k.cpp", code=2).stderr
+    listed = said.partition("k.cpp uses 2 symbols that nothing defines: ")[2].splitlines()[0]
+    assert sorted(listed.split("; ")) == ["count", "lib::f(int)"]
+
+
 def test_an_output_that_neither_side_writes_is_unchecked(product):
     product.write("k.c", kernel().replace("    answer(c);", ""))
     product.call("bench-run", *QUICK, "before=k.c", "after=k.c")

@@ -79,7 +79,7 @@ def test_a_benchmark_outside_takes_only_what_the_revisions_lack_from_beside_it(r
     file = repository.write(outside / "k.c", kernel(
         "VALUE + MORE", prelude='#include "value.h"\n#include "helper.h"'))
     repository.call(*RANGE, file, "--cflags", "-Iinclude")
-    assert side_values(repository) == (11, 12)
+    assert side_values(repository) == (11, 12) and "neither" not in warnings(repository)
     assert repository.compare("before", "after")["before"]["source"] == (
         f"{file} at main (-Iinclude)")
     repository.call(*RANGE, file)

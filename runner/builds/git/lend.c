@@ -80,10 +80,12 @@ bool lend_users_files(Build *base, Build *head, Error *error)
         if (!borrow(base, original, name, error) || !borrow(head, original, name, error))
             return false;
         base->files.items[i] = head->files.items[i] = name;
-        build_warn(base, arena_format(arena,
-                                      "neither revision has %s: your file was built against each "
-                                      "one's sources",
-                                      name));
+        if (*file != '/') /* the user may think that it is committed */
+            build_warn(base,
+                       arena_format(arena,
+                                    "neither revision has %s: your file was built against each "
+                                    "one's sources",
+                                    name));
     }
     return true;
 }

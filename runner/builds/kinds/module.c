@@ -1,9 +1,23 @@
 #include "runner/builds/kinds/module.h"
 
+#include "common/base/units.h"
 #include "common/cli/notice.h"
 #include "runner/builds/isolation.h"
+#include "runner/demangle.h"
 
 #include <string.h>
+
+/* The loader names only the first, and each try costs a build. */
+static void list_missing(Arena *scratch, const Build *build, const Words *missing)
+{
+    enum { MOST_LISTED = 20 };
+    Words names = {0};
+    for (size_t i = 0; i < missing->count && i < MOST_LISTED; i++)
+        LIST_PUSH(scratch, &names, demangle(scratch, missing->items[i]));
+    notice("warning: %s uses %zu symbol%s that nothing defines: %s%s", build->source,
+           missing->count, plural(missing->count), words_join(scratch, &names, "; "),
+           missing->count > names.count ? "; ..." : "");
+}
 
 bool module_add(Build *build, const char *path, bool is_bound, Error *error)
 {
@@ -14,13 +28,15 @@ bool module_add(Build *build, const char *path, bool is_bound, Error *error)
     if (build->is_profiled)
         return true;
     Arena *scratch = arena_new();
-    const char *name = isolation_shadowed(scratch, build, path, &libraries, is_bound);
-    if (name) {
+    Binding binding = isolation_bind(scratch, build, path, &libraries, is_bound);
+    if (is_bound && binding.missing.count)
+        list_missing(scratch, build, &binding.missing);
+    if (binding.shadowed) {
         const char *warning =
             arena_format(build->arena,
                          "its own %s may never run, since bench-run has loaded "
                          "one first: link it into the module, with -Wl,-Bsymbolic",
-                         name);
+                         binding.shadowed);
         LIST_PUSH(build->arena, &build->warnings, warning);
         notice("warning: %s: %s", build->source, warning); /* it may explain a failure to load */
     }

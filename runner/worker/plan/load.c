@@ -34,7 +34,7 @@ static void *open_library(const char *path, Error *error)
                     strstr(reason, "undefined symbol: bench_")
                         ? ". It was built with the bench.h of a later bench-run"
                     : strstr(reason, "undefined symbol")
-                        ? ". Name its source or library in --cflags"
+                        ? ". Name its source or library in --cflags, or define it in the benchmark"
                         : "");
     return library;
 }
