@@ -20,6 +20,8 @@ static void add_case_notes(Arena *arena, Row *row, const Case *c, const Case *ot
 {
     for (size_t i = 0; c && i < c->notes.count; i++) {
         Note note = c->notes.items[i];
+        if (note.kind == NOTE_UNCHECKED && side == ON_BEFORE && other && other->status != STATUS_OK)
+            continue; /* that would only distract from why the after side is missing */
         if (other && !notes_contain(&other->notes, note))
             note.side = side;
         if (!notes_contain(&row->notes, note))

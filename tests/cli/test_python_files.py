@@ -80,6 +80,7 @@ def test_compiling_has_a_longer_limit_and_is_not_timed(product):
 
 @pytest.mark.parametrize("text, message", [
     ("import absent_module", "k.py raised ModuleNotFoundError: No module named 'absent_module'"),
+    ("import absent_module", "name another Python with --python"),
     ("def f(:", "k.py raised SyntaxError"),
     ("pass", "k.py declares no benchmark"),
     (HEAD + "bc.compare([once, thrice])", "call bench_compare.benchmark instead of compare")])
@@ -108,12 +109,19 @@ def test_the_template_is_python(product):
 @pytest.mark.parametrize("flags", [[], ["--separate"]])
 @pytest.mark.parametrize("old, new, reason", [
     ("once", "np.cos", "but the first build has"),
+    ("once", "lambda x: np.sin(x) * 1.001", ", and the tolerance is 1e-10"),
     ("once", "lambda x: np.sin(x)[None]", "but the first side returns float64[20000]"),
     ("once", "lambda x: np.sin(x, out=x)", "it altered the input arg0[0]"),
     ("lambda x: x.sort()", "lambda x: None", "but the first build has")])
 def test_one_file_is_checked_against_the_others_outputs(product, flags, old, new, reason):
     row, _ = two_files(product, declaring(old), declaring(new), *flags, code=1)
-    assert row["before"] and reason in row["notes"][0]
+    assert row["before"] and reason in row["notes"][0] and "unchecked" not in row["note_kinds"]
+
+
+def test_backward_needs_a_framework_with_gradients(product):
+    product.write("k.py", both("once, thrice")[:-1] + ", backward=True)")
+    row, said = run_pair(product, "k.py", code=1)
+    assert "needs PyTorch or JAX" in row["notes"][0] and "Traceback" not in said
 
 
 def test_files_with_other_inputs_are_not_compared(product):
@@ -164,16 +172,30 @@ def test_what_a_file_draws_as_it_loads_is_the_same_on_both_sides(product, flags)
     assert two_files(product, text, text, *flags)[0]["after"]["error"]["max_abs"] == 0
 
 
-def test_sides_with_an_extension_module_each_take_turns(product):
+def build_extension(product, folder):
     source = product.write("fast.c", """#include <Python.h>
         static PyModuleDef module = {PyModuleDef_HEAD_INIT, "fast"};
         PyMODINIT_FUNC PyInit_fast(void) { return PyModule_Create(&module); }""")
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", sysconfig.get_path("include"), source,
+                    "-o", product.folder / folder / "fast.so"], check=True)
+
+
+def test_sides_with_an_extension_module_each_take_turns(product):
     for side in "old", "new":
         product.write(f"{side}/library.py", sine(1, "import fast"))
-        subprocess.run(["cc", "-shared", "-fPIC", "-I", sysconfig.get_path("include"), source,
-                        "-o", product.folder / side / "fast.so"], check=True)
+        build_extension(product, side)
     row, said = two_files(product, EAGER, EAGER)
     assert row["evidence"] == "launches" and "its own extension module fast" in said
+
+
+def test_what_pip_has_installed_into_a_folder_is_shared(product, tmp_path_factory):
+    target = tmp_path_factory.mktemp("target")
+    product.write(target / "fast-1.0.dist-info/RECORD", "fast.so,,\n")
+    build_extension(product, target)
+    product.environment["PYTHONPATH"] = str(target)
+    for side in "old", "new":
+        product.write(f"{side}/library.py", sine(1, "import fast"))
+    assert "extension module" not in two_files(product, EAGER, EAGER)[1]
 
 
 def commit(product, *paths):

@@ -79,7 +79,10 @@ def load(steps: Steps, importer: Importer, module: _native.Handle, path: str) ->
             worker.bench_keep_apart(module, importer.conflict or str(error))
             return
         traceback.print_exception(type(error), error, user_traceback(error))
-        worker.bench_refuse(module, "%s", f"{importer.name(path)} raised {describe_error(error)}")
+        advice = f". It ran in {sys.executable}: name another Python with --python" \
+            if isinstance(error, ModuleNotFoundError) and "No module named" in str(error) else ""
+        worker.bench_refuse(module, "%s",
+                            f"{importer.name(path)} raised {describe_error(error)}{advice}")
         return
     if importer.conflict:  # the file has caught the ImportError
         worker.bench_keep_apart(module, importer.conflict)

@@ -73,11 +73,18 @@ class Importer(MetaPathFinder):
             [Path(each).resolve() for each in paths] for paths in (checkouts, trees, allowed))
         self.installed = [Path(each).resolve() for each in (
             sysconfig.get_path("stdlib"), os.path.dirname(os.__file__), str(PACKAGE),
-            *(each for each in sys.path if each.endswith(("-packages", "lib-dynload"))))]
+            *filter(self.holds_installed, sys.path))]
         self.first_path = list(sys.path)
         self.sides: dict[int, Side] = {}
         self.active: Side | None = None
         self.conflict: str | None = None
+
+    def holds_installed(self, entry: str) -> bool:
+        """Such as site-packages, or the folder of a `pip install --target` outside the project."""
+        folder = Path(entry).resolve()
+        return entry.endswith(("-packages", "lib-dynload")) or (
+            any(folder.glob("*.dist-info/RECORD")) and
+            not containing(folder, [*self.checkouts, *self.trees, Path.cwd()]))
 
     def side_for(self, build: int, file: str) -> Side:
         """Makes it the active one."""

@@ -42,6 +42,17 @@ static Figure spell(BenchType type, const void *number)
                          isnan(value) ? NAN : value);
 }
 
+/* A near miss may be rounding. */
+static Figure mention_tolerance(const FieldCheck *check, const void *got, const void *right)
+{
+    static const double NEAR = 0.1;
+    BenchType type = check->field->type;
+    double ratio = element_value(type, got, 0) / element_value(type, right, 0);
+    return element_is_real(type) && fabs(ratio - 1) < NEAR
+               ? format_figure(", and the tolerance is %.3g", check->fraction)
+               : (Figure){""};
+}
+
 static void fail_mismatch(const FieldCheck *check, size_t index, const void *got, const void *right)
 {
     BenchCase *c = check->c;
@@ -53,8 +64,9 @@ static void fail_mismatch(const FieldCheck *check, size_t index, const void *got
     else if (!check->standard.elements)
         bench_fail(c, "%s%s is NaN", name, place);
     else
-        bench_fail(c, "%s%s is %s, but %s has %s", name, place, spell(type, got).text,
-                   check->standard.name, spell(type, right).text);
+        bench_fail(c, "%s%s is %s, but %s has %s%s", name, place, spell(type, got).text,
+                   check->standard.name, spell(type, right).text,
+                   mention_tolerance(check, got, right).text);
 }
 
 static void record_error(const FieldCheck *check, double absolute, double relative)
