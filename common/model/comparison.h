@@ -137,6 +137,7 @@ typedef LIST(Contribution) Contributions;
 typedef struct {
     const Row *total;            /* NULL unless it is among the rows, and has a ratio */
     Contributions contributions; /* the largest few, from the largest */
+    bool has_ranges;             /* as its rows, which may be nested, and so do not add up */
     double steps;       /* after's steps over before's, with --skip. It divides after's sums */
     Rows slower_shapes; /* of kernels whose own rows are not slower */
 } Whole;

@@ -195,6 +195,7 @@ void whole_judge(Arena *arena, Comparison *comparison, const Rules *rules)
 {
     Whole *whole = &comparison->whole;
     whole->total = find_total(comparison);
+    whole->has_ranges = rules->grouping == GROUP_RANGE;
     judge_elapsed_and_busy(arena, comparison, rules);
     LIST_EACH (row, &comparison->rows) {
         (*row)->growth_in_all = is_timed(*row) ? growth_in_all(arena, *row) : 0;

@@ -98,16 +98,18 @@ static const char *name_contribution(Arena *arena, const Contribution *contribut
                : name;
 }
 
-static const char *word_contributions(Arena *arena, const Contributions *contributions)
+static const char *word_contributions(Arena *arena, const Whole *whole)
 {
     Words parts = {0};
-    LIST_EACH (each, contributions)
+    LIST_EACH (each, &whole->contributions)
         LIST_PUSH(arena, &parts,
                   arena_format(arena, "%s%s from %s", each->seconds > 0 ? "+" : "-",
                                format_value(fabs(each->seconds), UNIT_SECONDS).text,
                                name_contribution(arena, each)));
-    return arena_format(arena, "The largest part%s of the change: %s.", plural(parts.count),
-                        words_join(arena, &parts, "; "));
+    return arena_format(
+        arena, "The largest part%s of the change: %s.%s", plural(parts.count),
+        words_join(arena, &parts, "; "),
+        whole->has_ranges && parts.count > 1 ? " A range includes those nested in it." : "");
 }
 
 static const char *word_shapes(Arena *arena, const Rows *shapes)
@@ -145,7 +147,7 @@ Words whole_sentences(Arena *arena, const Comparison *comparison)
     if (whole->total)
         LIST_PUSH(arena, &sentences, word_figures(arena, whole->total));
     if (whole->contributions.count)
-        LIST_PUSH(arena, &sentences, word_contributions(arena, &whole->contributions));
+        LIST_PUSH(arena, &sentences, word_contributions(arena, whole));
     if (whole->slower_shapes.count)
         LIST_PUSH(arena, &sentences, word_shapes(arena, &whole->slower_shapes));
     if (!whole->total)
@@ -154,9 +156,10 @@ Words whole_sentences(Arena *arena, const Comparison *comparison)
     const char *window = whole_window(arena, before);
     if (*window && text_equal(window, whole_window(arena, after)))
         LIST_PUSH(arena, &sentences,
-                  arena_format(arena, "Only the work %s counts: %.0f → %.0f calls are left out.",
-                               window, calls_left_out(arena, before),
-                               calls_left_out(arena, after)));
+                  arena_format(
+                      arena,
+                      "Only the work %s counts, which leaves out %.0f calls before and %.0f after.",
+                      window, calls_left_out(arena, before), calls_left_out(arena, after)));
     if (whole->steps != 1)
         LIST_PUSH(
             arena, &sentences,

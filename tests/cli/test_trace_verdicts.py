@@ -44,7 +44,7 @@ def test_a_longer_warm_up_is_no_regression_with_a_window(fake):
     for marks, flags in ("profiler-start", []), ("", ["--range", "step"]):
         trace_both(fake, f"{marks} {STEPS}", f"{TUNING} {marks} {STEPS}", "--processes", 2, *flags)
         assert set(verdicts(fake).values()) == {"same"} and gate(fake) == []
-        assert "0 → 300 calls are left out" in comment(fake)[2]
+        assert "leaves out 0 calls before and 300 after" in comment(fake)[2]
 
 
 def test_without_a_window_it_names_the_flag_and_leaves_the_clock_unjudged(fake):
@@ -249,6 +249,14 @@ def test_one_process_says_little_of_collectives(fake):
     trace_both(fake, "kernel ncclDevKernel_AllReduce 9 100000 kernel k 9 100000",
                "kernel ncclDevKernel_AllReduce 9 150000 kernel k 9 100000")
     assert gate(fake) == gate(fake, "--group", "class") == []
+
+
+def test_nested_ranges_are_not_said_to_add_up(fake):
+    step = "repeat 6 [ push step push inner kernel k 1 {} pop pop ]"
+    trace_both(fake, step.format(900000), step.format(100000))
+    for group, is_said in ("range", True), ("kernel", False):
+        table = fake.call("bench-compare", "before", "after", "--group", group).stdout
+        assert ("includes those nested in it" in " ".join(table.split())) == is_said
 
 
 def test_ranges_match_where_no_kernel_does_and_repeats_give_an_interval(fake):
