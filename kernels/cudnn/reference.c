@@ -159,7 +159,7 @@ typedef struct {
     Reference *reference;
     int points[MOST_PROBES][MOST_RANK];
     atomic_size_t next;
-} Survey;
+} Probing;
 
 static double terms_per_element(const Convolution *convolution)
 {
@@ -167,15 +167,15 @@ static double terms_per_element(const Convolution *convolution)
            tensor_elements(&convolution->tensors[convolution_result(convolution)]);
 }
 
-static void choose_points(Survey *survey, uint64_t seed)
+static void choose_points(Probing *probing, uint64_t seed)
 {
-    const Tensor *result = &survey->convolution->tensors[convolution_result(survey->convolution)];
+    const Tensor *result = &probing->convolution->tensors[convolution_result(probing->convolution)];
     unsigned short random[3] = {(uint16_t)(seed >> 32), (uint16_t)(seed >> 16), (uint16_t)seed};
-    double affordable = ceil(TERMS_IN_ALL / terms_per_element(survey->convolution));
-    survey->reference->count = (size_t)fmax(FEWEST_PROBES, fmin(affordable, MOST_PROBES));
-    for (size_t i = 0; i < survey->reference->count; i++)
+    double affordable = ceil(TERMS_IN_ALL / terms_per_element(probing->convolution));
+    probing->reference->count = (size_t)fmax(FEWEST_PROBES, fmin(affordable, MOST_PROBES));
+    for (size_t i = 0; i < probing->reference->count; i++)
         for (int d = 0; d < result->rank; d++)
-            survey->points[i][d] = choose_coordinate(result->size[d], i, random);
+            probing->points[i][d] = choose_coordinate(result->size[d], i, random);
 }
 
 static size_t longest_side(const Convolution *convolution)
@@ -190,21 +190,21 @@ static size_t longest_side(const Convolution *convolution)
 /* Takes none if memory runs out. */
 static void *take_probes(void *argument)
 {
-    Survey *survey = argument;
-    Operand result = convolution_result(survey->convolution);
-    Sum sum = {.convolution = survey->convolution,
-               .data = survey->data,
+    Probing *probing = argument;
+    Operand result = convolution_result(probing->convolution);
+    Sum sum = {.convolution = probing->convolution,
+               .data = probing->data,
                .result = result,
                .factors = {(result + 1) % OPERANDS, (result + 2) % OPERANDS},
-               .loop_count = 1 + survey->convolution->tensors[result].rank - SPACE};
-    size_t room = longest_side(survey->convolution);
+               .loop_count = 1 + probing->convolution->tensors[result].rank - SPACE};
+    size_t room = longest_side(probing->convolution);
     Step *steps = malloc(COUNT_OF(sum.loops) * room * sizeof *steps);
     if (!steps)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(sum.loops); i++)
         sum.loops[i].items = steps + i * room;
-    for (size_t i; (i = atomic_fetch_add(&survey->next, 1)) < survey->reference->count;)
-        survey->reference->probes[i] = probe_at(&sum, survey->points[i]);
+    for (size_t i; (i = atomic_fetch_add(&probing->next, 1)) < probing->reference->count;)
+        probing->reference->probes[i] = probe_at(&sum, probing->points[i]);
     free(steps);
     return NULL;
 }
@@ -257,17 +257,17 @@ void reference_fit_elements(const Convolution *convolution, Operand operand, voi
 bool reference_compute(Reference *reference, const Convolution *convolution,
                        const void *const data[OPERANDS], uint64_t seed)
 {
-    Survey survey = {convolution, data, reference, .next = 0};
-    choose_points(&survey, seed);
+    Probing probing = {convolution, data, reference, .next = 0};
+    choose_points(&probing, seed);
     pthread_t helpers[THREADS - 1];
     size_t started = 0;
     while (started < COUNT_OF(helpers) &&
-           !pthread_create(&helpers[started], NULL, take_probes, &survey))
+           !pthread_create(&helpers[started], NULL, take_probes, &probing))
         started++;
-    take_probes(&survey);
+    take_probes(&probing);
     while (started)
         pthread_join(helpers[--started], NULL);
-    if (survey.next < reference->count)
+    if (probing.next < reference->count)
         return false;
     reference->most_terms = 0;
     for (size_t i = 0; i < reference->count; i++)

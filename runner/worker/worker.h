@@ -18,8 +18,8 @@ struct Device;
 BENCH_EXPORT int bench_worker_serve_in_caller(int channel, int heartbeat, BenchLoader *loader,
                                               void *user_data, struct Device **gpu);
 
-/* Lists the compute capabilities of the GPUs that this process can use, as 90 for 9.0, and gives
- * their count. `room` is at least 1. */
+/* Lists the compute capabilities that a module must be built for, as 90 for 9.0, and gives their
+ * count. `room` is at least 1. */
 BENCH_EXPORT int bench_worker_gpu_capabilities(int capabilities[], int room);
 
 #endif

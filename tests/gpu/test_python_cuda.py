@@ -319,6 +319,21 @@ class CheckingTest(Case):
             self.assert_fails(compare(torch.square, square(3, scratch), inputs, backward=True),
                               "grad.arg0[")
 
+        def with_average(momentum):
+            def function(x, average):
+                average.detach().lerp_(x.detach(), momentum)
+                return square(2, "the output gradients")(x)
+
+            return function
+
+        def two_inputs():
+            return inputs(), inputs()
+
+        self.assertTrue(compare(with_average(0.1), with_average(0.1), two_inputs,
+                                backward=True)["ratio"])
+        self.assert_fails(compare(with_average(0.1), with_average(0.5), two_inputs, backward=True),
+                          "arg1[")
+
     def test_running_out_of_memory_skips_the_variant(self):
         for function in (lambda: torch.empty(1 << 48, device="cuda"), lambda: torch.empty(1 << 48),
                          lambda: cupy.empty(1 << 48)):

@@ -106,22 +106,25 @@ class Variant:
 
     def compile(self) -> Findings:
         loaded, gpu = frameworks.loaded, self.case.gpu
+        call = partial(one_after_another, self.reset, self.call)
         with ExitStack() as stack:
             for framework in loaded():
                 stack.enter_context(framework.compiling())
             for _ in range(WARM_UP_CALLS):
-                self.call()
+                call()
                 self.refuse_donation()
         findings = Findings()
         with ExitStack() as stack:
             for framework in loaded():
                 stack.enter_context(framework.observing(findings, gpu))
-            result = self.call()
+            result = call()
         self.note_result(result, findings)
         del result
         for framework in loaded():
             with suppress(Exception):  # it ran without the guards, so the error is theirs
-                framework.call_with_guards(self.call, findings, gpu)
+                framework.call_with_guards(call, findings, gpu)
+        if self.passes:  # what is compiled has just run eagerly, and may then overwrite them
+            self.passes.draw_incoming()
         if findings.overrun:
             raise Fault(f"it wrote past the end of {findings.overrun}")
         return findings

@@ -69,7 +69,6 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "metric": (None, Text, Text, c_int, c_double),
     "need_reset": (None,),
     "note": (None, Text, Text),
-    "overwrites": (None, c_void_p),
     "reference": (None, Step),
     "refuse": (None, Text, Text),
     "return": (None, Text, c_int, c_size_t, c_void_p, c_int),

@@ -252,7 +252,10 @@ class Steps:
         if not findings.can_be_captured:
             worker.bench_avoid_graphs(c)
         if variant.passes and variant.passes.overwritten:
-            self.declare_overwritten(c, variant, variant.passes.overwritten)
+            worker.bench_need_reset(c)
+            worker.bench_note(c, "%s", "its backward pass overwrites "
+                              f"{' and '.join(variant.passes.overwritten)}, so calls are timed "
+                              "one at a time")
         if findings.peak_bytes:
             worker.bench_metric(c, "peak_memory", "B", _native.LOWER_IS_BETTER,
                                 sum(findings.peak_bytes.values()))
@@ -266,14 +269,6 @@ class Steps:
         worker.bench_library(c, "python", "%s", platform.python_version())
         for framework in frameworks.loaded():
             worker.bench_library(c, framework.name, "%s", framework.version())
-
-    def declare_overwritten(self, c: Handle, variant: Variant, names: list[str]) -> None:
-        self.worker.bench_need_reset(c)
-        self.worker.bench_note(c, "%s", f"its backward pass overwrites {' and '.join(names)}, so "
-                               "calls are timed one at a time")
-        for argument in variant.arrays:
-            if argument.name in names:
-                self.worker.bench_overwrites(c, argument.layout.address)
 
     def reset(self, c: Handle) -> None:
         assert self.owner

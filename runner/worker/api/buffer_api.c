@@ -138,12 +138,16 @@ void bench_buffer_of_structs(BenchCase *c, const char *name, BenchStruct type, s
     add_buffer(c, name, layout, count, role);
 }
 
+bool case_can_keep_pristine(const BenchCase *c)
+{
+    return c->worker->device->capabilities.has_own_memory && !case_functions(c);
+}
+
 void buffer_keep_pristine(const BenchCase *c, const Buffer *buffer)
 {
     Device *device = c->worker->device;
     Storage *storage = buffer->storage;
-    if (!storage->pristine && buffer->bytes && device->capabilities.has_own_memory &&
-        !case_functions(c) &&
+    if (!storage->pristine && buffer->bytes && case_can_keep_pristine(c) &&
         (storage->pristine = device->operations->allocate(device, buffer->bytes)))
         device->operations->copy(device, storage->pristine, buffer->initial, buffer->bytes);
 }
@@ -154,7 +158,7 @@ void bench_restore(BenchCase *c)
     LIST_EACH (each, &c->buffers) {
         const Buffer *buffer = *each;
         Storage *storage = buffer->storage;
-        if (!storage || !buffer->bytes || (buffer->role != BENCH_INOUT && !storage->is_overwritten))
+        if (buffer->role != BENCH_INOUT || !buffer->bytes || !storage)
             continue;
         buffer_keep_pristine(c, buffer);
         device->operations->copy(device, storage->memory,

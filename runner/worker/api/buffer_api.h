@@ -22,8 +22,9 @@ void *buffer_new_copy(BenchCase *c, const Buffer *buffer);
 /* Takes NULL. */
 void buffer_free_copy(const BenchCase *c, const Buffer *buffer, void *copy);
 void buffer_digest_initial(const BenchCase *c, const Buffer *buffer, Digest *digest);
-/* Keeps a module's in-out buffer's first contents on the device too, if there is room. Restoring
+/* A module's in-out buffer can have its first contents on a GPU too, if there is room. Restoring
  * them from there is a hundred times as fast as uploading them. */
+bool case_can_keep_pristine(const BenchCase *c);
 void buffer_keep_pristine(const BenchCase *c, const Buffer *buffer);
 
 /* Frees what a step borrowed. */

@@ -62,8 +62,7 @@ typedef struct {
     BenchCase *baseline_author;
     /* For each field, the mean of the right output's on the timed inputs, or 0. */
     double timed_magnitudes[MOST_FIELDS];
-    bool is_role_known;  /* of a function's argument */
-    bool is_overwritten; /* see bench_overwrites */
+    bool is_role_known; /* of a function's argument */
 } Storage;
 
 typedef struct {
@@ -121,8 +120,8 @@ typedef struct {
     uint64_t right_checksum; /* of its outputs then */
     uint64_t choices;        /* a hash of its attributes then */
     double seconds_per_call;
-    bool avoids_graphs, needs_reset; /* see functions.h */
-    bool allows_blocking;            /* its calls can wait behind the blocking kernel */
+    bool avoids_graphs;
+    bool allows_blocking; /* its calls can wait behind the blocking kernel */
 } Observed;
 
 struct BenchCase {

@@ -52,16 +52,7 @@ void bench_avoid_graphs(BenchCase *c)
 
 void bench_need_reset(BenchCase *c)
 {
-    c->observed.needs_reset = true;
-}
-
-void bench_overwrites(BenchCase *c, const void *address)
-{
-    LIST_EACH (buffer, &c->buffers) {
-        Storage *storage = (*buffer)->storage;
-        if ((uintptr_t)address - (uintptr_t)storage->memory < (*buffer)->bytes)
-            storage->is_overwritten = storage->is_role_known = true;
-    }
+    c->reset = case_functions(c)->reset;
 }
 
 void bench_return(BenchCase *c, const char *name, BenchType type, size_t count, const void *memory,

@@ -58,9 +58,6 @@ BENCH_EXPORT void bench_set_argument(BenchCase *c, const char *name, const void 
 BENCH_EXPORT void bench_avoid_graphs(BenchCase *c);
 /* In compile: a call uses up something that the interpreter holds, and its reset step renews. */
 BENCH_EXPORT void bench_need_reset(BenchCase *c);
-/* In compile: it uses the argument at this address as scratch space, as a backward pass may. That
- * is then reset for all variants, and not checked. */
-BENCH_EXPORT void bench_overwrites(BenchCase *c, const void *address);
 
 /* In collect. The memory may be the host's or the device's, and lasts until the next step. The
  * default tolerance is that of `precision`, the type that the array had before any conversion. */

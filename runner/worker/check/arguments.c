@@ -81,12 +81,6 @@ static void find_altered(const VariantRuns *variants, BenchCase *c)
     storage_forget_altered_inputs(c);
 }
 
-static void reset(BenchCase *c)
-{
-    bench_restore(c);
-    case_functions(c)->reset(c);
-}
-
 static uint64_t checksum_after_call(BenchCase *c)
 {
     case_run(c);
@@ -126,14 +120,20 @@ static bool do_all_only_write(const VariantRuns *variants)
     return do_all;
 }
 
+static void restore_and_reset(BenchCase *c)
+{
+    bench_restore(c);
+    case_functions(c)->reset(c);
+}
+
 static void apply_roles(BenchCase *c, bool are_only_written)
 {
     LIST_EACH (each, &c->buffers) {
         Buffer *buffer = *each;
         if (is_in_out(buffer) && are_only_written)
             buffer->role = BENCH_OUTPUT;
-        if (is_in_out(buffer) || buffer->storage->is_overwritten)
-            c->reset = reset;
+        if (is_in_out(buffer))
+            c->reset = restore_and_reset;
         if (buffer->role == BENCH_OUTPUT) {
             buffer_free_copy(c, buffer, buffer->initial);
             buffer->initial = NULL;
@@ -144,12 +144,9 @@ static void apply_roles(BenchCase *c, bool are_only_written)
 void arguments_find_roles(const VariantRuns *variants)
 {
     bool were_given = take_roles(variants);
-    LIST_EACH (c, variants) {
-        if ((*c)->observed.needs_reset)
-            (*c)->reset = reset;
+    LIST_EACH (c, variants)
         if (case_ok(*c) && has_any(*c, is_unknown))
             find_altered(variants, *c);
-    }
     bool are_only_written = !were_given && do_all_only_write(variants);
     LIST_EACH (c, variants)
         apply_roles(*c, are_only_written);

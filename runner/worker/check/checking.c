@@ -22,7 +22,7 @@ bool checking_compares(const BenchCase *earlier, const BenchCase *later)
 static void check_input(BenchCase *c, const Buffer *buffer)
 {
     size_t altered = storage_find_alteration(c, buffer);
-    if (altered < buffer->count && !buffer->storage->is_overwritten)
+    if (altered < buffer->count)
         bench_fail(c, "it altered the input %s[%zu]", buffer->name, altered);
 }
 

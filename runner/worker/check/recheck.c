@@ -81,6 +81,8 @@ void recheck_all(const VariantRuns *commons, const VariantRuns *variants)
     Candidates candidates = {0};
     LIST_EACH (each, variants) {
         BenchCase *c = *each;
+        if (case_ok(c) && is_any_suspect)
+            storage_forget_inputs(c);
         double seconds = case_ok(c) ? check_again(c) : 0;
         if (case_ok(c) && is_any_suspect)
             check_calls_in_a_row(c);

@@ -64,8 +64,12 @@ static bool deserves_pristine(const BenchCase *c, const Buffer *buffer)
 {
     enum { SPARE_FACTOR = 16 };
     Device *device = c->worker->device;
-    return buffer->role == BENCH_INOUT && case_is_timed(c) && device->capabilities.has_own_memory &&
-           buffer->bytes < device->operations->free_bytes(device) / SPARE_FACTOR;
+    if (buffer->role != BENCH_INOUT || !case_is_timed(c) || !case_can_keep_pristine(c))
+        return false;
+    size_t bytes = 0;
+    LIST_EACH (each, &c->buffers)
+        bytes += (*each)->role == BENCH_INOUT ? (*each)->bytes : 0;
+    return bytes < device->operations->free_bytes(device) / SPARE_FACTOR;
 }
 
 void storage_upload(BenchCase *c)
@@ -211,6 +215,8 @@ void storage_check_guards(BenchCase *c)
             bench_fail(c, "it wrote before the start of %s, to %s[-%zu]", buffer->name,
                        buffer->name, GUARD_BYTES / size - before / size);
     }
+    if (!case_ok(c)) /* it may have reached a pristine copy */
+        storage_forget_inputs(c);
 }
 
 void storage_add_to_checksum(BenchCase *c, BufferTest *is_wanted)

@@ -83,7 +83,10 @@ class Passes:
         raise NotImplementedError
 
     def reset(self) -> None:
-        """Restores the output gradients, if a call overwrites them."""
+        """Restores what a call overwrites."""
+
+    def draw_incoming(self) -> None:
+        """Gives the output gradients their values again."""
 
 
 @contextmanager

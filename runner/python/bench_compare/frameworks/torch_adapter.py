@@ -1,6 +1,7 @@
 """PyTorch, on a GPU or on the host."""
 from __future__ import annotations
 
+import copy
 import sys
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, Callable, ContextManager, Iterator
@@ -16,6 +17,7 @@ FILLED = {f"{prefix}{name}{suffix}" for name in ("zeros", "ones", "full")
           for prefix, suffix in (("", ""), ("", "_like"), ("new_", ""))}
 # A sweep has more shapes than torch.compile allows for, and beyond those it would run eagerly.
 MOST_COMPILATIONS = 1 << 16
+INCOMING_SEED = 0x5EED  # not the inputs', or a gradient would equal an argument
 
 
 def is_plain(value: Any) -> bool:
@@ -83,16 +85,20 @@ class NonLeaf(torch.autograd.Function):  # type: ignore[misc]
 
 
 class Backward(Passes):
-    """Nothing is added to a parameter's .grad. The output gradients are random."""
+    """Nothing is added to a parameter's .grad. The output gradients are random.
+
+    A fused backward pass often saves memory by writing over its arguments, or over those gradients.
+    It then gets copies of them, which `reset` fills again."""
 
     def __init__(self, forward: Callable[[dict[str, Array]], Any]) -> None:
         super().__init__()
         self.forward = forward
         self.arguments: dict[str, Array] | None = None
+        self.copies: dict[str, Array] = {}  # of those that it overwrites
         self.checked: dict[str, Array] = {}
         self.wanted: list[Array] = []
         self.incoming: list[Array] = []
-        self.originals: list[Array] = []  # of those, if a call overwrites them
+        self.originals: list[Array] = []  # of those, if it overwrites them
         self.is_in_place = False
 
     def choose_checked(self, arguments: dict[str, Array]) -> None:
@@ -100,7 +106,8 @@ class Backward(Passes):
             for tensor in arguments.values():
                 tensor.requires_grad_(tensor.is_floating_point() or tensor.is_complex())
         self.arguments, self.wanted = arguments, []
-        self.checked = {name: tensor for name, tensor in arguments.items() if tensor.requires_grad}
+        self.checked = {name: self.copies.get(name, tensor) for name, tensor in arguments.items()
+                        if tensor.requires_grad}
 
     def prepare(self, outputs: list[Array]) -> None:
         if not outputs:
@@ -109,22 +116,46 @@ class Backward(Passes):
         self.wanted = [*self.checked.values(),
                        *(each for each in graph_leaves(outputs) if each not in checked)]
         if [each.shape for each in self.incoming] != [each.shape for each in outputs]:
-            generator = torch.Generator(outputs[0].device).manual_seed(1)
-            self.incoming = [torch.empty_like(each).copy_(torch.randn(
-                each.shape, generator=generator, device=generator.device, dtype=torch.float32))
-                for each in outputs]
+            self.incoming = [torch.empty_like(each) for each in outputs]
+            self.draw_incoming()
+
+    def draw_incoming(self) -> None:
+        generator = torch.Generator(self.incoming[0].device).manual_seed(INCOMING_SEED)
+        for each in self.incoming:
+            each.copy_(torch.randn(each.shape, generator=generator, device=generator.device,
+                                   dtype=torch.float32))
+        self.originals = [each.clone() for each in self.incoming if INCOMING in self.overwritten]
 
     def run_forward(self) -> Any:
         """NonLeaf takes time, so only a function that needs it gets it."""
         if not self.is_in_place:
             try:
-                return self.forward({})
+                return self.forward(self.copies)
             except RuntimeError as error:
                 if "leaf Variable that requires grad" not in str(error):
                     raise
                 self.is_in_place = True
         non_leaves = {leaf: NonLeaf.apply(leaf) for leaf in self.checked.values()}
         return self.forward({name: non_leaves[leaf] for name, leaf in self.checked.items()})
+
+    def run_backward(self, outputs: list[Array]) -> dict[str, Array]:
+        gradients = torch.autograd.grad(outputs, self.wanted, self.incoming, allow_unused=True)
+        return dict(zip(self.checked, gradients))
+
+    def watch_backward(self, outputs: list[Array]) -> dict[str, Array]:
+        """An argument without a gradient is left as it is: what is written there is a result."""
+        saved = {name: bytes_of(tensor).clone() for name, tensor in self.checked.items()}
+        originals = [each.clone() for each in self.incoming]
+        gradients = self.run_backward(outputs)
+        altered = {name: tensor for name, tensor in self.checked.items()
+                   if gradients[name] is not None and not bytes_of(tensor).equal(saved[name])}
+        for name, tensor in altered.items():
+            bytes_of(tensor).copy_(saved[name])
+        self.copies, self.overwritten = copy.deepcopy(altered), list(altered)
+        if not all(map(torch.equal, self.incoming, originals)):
+            self.overwritten.append(INCOMING)
+            self.draw_incoming()
+        return gradients
 
     def __call__(self, arguments: dict[str, Array]) -> tuple[Any, dict[str, Array]]:
         if arguments is not self.arguments:
@@ -135,23 +166,16 @@ class Backward(Passes):
         is_first = not self.incoming
         if not self.wanted:
             self.prepare(outputs)
-        with self.watching(arguments) if is_first else nullcontext():
-            gradients = torch.autograd.grad(outputs, self.wanted, self.incoming, allow_unused=True)
-        return result, dict(zip(self.checked, gradients))
-
-    @contextmanager
-    def watching(self, arguments: dict[str, Array]) -> Iterator[None]:
-        """A fused backward pass often saves memory by writing over what it no longer needs."""
-        copies = {name: bytes_of(tensor).clone() for name, tensor in arguments.items()}
-        originals = [each.clone() for each in self.incoming]
-        yield
-        self.overwritten = [name for name, copy in copies.items()
-                            if not torch.equal(bytes_of(arguments[name]), copy)]
-        if not all(map(torch.equal, self.incoming, originals)):
-            self.overwritten.append(INCOMING)
-            self.originals = originals
+        gradients = (self.watch_backward if is_first else self.run_backward)(outputs)
+        if is_first and self.overwritten:  # its gradients may lie in what was just restored
+            self.choose_checked(arguments)
+            return self(arguments)
+        return result, gradients
 
     def reset(self) -> None:
+        for name, tensor in self.copies.items():
+            assert self.arguments
+            bytes_of(tensor).copy_(bytes_of(self.arguments[name]))
         for gradient, original in zip(self.incoming, self.originals):
             gradient.copy_(original)
 
