@@ -101,15 +101,17 @@ static const char *name_contribution(Arena *arena, const Contribution *contribut
 static const char *word_contributions(Arena *arena, const Whole *whole)
 {
     Words parts = {0};
+    size_t ranges = 0;
+    LIST_EACH (each, &whole->contributions)
+        ranges += whole->has_ranges && each->row;
     LIST_EACH (each, &whole->contributions)
         LIST_PUSH(arena, &parts,
                   arena_format(arena, "%s%s from %s", each->seconds > 0 ? "+" : "-",
                                format_value(fabs(each->seconds), UNIT_SECONDS).text,
                                name_contribution(arena, each)));
-    return arena_format(
-        arena, "The largest part%s of the change: %s.%s", plural(parts.count),
-        words_join(arena, &parts, "; "),
-        whole->has_ranges && parts.count > 1 ? " A range includes those nested in it." : "");
+    return arena_format(arena, "The largest part%s of the change: %s.%s", plural(parts.count),
+                        words_join(arena, &parts, "; "),
+                        ranges > 1 ? " A range includes those nested in it." : "");
 }
 
 static const char *word_shapes(Arena *arena, const Rows *shapes)
