@@ -55,8 +55,12 @@ def on_the_host(command):
 def readme_commands():
     text = PAGES[0].read_text()
     lines = "".join(re.findall("```sh\n(.*?)```", text, re.DOTALL)).splitlines()
-    return ([line for line in lines if not line.startswith("make ")]
-            + re.findall(r"^\$ (.*)", text, re.MULTILINE))
+    return [line for line in lines if not line.startswith("make ")]
+
+
+def test_the_readmes_sample_is_a_step_of_the_guide_that_is_run_on_a_gpu():
+    (command,) = re.findall(r"^\$ (.*)", PAGES[0].read_text(), re.MULTILINE)
+    assert f"```sh\n{command}\n```" in (ROOT / "docs/guide/kernel.md").read_text()
 
 
 def shell(product, script, folder, code=0):
@@ -92,7 +96,7 @@ def test_the_readmes_commands_run(product, fake):
     shell(product, SURROUNDINGS, product.programs)
     printed = shell(product, "\n".join(map(on_the_host, readme_commands())),
                     product.folder / "tools").stdout
-    assert "<details>" in printed and "loop → memset" in printed
+    assert "<details>" in printed and "saxpy" in printed
     assert (product.folder / "report/report.html").exists()
 
 

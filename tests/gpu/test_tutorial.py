@@ -21,8 +21,9 @@ class TutorialTest(unittest.TestCase):
             (product.folder / "docs").symlink_to(ROOT / "docs")
             done = [subprocess.run(["sh", "-ec", step], cwd=folder, env=product.environment,
                                    capture_output=True, encoding="utf-8") for step in steps]
-            self.assertEqual([step.returncode for step in done], [0, 1, 0], done)
-            self.assertIn("wrong output", done[1].stdout)
+            self.assertEqual([step.returncode for step in done], [0, 0, 1, 0], done)
+            self.assertRegex(done[1].stdout, "better coalesced|no counters")
+            self.assertIn("wrong output", done[2].stdout)
             self.assertIn("faster", (product.folder / "comment.md").read_text())
             self.assertTrue((product.folder / "report/report.html").exists())
 
