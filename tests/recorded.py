@@ -1,8 +1,8 @@
 """What each release wrote and printed, for test_releases.py to hold later ones to.
 
-To record a release: copy its bench.h, a module.c that uses all of it, sweep.c and flags.txt into
-tests/releases/VERSION, build the tests, and run `python3 tests/recorded.py VERSION`. A release's
-folder never changes afterwards.
+To record a release, copy its bench.h and the last release's module.c, sweep.c and flags.txt into
+tests/releases/VERSION. Add its new flags, and an additions.c that uses what is new in bench.h. Then
+build the tests, and run `python3 tests/recorded.py VERSION`. The folder never changes afterwards.
 """
 import contextlib
 import json
@@ -53,6 +53,7 @@ def fill_database(product):
         f"c{day},k,{(2 if day < 6 else 3) + day % 2 / 1000}\n" for day in range(12)))
     product.call("bench-db", "import", "--columns", "old,new", "--unit", "us", "sweep.csv")
     product.call("bench-db", "import", "bare.csv", "nightly.csv", "gbench.json")
+    product.call("bench-db", "accept", "nightly", "--filter", "^k", "--why", "more work", "--who", "ci")
 
 
 def dump(product, database, target):

@@ -4,7 +4,7 @@
 
 #include "common/base/error.h"
 
-#define BENCH_VERSION "0.1.0"
+#define BENCH_VERSION "0.2.0"
 
 /* Stores one option's text in its field. `text` is NULL for an option that was given no value. */
 typedef bool OptionReader(Arena *arena, const char *text, void *field, Error *error);

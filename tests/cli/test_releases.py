@@ -82,7 +82,7 @@ def test_an_upgrade_keeps_every_column_and_row_of_the_tables_and_views(product, 
 
     released = read()
     upgrade(product)
-    assert read() == released and all(released.values())
+    assert read() == released and all(map(released.get, VIEWS))
     for view in VIEWS:  # SELECT * gives them in their old places
         rows = query(product, f"SELECT * FROM {view}")
         assert [row[:len(released[view][0])] for row in rows] == released[view]
@@ -118,6 +118,17 @@ def test_a_module_that_was_built_against_its_header_runs(product, release):
     assert query(product, "SELECT DISTINCT value, better, "
                           "json_extract(environment, '$.adder_version') "
                           "FROM results WHERE metric = 'offset'") == [(7, "higher", "1.2")]
+
+
+@pytest.mark.parametrize("source", sorted(RELEASES.glob("*/additions.c")),
+                         ids=lambda path: path.parent.name)
+def test_what_it_added_to_its_header_still_works(product, source):
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", product.folder / "new.so", source, "-lm"],
+                   check=True)
+    product.call("bench-run", "new.so", "--variants", "multiply,absent", "--rounds", 8)
+    row = product.rows("multiply", "absent")["additions/n=7"]
+    assert row["status"] == {"before": "ok", "after": "skipped"}
+    assert "on timed inputs" in str(row["notes"]) and "it was not built" in str(row["notes"])
 
 
 def restore_shard(product, release, name):
