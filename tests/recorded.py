@@ -53,7 +53,8 @@ def fill_database(product):
         f"c{day},k,{(2 if day < 6 else 3) + day % 2 / 1000}\n" for day in range(12)))
     product.call("bench-db", "import", "--columns", "old,new", "--unit", "us", "sweep.csv")
     product.call("bench-db", "import", "bare.csv", "nightly.csv", "gbench.json")
-    product.call("bench-db", "accept", "nightly", "--filter", "^k", "--why", "more work", "--who", "ci")
+    product.call("bench-db", "accept", "nightly", "--filter", "^k", "--why", "more work",
+                 "--who", "ci")
 
 
 def dump(product, database, target):

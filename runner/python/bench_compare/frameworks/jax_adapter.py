@@ -51,7 +51,8 @@ class Backward(Passes):
 
     def __call__(self, arguments: dict[str, Array]) -> tuple[Any, dict[str, Array]]:
         if self.incoming is None:
-            self.incoming = jax.tree_util.tree_map(draw_like, jax.eval_shape(self.forward, arguments))
+            shapes = jax.eval_shape(self.forward, arguments)
+            self.incoming = jax.tree_util.tree_map(draw_like, shapes)
         result, gradients = self.compiled(arguments, self.incoming)
         return result, gradients
 
