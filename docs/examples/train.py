@@ -15,7 +15,7 @@ def plain_attention(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
 attention = nn.functional.scaled_dot_product_attention if "--fused" in sys.argv else plain_attention
 
 
-class Block(nn.Module):
+class Block(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.qkv = nn.Linear(WIDTH, 3 * WIDTH)
