@@ -42,7 +42,7 @@ class CudnnTest(unittest.TestCase):
         self.assert_timed(rows, 3 * 2)
         for row in rows:
             self.assertEqual(row["after"]["flops"], 2 * (32 * 320 * 8 * 8) * (128 * 3 * 3))
-            self.assertEqual(set(row["after"]["attributes"]),
+            self.assertEqual(set(row["after"]["attributes"]) - {"arithmetic"},  # not every method's
                              {"algorithm", "math", "workspace_bytes", "tf32", "batch"})
         by_layout = self.product.compare("after", "--by", "layout")
         self.assertEqual([by_layout[side]["label"] for side in ("before", "after")],
