@@ -42,7 +42,8 @@ class CudnnTest(unittest.TestCase):
         self.assert_timed(rows, 3 * 2)
         for row in rows:
             self.assertEqual(row["after"]["flops"], 2 * (32 * 320 * 8 * 8) * (128 * 3 * 3))
-            self.assertEqual(set(row["after"]["attributes"]) - {"arithmetic"},  # not every method's
+            optional = {"arithmetic", "streams"}  # by the algorithm, and by the timer
+            self.assertEqual(set(row["after"]["attributes"]) - optional,
                              {"algorithm", "math", "workspace_bytes", "tf32", "batch"})
         by_layout = self.product.compare("after", "--by", "layout")
         self.assertEqual([by_layout[side]["label"] for side in ("before", "after")],

@@ -314,7 +314,7 @@ class CheckingTest(Case):
         for scratch in "arg0", "the output gradients":
             for sides in (torch.square, square(2, scratch)), (square(2, scratch), torch.square):
                 row = compare(*sides, inputs, backward=True)
-                self.assertTrue(row["ratio"], row["notes"])
+                self.assert_timed(row, "event", 0.2, 5)
                 self.assertIn(f"overwrites {scratch}", " ".join(row["notes"]))
             self.assert_fails(compare(torch.square, square(3, scratch), inputs, backward=True),
                               "grad.arg0[")

@@ -30,6 +30,8 @@ static BatchTime call_with_late_inputs(const Batch *batch)
         if (buffer_is_read(*buffer))
             device->operations->copy(device, (*buffer)->storage->memory, (*buffer)->initial,
                                      (*buffer)->bytes);
+    if (c->reset) /* which may pass them on to copies of its own */
+        device->operations->submit(device, c->reset, c);
     device->operations->mark(device, MARK_START);
     double start = clock_seconds();
     batch_call(batch, 1);
