@@ -38,12 +38,11 @@ class CudnnTest(unittest.TestCase):
         self.assertNotIn("unchecked", str(rows))
 
     def test_a_strided_shape_does_its_own_work_in_both_layouts(self):
-        rows = self.measure("--filter", "^cudnn-conv", shape="conv15")
+        rows = self.measure("--filter", "^cudnn-conv", "--timing", "event", shape="conv15")
         self.assert_timed(rows, 3 * 2)
         for row in rows:
             self.assertEqual(row["after"]["flops"], 2 * (32 * 320 * 8 * 8) * (128 * 3 * 3))
-            optional = {"arithmetic", "streams"}  # by the algorithm, and by the timer
-            self.assertEqual(set(row["after"]["attributes"]) - optional,
+            self.assertEqual(set(row["after"]["attributes"]) - {"arithmetic"},  # not every method's
                              {"algorithm", "math", "workspace_bytes", "tf32", "batch"})
         by_layout = self.product.compare("after", "--by", "layout")
         self.assertEqual([by_layout[side]["label"] for side in ("before", "after")],
