@@ -34,7 +34,7 @@ def whole_sweep(product: Product) -> bool:
     timed = [row for row in comparison["rows"] if row["ratio"]]
     tiled = [row["ratio"] for row in timed if row["benchmark"] == "cudnn-transform"]
     print(f"cudnn, {len(comparison['rows'])} cases, none failed, {describe(comparison)}")
-    return all([report("seconds to check, time and store them", seconds, at_most=90),
+    return all([report("seconds to check, time and store them", seconds, at_most=45),
                 report("cases with both variants timed", len(timed), at_least=374),
                 report(f"tiled over cudnnTransformTensor, geometric mean of {len(tiled)}",
                        statistics.geometric_mean(tiled or [float("inf")]), at_most=1)])

@@ -104,7 +104,8 @@ def bench_own_kernels() -> bool:
     identical = "before=old.cu", "after=new.cu"
     compiling = seconds(["nvcc", "-O3", "-shared", "-Xcompiler", "-fPIC", "old.cu", "-o", "old.so",
                          "-I", BUILD / "include/bench-compare"])
-    cold, cached = (timed(*identical) for _ in range(2))
+    cold, *again = (timed(*identical) for _ in range(4))
+    cached = min(again)
     print(f"  from two sources to the table: {cold:.2f} s, and {cached:.2f} s once cached; "
           f"nvcc alone, for one: {compiling:.2f} s")
     rows = [row for _ in range(REPEATS) for row in measure("before=light.cu", "after=heavy.cu")]
@@ -113,6 +114,7 @@ def bench_own_kernels() -> bool:
           f"ratios from {ratios[0]:.4f} to {ratios[-1]:.4f}")
     return all([
         report("seconds to the table, beyond nvcc's own", cold - compiling, at_most=2),
+        report("seconds to the table, once cached", cached, at_most=1.2),
         report_control("two builds of one source", *identical),
         report(f"3% more work: runs of {REPEATS} slower", count(rows, "regressed"),
                at_least=REPEATS),
