@@ -38,6 +38,13 @@ def test_short_paired_calls_are_timed_as_graphs_and_the_table_says_so(gpu):
     assert enqueue["after"]["samples"] == 40
 
 
+def test_unless_the_rounds_are_given_only_the_first_time_the_launches_too(gpu):
+    gpu.call("bench-run", PRETEND_GPU, "--variants", "lean,fat", "--max-time", 60)
+    row, enqueue = gpu.compare("--metric", "time,enqueue", "lean", "fat")["rows"]
+    assert method(row) == ("graph", 4, 30) and row["after"]["samples"] >= 16
+    assert (enqueue["evidence"], enqueue["after"]["samples"]) == ("paired", 8)
+
+
 @pytest.mark.parametrize("variant, flags, expected", [
     ("fat", ("--timing", "event"), ("event", 4, 31)),
     ("home-stream", (), ("graph", 4, 30)),

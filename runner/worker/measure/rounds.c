@@ -57,6 +57,15 @@ static void time_wall_clock(RoundLoop *loop, BenchCase *c, int32_t round, double
         loop->wall_rounds = MOST_WALL_ROUNDS;
 }
 
+/* Timing the host's part nearly doubles a round of graphs, and only a large change in it matters.
+ */
+static bool has_enough_enqueue_times(const BenchCase *c, int32_t round)
+{
+    if (case_functions(c))
+        return round >= FEWEST_WALL_ROUNDS;
+    return !c->worker->request->rounds && round >= FEWEST_ROUNDS;
+}
+
 /* False if the rounds must start over: without this variant, or with another timer. */
 static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
 {
@@ -64,7 +73,7 @@ static bool time_variant(RoundLoop *loop, size_t index, int32_t round)
     LIST_EACH (metric, &c->metrics)
         metric->is_fresh = false;
     Batch batch = method_batch(&loop->method, c, (size_t)round);
-    batch.skips_enqueue = case_functions(c) && round >= FEWEST_WALL_ROUNDS;
+    batch.skips_enqueue = has_enough_enqueue_times(c, round);
     BatchTime reading = batch_time(&batch, loop->method.timer);
     case_settle(c);
     if (reading.stalled)
