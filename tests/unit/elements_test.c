@@ -131,17 +131,19 @@ TEST(a_bulk_comparison_finds_the_first_mismatch_and_the_worst_error)
     float *got = arena_array(arena, COUNT, sizeof *got);
     const float *zeros = arena_array(arena, COUNT, sizeof *zeros);
     const Tolerance tolerance = {0.5, 2};
-    assert_false(bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance).reals_differ);
+    assert_false(bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance, true).reals_differ);
 
     got[5] = 0.25F, got[500000] = -0.75F, got[COUNT - 1] = 0.5F;
-    Agreement found = bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance);
+    Agreement found = bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance, true);
     assert_true(found.reals_differ && found.first_mismatch == COUNT);
     assert_true(found.error.max_abs == 0.75 && found.error.max_rel == 0.375);
 
     got[COUNT - 1] = NAN;
-    assert_int_equal(bulk_compare(BENCH_F32, got, got, COUNT, tolerance).first_mismatch, COUNT - 1);
+    assert_int_equal(bulk_compare(BENCH_F32, got, got, COUNT, tolerance, true).first_mismatch,
+                     COUNT - 1);
     got[300000] = 3;
-    assert_int_equal(bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance).first_mismatch, 300000);
+    assert_int_equal(bulk_compare(BENCH_F32, got, zeros, COUNT, tolerance, true).first_mismatch,
+                     300000);
 }
 
 int main(void)

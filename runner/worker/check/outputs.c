@@ -99,11 +99,12 @@ static void compare_piece(const FieldCheck *check, const char *got, const char *
     BenchType type = check->field->type;
     size_t size = element_size(type);
     const char *right = wanted ? wanted + first * size : got;
-    Tolerance tolerance = {check->fraction, isnan(*floor) ? 0 : *floor};
-    Agreement found = bulk_compare(type, got, right, count, tolerance);
-    if (found.reals_differ && isnan(*floor)) {
+    bool has_floor = !isnan(*floor), gives_error = check->standard.gives_error;
+    Tolerance tolerance = {check->fraction, has_floor ? *floor : 0};
+    Agreement found = bulk_compare(type, got, right, count, tolerance, has_floor && gives_error);
+    if (found.reals_differ && !has_floor) {
         tolerance.floor = *floor = find_floor(check, wanted);
-        found = bulk_compare(type, got, right, count, tolerance);
+        found = bulk_compare(type, got, right, count, tolerance, gives_error);
     }
     size_t i = found.first_mismatch;
     if (i < count)

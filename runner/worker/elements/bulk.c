@@ -105,6 +105,7 @@ typedef struct {
     const char *actual, *wanted;
     size_t count;
     Tolerance tolerance;
+    bool wants_error;
     Agreement *of_pieces;
 } Comparing;
 
@@ -116,19 +117,20 @@ static void compare_piece(void *context, size_t first, size_t count)
     Agreement *found = &given->of_pieces[first / PIECE_NUMBERS];
     size_t index = elements_find_mismatch(given->type, actual, wanted, count, given->tolerance);
     found->first_mismatch = index < count ? first + index : given->count;
-    found->reals_differ = element_is_real(given->type) && memcmp(actual, wanted, count * size) != 0;
-    if (found->reals_differ && index == count)
+    found->reals_differ = element_is_real(given->type) && actual != wanted &&
+                          memcmp(actual, wanted, count * size) != 0;
+    if (given->wants_error && found->reals_differ && index == count)
         elements_add_error(given->type, actual, wanted, count, given->tolerance.floor,
                            &found->error);
 }
 
 Agreement bulk_compare(BenchType type, const void *actual, const void *wanted, size_t count,
-                       Tolerance tolerance)
+                       Tolerance tolerance, bool wants_error)
 {
     size_t pieces = count_pieces(count, PIECE_NUMBERS);
     Agreement *of_pieces = memory_new(pieces, sizeof *of_pieces), all = {.first_mismatch = count};
     bulk_for(count, PIECE_NUMBERS, compare_piece,
-             &(Comparing){type, actual, wanted, count, tolerance, of_pieces});
+             &(Comparing){type, actual, wanted, count, tolerance, wants_error, of_pieces});
     for (const Agreement *piece = of_pieces; piece < of_pieces + pieces; piece++) {
         if (piece->first_mismatch < all.first_mismatch)
             all.first_mismatch = piece->first_mismatch;

@@ -18,10 +18,10 @@ void bulk_digest(Digest *digest, const void *memory, size_t bytes);
 typedef struct {
     size_t first_mismatch; /* or the count */
     bool reals_differ;     /* in any bit */
-    OutputError error;
+    OutputError error;     /* if it is wanted: it takes a slow pass of its own */
 } Agreement;
 
 Agreement bulk_compare(BenchType type, const void *actual, const void *wanted, size_t count,
-                       Tolerance tolerance);
+                       Tolerance tolerance, bool wants_error);
 
 #endif
