@@ -118,14 +118,19 @@ const char *isolation_hazard(Arena *arena, const Builds *builds)
     return hazard.code ? arena_text(arena, hazard.message) : NULL;
 }
 
+static void add_to_set(Arena *arena, Map *set, const Words *symbols)
+{
+    LIST_EACH (symbol, symbols)
+        map_put(arena, set, *symbol, symbol);
+}
+
 /* What the module would take from `own`, its own code, if the worker did not offer it first. */
 static const char *find_shadowed_symbol(Arena *arena, const Symbols *module, bool is_bound,
                                         const Symbols *own, const Symbols *worker)
 {
     Words wanted = {0};
     Map provided = {0};
-    LIST_EACH (symbol, &own->defined)
-        map_put(arena, &provided, *symbol, symbol);
+    add_to_set(arena, &provided, &own->defined);
     LIST_EACH (symbol, &module->undefined)
         if (map_get(&provided, *symbol))
             LIST_PUSH(arena, &wanted, *symbol);
@@ -138,12 +143,12 @@ static const char *find_shadowed_symbol(Arena *arena, const Symbols *module, boo
 static Words find_missing(Arena *arena, const Symbols *module, const Symbols *own,
                           const Symbols *worker)
 {
-    const Words *offers[] = {&own->defined, &own->unique, &worker->defined, &worker->unique};
     Words missing = {0};
     Map offered = {0};
-    for (size_t i = 0; i < COUNT_OF(offers); i++)
-        LIST_EACH (symbol, offers[i])
-            map_put(arena, &offered, *symbol, symbol);
+    add_to_set(arena, &offered, &own->defined);
+    add_to_set(arena, &offered, &own->unique);
+    add_to_set(arena, &offered, &worker->defined);
+    add_to_set(arena, &offered, &worker->unique);
     LIST_EACH (symbol, &module->required)
         if (!map_get(&offered, *symbol))
             LIST_PUSH(arena, &missing, *symbol);
@@ -168,7 +173,8 @@ Binding isolation_bind(Arena *arena, const Build *build, const char *path, const
         else if (!same_contents(namesake, library->value))
             return (Binding){.shadowed = library->key};
     }
-    return (Binding){find_shadowed_symbol(arena, &module, is_bound, &own, &worker),
-                     worker.defined.count ? find_missing(arena, &module, &own, &worker)
-                                          : (Words){0}};
+    Binding binding = {.shadowed = find_shadowed_symbol(arena, &module, is_bound, &own, &worker)};
+    if (is_bound && worker.defined.count) /* without ldd, every symbol would seem to be missing */
+        binding.missing = find_missing(arena, &module, &own, &worker);
+    return binding;
 }

@@ -13,7 +13,7 @@ typedef struct {
     /* A function or library of the module's own for which it would get the worker's, such as the C
      * library's; or NULL. */
     const char *shadowed;
-    Words missing; /* symbols that nothing defines */
+    Words missing; /* a bound module's symbols that nothing defines */
 } Binding;
 
 /* `needed` is what the module loads. A bound module, as -Bsymbolic makes it, keeps what it defines

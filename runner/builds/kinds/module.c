@@ -29,7 +29,7 @@ bool module_add(Build *build, const char *path, bool is_bound, Error *error)
         return true;
     Arena *scratch = arena_new();
     Binding binding = isolation_bind(scratch, build, path, &libraries, is_bound);
-    if (is_bound && binding.missing.count)
+    if (binding.missing.count)
         list_missing(scratch, build, &binding.missing);
     if (binding.shadowed) {
         const char *warning =

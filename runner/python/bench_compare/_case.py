@@ -43,7 +43,7 @@ class Case:
         self.benchmark, self.axes, self.gpu, self.seed = benchmark, axes, gpu, seed
         call = self.draw()
         if benchmark.backward:
-            choose_differentiator(arrays_of(call))
+            choose_differentiator(arrays_of(call))  # so that its fault fails the whole case
         self.arguments = Arguments(call, gpu)
         self.expectations: list[Expectation] | None = None  # once the reference has run
 
