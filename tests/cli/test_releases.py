@@ -82,7 +82,9 @@ def test_an_upgrade_keeps_every_column_and_row_of_the_tables_and_views(product, 
 
     released = read()
     upgrade(product)
-    assert read() == released and all(map(released.get, VIEWS))
+    assert read() == released
+    # The pretended GPU that a release is recorded on has no machine code.
+    assert all(rows for name, rows in released.items() if name != "disassembly")
     for view in VIEWS:  # SELECT * gives them in their old places
         rows = query(product, f"SELECT * FROM {view}")
         assert [row[:len(released[view][0])] for row in rows] == released[view]
