@@ -86,6 +86,17 @@ def test_a_fork_that_is_never_joined_fails(gpu):
     assert "not on bench_stream" in note(row, "failed")
 
 
+@pytest.mark.parametrize("timer", ["event", "host-duration"])
+def test_a_slow_wait_after_a_long_call_is_not_taken_for_work_on_another_stream(gpu, timer):
+    row, _ = measure(gpu, "very-long", "--timing", timer, "--rounds", 4)
+    assert row["verdict"] == "regressed"
+
+
+def test_a_twentieth_of_a_long_call_on_another_stream_fails(gpu):
+    row, _ = measure(gpu, "tail-astray", code=1)
+    assert "not on bench_stream" in note(row, "failed")
+
+
 def test_a_run_by_itself_gets_graphs_only_on_request(gpu):
     for label, flags in ("old", ()), ("new", ("--timing", "graph")):
         gpu.call("bench-run", PRETEND_GPU, "--variants", "lean", "--label", label, "--rounds", 8,

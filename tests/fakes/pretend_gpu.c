@@ -20,6 +20,7 @@ static struct {
     bool is_capturing;
     Capture capture;
     double captured;
+    double drain_seconds; /* that the next wait for the whole device takes */
     size_t long_calls;
     const BenchCase *last_caller;
 } gpu;
@@ -59,9 +60,21 @@ static void submit(UNUSED Device *device, BenchStep *step, BenchCase *c)
     step(c);
 }
 
-static void wait_for(UNUSED Device *device, UNUSED BenchSync scope)
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void wait_for(UNUSED Device *device, BenchSync scope)
 {
     gpu.has_timed_out |= gpu.awaits_blocked;
+    if (scope != BENCH_SYNC_DEVICE)
+        return;
+    for (double end = now() + gpu.drain_seconds; now() < end;)
+        continue;
+    gpu.drain_seconds = 0;
 }
 
 static void block_stream(UNUSED Device *device, UNUSED double timeout_seconds)
@@ -336,6 +349,19 @@ static void run_cached(BenchCase *c)
     launch_long(c, gpu.last_caller == c ? 500000 : 600000);
 }
 
+/* After so long a call the host is slow to come back to the driver, though nothing is left. */
+static void run_very_long(BenchCase *c)
+{
+    launch_long(c, 10000000);
+    gpu.drain_seconds = 50e-6;
+}
+
+static void run_with_tail(BenchCase *c)
+{
+    launch_long(c, 10000000);
+    gpu.drain_seconds = 500e-6;
+}
+
 BENCH_MODULE(module)
 {
     static const struct {
@@ -356,7 +382,9 @@ BENCH_MODULE(module)
                     {"choosy", run_choosy},
                     {"long", run_long},
                     {"long-too", run_long},
-                    {"cached", run_cached}};
+                    {"cached", run_cached},
+                    {"very-long", run_very_long},
+                    {"tail-astray", run_with_tail}};
     Bench *bench = bench_add(module, "scale", NULL);
     bench_axis(bench, "n", BENCH_SIZE, NULL, NULL);
     for (size_t i = 0; i < COUNT_OF(variants); i++)

@@ -36,6 +36,14 @@ class CudaTest(DeviceCases, unittest.TestCase):
         self.assert_habits_fail(dict.fromkeys(("unjoined", "unforked", "adrift"),
                                               "not on bench_stream"))
 
+    def test_a_long_call_is_not_taken_for_work_on_another_stream(self):
+        for timer in "event", "host-duration":
+            with self.subTest(timer):
+                self.measure(FEATURES, "--filter", "^spin", "--axis", "us=10000,30000",
+                             "--timing", timer, rounds=4)
+                rows = self.product.compare("before", "after")["rows"]
+                self.assertEqual([round(row["ratio"], 1) for row in rows], [2, 2])
+
     def method_for(self, variant, *flags):
         """The timer and the streams. The variant does its rival's work, and so takes its time."""
         (row,) = self.try_habit("honest", variant, flags=flags)

@@ -5,7 +5,9 @@
 
 #include <math.h>
 
-static const double STRAY_SECONDS = 20e-6;
+/* The first wait for an idle device takes longer than the next, and the more so after a long batch.
+ * Only a wait that is longer by this time, and by this share of the batch, shows work. */
+static const double STRAY_SECONDS = 20e-6, STRAY_SHARE = 0.01;
 /* For work that is not held back to start, and to write something. */
 static const double LEAST_PAUSE_SECONDS = 100e-6, LONGEST_PAUSE_SECONDS = 5e-3;
 /* Less than the emptiest launch. */
@@ -59,13 +61,15 @@ bool streams_leaves_work_behind(const Batch *batch, const Timer *timer)
     Device *device = batch->device;
     for (int try = 0; try < TRIES; try++) {
         batch_begin(batch);
+        double start = clock_seconds();
         batch_call(batch, batch->calls);
         if (timer != &host_duration_timer) /* a mark also awaits the default stream */
             device->operations->mark(device, MARK_STOP);
         device->operations->wait(device, BENCH_SYNC_STREAM);
+        double allowed = STRAY_SECONDS + STRAY_SHARE * (clock_seconds() - start);
         double first = seconds_to_drain(device), again = seconds_to_drain(device);
         case_settle(batch->c);
-        if (first - again < STRAY_SECONDS)
+        if (first - again < allowed)
             return false;
     }
     return true;
