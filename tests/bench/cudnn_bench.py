@@ -47,16 +47,17 @@ def run_torch(legacy: bool) -> dict:
         env={**os.environ, "TORCH_CUDNN_V8_API_DISABLED": str(int(legacy))}))
 
 
-def family(*names: str) -> str:
-    """Of an algorithm, by its own name or those of its kernels."""
+def family(*names: str) -> set[str]:
+    """Of an algorithm and its arithmetic, by its own name and those of its kernels."""
     text = " ".join(names).lower()
-    return next((word for word in ("winograd", "fft") if word in text), "direct")
+    return {word for word in ("winograd", "fft", "tf32") if word in text}
 
 
 def hold_against_torch(row: dict, legacy: dict, graph: dict) -> bool:
     """Shows what each side ran wherever they are over 10% apart. The same family of algorithm on
     the same interface is the same work, and so must not be."""
     name, ours, attributes = row["name"], row["after"]["value"], row["after"]["attributes"]
+    own = [text[:100] for key, text in attributes.items() if re.fullmatch(r"kernel\.\d+", key)]
     print(f"{name}: find {ours * 1e6:.1f} us")
     met = True
     for interface, peer in ("legacy", legacy), ("graph", graph):
@@ -64,11 +65,9 @@ def hold_against_torch(row: dict, legacy: dict, graph: dict) -> bool:
         percent = 100 * (ours / theirs - 1)
         print(f"  {percent:+.0f}% against {theirs * 1e6:.1f} us on PyTorch's {interface} interface")
         if abs(percent) > MOST_PERCENT_APART:
-            own = [text[:100] for key, text in attributes.items()
-                   if re.fullmatch(r"kernel\.\d+", key)]
             print(f"    find ran {attributes['algorithm']}", *(own or row["notes"]), sep="\n      ")
             print("    PyTorch ran", *kernels, sep="\n      ")
-        if peer is legacy and family(*kernels) == family(attributes["algorithm"]):
+        if peer is legacy and family(*kernels) == family(attributes["algorithm"], *own):
             met = report("percent apart, for the same work", abs(percent),
                          at_most=MOST_PERCENT_APART)
     return met
