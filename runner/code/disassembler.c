@@ -9,6 +9,7 @@
 #include "runner/code/listing.h"
 #include "runner/cuda_tools.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* A smaller batch is not worth another process, and a larger one takes too much memory. */
@@ -18,14 +19,16 @@ typedef struct {
     const char *target;
     LIST(const Disassembly *) members;
     size_t bytes;
-
-    /* While it runs: */
-    Arena *arena;
-    const char *nvdisasm, *path;
-    Captured listing;
     Error error;
 } Batch;
 typedef LIST(Batch) Batches;
+
+typedef struct {
+    const char *nvdisasm, *folder;
+    Batches batches;
+    pthread_mutex_t lock; /* of the arena */
+    Arena *arena;
+} Work;
 
 static Batches make_batches(Arena *arena, const Disassemblies *wanted, size_t cores)
 {
@@ -49,31 +52,29 @@ static Batches make_batches(Arena *arena, const Disassemblies *wanted, size_t co
     return batches;
 }
 
-static void run_batch(void *batches, size_t index)
+/* What nvdisasm prints for the batch, or NULL. */
+static const char *list_batch(Arena *arena, const char *nvdisasm, const char *path, Batch *batch)
 {
-    Batch *batch = (Batch *)batches + index;
-    if (interrupt_pending(&batch->error))
-        return;
-    Arena *arena = batch->arena;
     Text code = text_new(arena);
     LIST_EACH (member, &batch->members)
         text_add_slice(&code, (*member)->code.bytes, (*member)->code.length);
     const char *gpu = arena_format(arena, "SM%s", batch->target + strlen("sm_"));
-    const char *argv[] = {batch->nvdisasm, "--no-dataflow", "--binary", gpu, batch->path, NULL};
-    if (!files_write(batch->path, code.bytes, code.length, &batch->error) ||
-        !process_capture(arena, (Command){.argv = argv}, "", &batch->listing, &batch->error) ||
-        !batch->listing.status)
-        return;
-    const char *colon = strstr(batch->listing.errors.bytes, " : ");
-    const char *reason =
-        colon ? colon + strlen(" : ") : process_ending(arena, batch->listing.status);
+    const char *argv[] = {nvdisasm, "--no-dataflow", "--binary", gpu, path, NULL};
+    Captured listing;
+    if (!files_write(path, code.bytes, code.length, &batch->error) ||
+        !process_capture(arena, (Command){.argv = argv}, "", &listing, &batch->error))
+        return NULL;
+    if (!listing.status)
+        return listing.output.bytes;
+    const char *colon = strstr(listing.errors.bytes, " : ");
+    const char *reason = colon ? colon + strlen(" : ") : process_ending(arena, listing.status);
     error_environment(&batch->error, "nvdisasm failed on code for %s: %.*s", batch->target,
                       (int)strcspn(reason, "\n"), reason);
+    return NULL;
 }
 
-static void finish_batch(Arena *arena, Batch *batch, Error *error)
+static void share_out(Arena *arena, const char *listing, Batch *batch)
 {
-    const char *listing = batch->listing.output.bytes;
     size_t end = 0;
     for (size_t i = 0; i < batch->members.count && !batch->error.code; i++) {
         const Disassembly *member = batch->members.items[i];
@@ -83,9 +84,23 @@ static void finish_batch(Arena *arena, Batch *batch, Error *error)
         else
             error_environment(&batch->error, "nvdisasm listed no instructions");
     }
-    if (batch->error.code)
-        error_set(error, batch->error.code, "%s", batch->error.message);
-    arena_free(batch->arena);
+}
+
+static void run_batch(void *context, size_t index)
+{
+    Work *work = context;
+    Batch *batch = &work->batches.items[index];
+    if (interrupt_pending(&batch->error))
+        return;
+    Arena *scratch = arena_new();
+    const char *path = arena_format(scratch, "%s/%zu", work->folder, index);
+    const char *listing = list_batch(scratch, work->nvdisasm, path, batch);
+    if (listing) {
+        pthread_mutex_lock(&work->lock);
+        share_out(work->arena, listing, batch);
+        pthread_mutex_unlock(&work->lock);
+    }
+    arena_free(scratch);
 }
 
 bool disassemble(Arena *arena, const Disassemblies *wanted, Error *error)
@@ -100,16 +115,12 @@ bool disassemble(Arena *arena, const Disassemblies *wanted, Error *error)
     if (!folder)
         return false;
     size_t cores = parallel_count_cores();
-    Batches batches = make_batches(arena, wanted, cores);
-    for (size_t i = 0; i < batches.count; i++) {
-        Batch *batch = &batches.items[i];
-        batch->arena = arena_new();
-        batch->nvdisasm = nvdisasm;
-        batch->path = arena_format(batch->arena, "%s/%zu", folder, i);
-    }
-    parallel_for(batches.count, cores, run_batch, batches.items);
-    LIST_EACH (batch, &batches)
-        finish_batch(arena, batch, error);
+    Work work = {nvdisasm, folder, make_batches(arena, wanted, cores), PTHREAD_MUTEX_INITIALIZER,
+                 arena};
+    parallel_for(work.batches.count, cores, run_batch, &work);
+    LIST_EACH (batch, &work.batches)
+        if (batch->error.code)
+            error_set(error, batch->error.code, "%s", batch->error.message);
     files_remove(folder);
     return !error->code;
 }
