@@ -47,15 +47,21 @@ def run_torch(legacy: bool) -> dict:
         env={**os.environ, "TORCH_CUDNN_V8_API_DISABLED": str(int(legacy))}))
 
 
-def family(*names: str) -> set[str]:
-    """Of an algorithm and its arithmetic, by its own name and those of its kernels."""
+def family(*names: str) -> str:
+    """Of an algorithm, by its own name or those of its kernels."""
     text = " ".join(names).lower()
-    return {word for word in ("winograd", "fft", "tf32") if word in text}
+    return next((word for word in ("winograd", "fft") if word in text), "direct")
+
+
+def is_same_work(algorithm: str, own: list[str], theirs: list[str]) -> bool:
+    """The same family of algorithm, unless the kernels show that only one side used TF32."""
+    arithmetic_differs = own and ("tf32" in " ".join(own)) != ("tf32" in " ".join(theirs))
+    return family(algorithm) == family(*theirs) and not arithmetic_differs
 
 
 def hold_against_torch(row: dict, legacy: dict, graph: dict) -> bool:
-    """Shows what each side ran wherever they are over 10% apart. The same family of algorithm on
-    the same interface is the same work, and so must not be."""
+    """Shows what each side ran wherever they are over 10% apart. The same work on the same
+    interface must not be."""
     name, ours, attributes = row["name"], row["after"]["value"], row["after"]["attributes"]
     own = [text[:100] for key, text in attributes.items() if re.fullmatch(r"kernel\.\d+", key)]
     print(f"{name}: find {ours * 1e6:.1f} us")
@@ -67,7 +73,7 @@ def hold_against_torch(row: dict, legacy: dict, graph: dict) -> bool:
         if abs(percent) > MOST_PERCENT_APART:
             print(f"    find ran {attributes['algorithm']}", *(own or row["notes"]), sep="\n      ")
             print("    PyTorch ran", *kernels, sep="\n      ")
-        if peer is legacy and family(*kernels) == family(attributes["algorithm"], *own):
+        if peer is legacy and is_same_work(attributes["algorithm"], own, kernels):
             met = report("percent apart, for the same work", abs(percent),
                          at_most=MOST_PERCENT_APART)
     return met
