@@ -57,8 +57,7 @@ static void time_wall_clock(RoundLoop *loop, BenchCase *c, int32_t round, double
         loop->wall_rounds = MOST_WALL_ROUNDS;
 }
 
-/* Timing the host's part nearly doubles a round of graphs, and only a large change in it matters.
- */
+/* Timing the host's part nearly doubles a round of graphs, and only its large changes matter. */
 static bool has_enough_enqueue_times(const BenchCase *c, int32_t round)
 {
     if (case_functions(c))
