@@ -1,6 +1,5 @@
 #include "common/base/list.h"
 
-#include "common/base/map.h"
 #include "common/base/text.h"
 
 #include <ctype.h>
@@ -32,11 +31,16 @@ bool words_contain_in_any_case(const Words *words, const char *word)
     return false;
 }
 
+void words_add_to_set(Arena *arena, const Words *words, Map *set)
+{
+    LIST_EACH (word, words)
+        map_put(arena, set, *word, word);
+}
+
 const char *words_first_in_common(Arena *arena, const Words *a, const Words *b)
 {
     Map known = {0};
-    LIST_EACH (word, a)
-        map_put(arena, &known, *word, word);
+    words_add_to_set(arena, a, &known);
     LIST_EACH (word, b)
         if (map_get(&known, *word))
             return *word;

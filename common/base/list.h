@@ -2,6 +2,7 @@
 #ifndef COMMON_BASE_LIST_H
 #define COMMON_BASE_LIST_H
 
+#include "common/base/map.h"
 #include "common/base/memory.h"
 
 #include <stdbool.h>
@@ -41,6 +42,8 @@ typedef LIST(const char *) Words;
 
 bool words_contain(const Words *words, const char *word);
 bool words_contain_in_any_case(const Words *words, const char *word);
+/* Makes each word a key of `set`. The words are not copied. */
+void words_add_to_set(Arena *arena, const Words *words, Map *set);
 /* The first word of `b` that `a` has too, or NULL. */
 const char *words_first_in_common(Arena *arena, const Words *a, const Words *b);
 /* What a mistyped word may have been: the first choice that starts with it, or else the one that

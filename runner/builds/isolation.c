@@ -118,19 +118,13 @@ const char *isolation_hazard(Arena *arena, const Builds *builds)
     return hazard.code ? arena_text(arena, hazard.message) : NULL;
 }
 
-static void add_to_set(Arena *arena, Map *set, const Words *symbols)
-{
-    LIST_EACH (symbol, symbols)
-        map_put(arena, set, *symbol, symbol);
-}
-
 /* What the module would take from `own`, its own code, if the worker did not offer it first. */
 static const char *find_shadowed_symbol(Arena *arena, const Symbols *module, bool is_bound,
                                         const Symbols *own, const Symbols *worker)
 {
     Words wanted = {0};
     Map provided = {0};
-    add_to_set(arena, &provided, &own->defined);
+    words_add_to_set(arena, &own->defined, &provided);
     LIST_EACH (symbol, &module->undefined)
         if (map_get(&provided, *symbol))
             LIST_PUSH(arena, &wanted, *symbol);
@@ -145,10 +139,10 @@ static Words find_missing(Arena *arena, const Symbols *module, const Symbols *ow
 {
     Words missing = {0};
     Map offered = {0};
-    add_to_set(arena, &offered, &own->defined);
-    add_to_set(arena, &offered, &own->unique);
-    add_to_set(arena, &offered, &worker->defined);
-    add_to_set(arena, &offered, &worker->unique);
+    words_add_to_set(arena, &own->defined, &offered);
+    words_add_to_set(arena, &own->unique, &offered);
+    words_add_to_set(arena, &worker->defined, &offered);
+    words_add_to_set(arena, &worker->unique, &offered);
     LIST_EACH (symbol, &module->required)
         if (!map_get(&offered, *symbol))
             LIST_PUSH(arena, &missing, *symbol);
